@@ -1,0 +1,120 @@
+"""Compile src/cardcore into the package that python/cardcore defines."""
+
+import os
+import platform
+import sysconfig
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+import Cython
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.command.build_py import build_py
+
+SOURCE = Path("src")
+HEADERS = sorted([*SOURCE.rglob("*.pxd"), *SOURCE.rglob("*.h")])
+CHECKED = os.environ.get("CARDCORE_CHECKED") == "1"
+
+DIRECTIVES = {
+    "language_level": 3,
+    "auto_pickle": False,
+    "autotestdict": False,
+    "binding": False,
+    "boundscheck": CHECKED,
+    "cdivision": True,
+    "embedsignature": True,
+    "embedsignature.format": "clinic",
+    "initializedcheck": CHECKED,
+}
+# The lanes lose a third of their speed at -O2, which is what many Pythons pass. Positions are
+# read through a union of the games' structs, so the compiler may not assume strict aliasing.
+FLAGS = ["-O1", "-g"] if CHECKED else ["-O3", "-g0"]
+FLAGS += ["-fno-strict-aliasing"]
+AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
+AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl"]
+CPU_PATHS: dict[str, list[str]] = {"baseline": []}
+if sysconfig.get_platform().endswith("x86_64") and platform.machine() == "x86_64":
+    CPU_PATHS |= {"avx2": AVX2, "avx512": AVX512}
+
+# Cython does not notice changed settings, so each set of them gets a folder of its own.
+SETTINGS = repr((DIRECTIVES, FLAGS, CPU_PATHS, Cython.__version__))
+GENERATED = Path("build", "cython", f"{zlib.crc32(SETTINGS.encode()):08x}")
+
+
+def translated_modules() -> list[Extension]:
+    """Turn each .pyx file into C, once."""
+    modules = [
+        Extension(
+            ".".join(source.relative_to(SOURCE).with_suffix("").parts),
+            [source.as_posix()],
+            include_dirs=[SOURCE.as_posix()],
+            extra_compile_args=FLAGS,
+        )
+        for source in sorted(SOURCE.rglob("*.pyx"))
+    ]
+    translated: list[Extension] = cythonize(
+        modules,
+        include_path=[SOURCE.as_posix()],
+        build_dir=GENERATED.as_posix(),
+        compiler_directives=DIRECTIVES,
+    )
+    for module in translated:
+        module.depends = [header.as_posix() for header in HEADERS if header.suffix == ".h"]
+    return translated
+
+
+def builds_of_kernel(kernel: Extension) -> Iterator[Extension]:
+    """Compile one kernel's C for each CPU path, as cardcore._kernels.<path>.<kernel>."""
+    package, _, name = kernel.name.rpartition(".")
+    c_source = Path(kernel.sources[0])
+    for path, path_flags in CPU_PATHS.items():
+        # Object files are named after their source, so each build needs a source of its own.
+        wrapper = c_source.with_name(f"{name}_{path}.c")
+        if not wrapper.exists():
+            wrapper.write_text(f'#include "{c_source.name}"\n')
+        yield Extension(
+            f"{package}.{path}.{name}",
+            [wrapper.as_posix()],
+            depends=[c_source.as_posix(), *kernel.depends],
+            include_dirs=kernel.include_dirs,
+            extra_compile_args=FLAGS + path_flags,
+        )
+
+
+def extensions() -> Iterator[Extension]:
+    for module in translated_modules():
+        if module.name.startswith("cardcore._kernels."):
+            yield from builds_of_kernel(module)
+        else:
+            yield module
+
+
+class BuildExt(build_ext):
+    """Compile in parallel, and make the kernels' folders for a build in place."""
+
+    def finalize_options(self) -> None:
+        super().finalize_options()
+        self.parallel = self.parallel or os.cpu_count()
+
+    def copy_extensions_to_source(self) -> None:
+        # No __init__.py goes there: a tool that walks packages would import a kernel that the
+        # CPU lacks, and die of an illegal instruction.
+        for path in CPU_PATHS:
+            self.mkpath(f"python/cardcore/_kernels/{path}")
+        super().copy_extensions_to_source()
+
+
+class BuildPy(build_py):
+    """Ship the headers beside the Python files, for compiled callers."""
+
+    def run(self) -> None:
+        super().run()
+        for header in HEADERS:
+            target = Path(self.build_lib, header.relative_to(SOURCE))
+            self.mkpath(str(target.parent))
+            self.copy_file(str(header), str(target))
+
+
+setup(ext_modules=list(extensions()), cmdclass={"build_ext": BuildExt, "build_py": BuildPy})
