@@ -1,0 +1,22 @@
+from typing import SupportsIndex
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardcore._game import Game
+
+def simulate(
+    game: Game,
+    n: SupportsIndex,
+    seed: SupportsIndex | None = None,
+    threads: SupportsIndex = 1,
+    out: NDArray[np.int16] | None = None,
+) -> NDArray[np.int16]: ...
+def simulate_from(
+    game: Game,
+    first: SupportsIndex,
+    n: SupportsIndex,
+    seed: SupportsIndex | None = None,
+    threads: SupportsIndex = 1,
+    out: NDArray[np.int16] | None = None,
+) -> NDArray[np.int16]: ...

@@ -1,0 +1,227 @@
+"""What all games have in common."""
+
+import inspect
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, ClassVar, Self, SupportsIndex, dataclass_transform
+
+from cardcore._arguments import read_int
+from cardcore._cardset import CardSet, card_set
+from cardcore._describe import describe_state, trick_lines
+from cardcore._engine import Engine
+from cardcore._options import Option, Value
+from cardcore._refusals import explain_refusal
+from cardcore._scene import Scene
+from cardcore._state import State, replayed, shuffled
+from cardcore.errors import OptionError, quote
+
+Cards = str | CardSet | SupportsIndex | Iterable[str | SupportsIndex]
+
+RECORD_FORMAT = 1
+
+
+@dataclass_transform(kw_only_default=True, frozen_default=True)
+class Game(Engine):
+    """A game and its options: an immutable, hashable and picklable value.
+
+    This is the base of `Hearts`, `JinxHearts`, `Quinto` and `FourAFour`.
+    """
+
+    __slots__ = ()
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    _kind: ClassVar[int]  # as in rules/turn.pxd
+    _deck_family: ClassVar[str] = "standard"
+    _suit_names: ClassVar = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
+    _target_cuts_play_short: ClassVar[bool] = False
+    _presets: ClassVar[Mapping[str, Mapping[str, Value]]] = {}
+    _options: ClassVar[Mapping[str, Option]] = {}
+
+    def __init_subclass__(cls) -> None:
+        declared = {name: item for name, item in vars(cls).items() if isinstance(item, Option)}
+        cls._options = {**cls._options, **declared}
+        cls.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+            [
+                inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=option.default)
+                for name, option in cls._options.items()
+            ]
+        )
+
+    def __init__(self, /, **options: object) -> None:
+        if not self._options:
+            raise TypeError("Game is only a base class: make a game such as cardcore.Hearts()")
+        for name in options:
+            if name not in self._options:
+                raise OptionError(
+                    f"{self.title} has no option {quote(name)}: "
+                    f"its options are {', '.join(self._options)}"
+                )
+        known = self._options.values()
+        values = tuple(option.checked(options.get(option.name, option.default)) for option in known)
+        codes = tuple(option.code(value) for option, value in zip(known, values, strict=True))
+        self._configure(self._kind, codes, values, self._deck_family)
+
+    @classmethod
+    def preset(cls, name: str, /, **options: object) -> Self:
+        """Return the game with a named set of options. Keywords change single options of it."""
+        chosen = cls._presets.get(name.strip().lower()) if isinstance(name, str) else None
+        if chosen is None:
+            known = f"its presets are {', '.join(cls._presets)}" if cls._presets else "it has none"
+            raise OptionError(f"{cls.title} has no preset {quote(name)}: {known}")
+        return cls(**{**chosen, **options})
+
+    @property
+    def options(self) -> dict[str, Value]:
+        """Every option and its value, as a new dict."""
+        return {name: getattr(self, name) for name in self._options}
+
+    def replace(self, /, **options: object) -> Self:
+        """Return a game like this one but for the given options."""
+        return type(self)(**{**self.options, **options})
+
+    @property
+    def max_length(self) -> int:
+        """A bound on the number of moves in one deal."""
+        raise NotImplementedError
+
+    @property
+    def min_return(self) -> float:
+        """A lower bound on a seat's return from one deal."""
+        return self._return_bounds()[0]
+
+    @property
+    def max_return(self) -> float:
+        """An upper bound on a seat's return from one deal."""
+        return self._return_bounds()[1]
+
+    def cards(self, cards: Cards = "") -> CardSet:
+        """Return a `CardSet` from a string of names, a list of names or ids, or a mask."""
+        return card_set(self._deck.name, cards)
+
+    def card_name(self, card: SupportsIndex | str) -> str:
+        """Return the canonical name of a card."""
+        return self._deck.names[self._deck.card(card)]
+
+    def parse_card(self, text: str) -> int:
+        """Return the id of a card that is named as people type it."""
+        return self._deck.card(_as_name(text))
+
+    def move_name(self, move: SupportsIndex | str) -> str:
+        """Return the canonical name of a move."""
+        if isinstance(move, str):
+            move = self.parse_move(move)
+        return self._move_names[read_int(move, "move", 0, self.num_moves - 1)]
+
+    def parse_move(self, text: str) -> int:
+        """Return the id of a move that is named as people type it, or raise `NotationError`."""
+        return self._parse_move(_as_name(text))
+
+    def deal(
+        self,
+        seed: SupportsIndex | None = None,
+        number: SupportsIndex = 0,
+        totals: Sequence[SupportsIndex] | None = None,
+    ) -> State:
+        """Shuffle and deal. The hands depend on `(seed, number)` alone, in every release.
+
+        `number` counts the deals of a match from 0, and `totals` are the scores before this one.
+        """
+        return shuffled(self, seed, number, totals)
+
+    def from_hands(
+        self,
+        hands: Iterable[Cards],
+        number: SupportsIndex = 0,
+        totals: Sequence[SupportsIndex] | None = None,
+    ) -> State:
+        """Start a deal with these hands as dealt, one for each seat. Other cards lie face down."""
+        return replayed(self, hands, number, totals, ())
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Game):
+            return NotImplemented
+        return (self.name, self._values) == (other.name, other._values)
+
+    def __hash__(self) -> int:
+        return hash((self.name, self._values))
+
+    def __repr__(self) -> str:
+        changed = (f"{name}={value!r}" for name, value in self._changed_options().items())
+        return f"{type(self).__name__}({', '.join(changed)})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return restore_game, (type(self), self._changed_options())
+
+    def _changed_options(self) -> dict[str, Value]:
+        options = self.options
+        return {
+            name: options[name]
+            for name, option in self._options.items()
+            if options[name] != option.default
+        }
+
+    # What each game may do in its own way.
+
+    @property
+    def _move_names(self) -> Sequence[str]:
+        return self._deck.names
+
+    def _parse_move(self, text: str) -> int:
+        return self._deck.card(text)
+
+    def _return_bounds(self) -> tuple[float, float]:
+        raise NotImplementedError
+
+    def _check_totals(self, totals: Sequence[int]) -> None:
+        """Raise `ValueError` for totals that no match can have."""
+
+    def _leaders(self, totals: Sequence[int]) -> tuple[int, ...]:
+        """The seats that share the best total."""
+        best = max(totals) if self.score_sign > 0 else min(totals)
+        return tuple(seat for seat, total in enumerate(totals) if total == best)
+
+    def _winners(self, totals: Sequence[int]) -> tuple[int, ...]:
+        """Who has won the match when a deal leaves these totals. By default it is one deal."""
+        return self._leaders(totals)
+
+    def _spell_hand(self, hand: CardSet) -> str:
+        return str(hand)
+
+    def _table_lines(self, table: Scene) -> list[str]:
+        return trick_lines(table)
+
+    # The wording that the compiled State asks its game for.
+
+    def _describe_state(self, state: State) -> str:
+        return describe_state(state)
+
+    def _explain_refusal(self, rule: int, state: State, move: int) -> str:
+        return explain_refusal(rule, state, move)
+
+    def _record_of(self, state: State) -> dict[str, Any]:
+        names = self._move_names
+        record = {
+            "format": RECORD_FORMAT,
+            "game": self.name,
+            "rules": self._changed_options(),
+            "number": state.number,
+            "totals": list(state.totals),
+            "hands": [str(hand) for hand in state.dealt_hands],
+            "moves": [names[move] for _, move in state.history()],
+        }
+        if state.is_over:
+            record["scores"] = list(state.scores())
+        return record
+
+
+def _as_name(text: object) -> str:
+    if not isinstance(text, str):
+        raise TypeError(f"a name must be a string, not {type(text).__name__}")
+    return text
+
+
+def restore_game(cls: type[Game], options: dict[str, Value]) -> Game:
+    """Pickles name this function."""
+    if not (isinstance(cls, type) and issubclass(cls, Game)):
+        raise TypeError(f"{quote(cls)} is no game")
+    return cls(**options)

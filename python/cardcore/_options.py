@@ -1,0 +1,113 @@
+"""The kinds of option that a game can have. Each is a read-only attribute of its game."""
+
+import operator
+from abc import ABC, abstractmethod
+from typing import Any, SupportsIndex
+
+import numpy as np
+
+from cardcore._engine import Engine
+from cardcore.errors import OptionError, quote
+
+Value = bool | int | str
+
+
+class Option(ABC):
+    """One option: its default, the values that it takes, and their codes for the kernel."""
+
+    name: str
+    index: int  # its place among the game's options
+
+    def __init__(self, default: Value, doc: str) -> None:
+        self.default = default
+        self.__doc__ = doc
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+        self.index = sum(
+            isinstance(other, Option) and hasattr(other, "index") for other in vars(owner).values()
+        )
+
+    def __get__(self, game: Engine | None, owner: type) -> "Value | Option":
+        return self if game is None else game._values[self.index]
+
+    def __set__(self, game: Engine, value: object) -> None:
+        raise AttributeError(f"a game cannot be changed: use game.replace({self.name}=...)")
+
+    @property
+    @abstractmethod
+    def allowed(self) -> str:
+        """The values that it takes, in words."""
+
+    @abstractmethod
+    def checked(self, value: object) -> Value:
+        """Return the value in its canonical form, or raise `OptionError`."""
+
+    def code(self, value: Value) -> int:
+        return int(value)
+
+    def _wrong(self, value: object) -> OptionError:
+        return OptionError(f"{self.name} must be {self.allowed}, not {quote(value)}")
+
+
+class Flag(Option):
+    @property
+    def allowed(self) -> str:
+        return "True or False"
+
+    def checked(self, value: object) -> bool:
+        if not isinstance(value, bool | np.bool_):
+            raise self._wrong(value)
+        return bool(value)
+
+
+class Number(Option):
+    def __init__(self, default: int, low: int, high: int, doc: str) -> None:
+        super().__init__(default, doc)
+        self.low = low
+        self.high = high
+
+    @property
+    def allowed(self) -> str:
+        return f"a whole number from {self.low:,} to {self.high:,}"
+
+    def checked(self, value: object) -> int:
+        if isinstance(value, bool | np.bool_ | np.ndarray) or not isinstance(value, SupportsIndex):
+            raise self._wrong(value)
+        number = int(operator.index(value))
+        if not self.low <= number <= self.high:
+            raise self._wrong(number)
+        return number
+
+
+class Choice(Option):
+    def __init__(self, choices: tuple[str, ...], doc: str) -> None:
+        super().__init__(choices[0], doc)
+        self.choices = choices
+
+    @property
+    def allowed(self) -> str:
+        return "one of " + ", ".join(map(repr, self.choices))
+
+    def checked(self, value: object) -> str:
+        for choice in self.choices:
+            if isinstance(value, str) and value.strip().lower() == choice.lower():
+                return choice
+        raise self._wrong(value)
+
+    def code(self, value: Value) -> int:
+        return self.choices.index(value)
+
+
+# These return Any so that a game can annotate each option with the type of its value.
+def flag(default: bool, doc: str) -> Any:
+    return Flag(default, doc)
+
+
+def number(default: int, low: int, high: int, doc: str) -> Any:
+    return Number(default, low, high, doc)
+
+
+def choice(choices: tuple[str, ...], doc: str) -> Any:
+    """The first choice is the default."""
+    return Choice(choices, doc)

@@ -1,0 +1,13 @@
+cimport cython
+
+from cardcore.bits cimport Mask
+
+
+@cython.final
+@cython.no_gc
+cdef class CardSet:
+    cdef Mask mask
+    cdef readonly object _deck
+
+
+cdef CardSet new_card_set(object deck, Mask mask)

@@ -1,0 +1,60 @@
+"""Chooses, at import, which build of the kernels this process runs."""
+
+import importlib
+import os
+
+from cpython.pycapsule cimport PyCapsule_GetPointer
+
+cdef extern from *:
+    """
+    /* The builtin also asks whether the operating system saves the wide registers. */
+    static int cardcore_best_path(void) {
+    #ifdef __x86_64__
+        __builtin_cpu_init();
+        if (!(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi")
+              && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt")))
+            return 0;
+        if (!(__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw")
+              && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")))
+            return 1;
+        return 2;
+    #else
+        return 0;
+    #endif
+    }
+    """
+    int best_path "cardcore_best_path"()
+
+PATHS = ("baseline", "avx2", "avx512")
+
+
+def supported_paths():
+    """Return the paths that this CPU can run, slowest first."""
+    return PATHS[:best_path() + 1]
+
+
+cdef str choose_path():
+    asked = os.environ.get("CARDCORE_CPU", "").strip().lower() or PATHS[-1]
+    if asked not in PATHS:
+        raise ValueError(f"CARDCORE_CPU is {asked!r}, but must be one of {', '.join(PATHS)}")
+    return PATHS[min(PATHS.index(asked), best_path())]
+
+
+cdef str chosen_path = choose_path()
+
+
+def cpu_path():
+    """Return the instruction set in use: "baseline", "avx2" or "avx512".
+
+    It is the best that the CPU has, unless the variable CARDCORE_CPU lowered it before import.
+    """
+    return chosen_path
+
+
+def load_kernel(str kernel):
+    """Import a module of `_kernels`, as built for the path in use."""
+    return importlib.import_module(f"cardcore._kernels.{chosen_path}.{kernel}")
+
+
+cdef const void* kernel_table(str kernel, int kind) except NULL:
+    return PyCapsule_GetPointer(load_kernel(kernel).table(kind), NULL)

@@ -1,0 +1,113 @@
+"""The compiled base of every game: its options, and its tables for this CPU."""
+
+from collections.abc import Mapping, Set
+
+from libc.stdint cimport INT64_MAX, int32_t
+from libc.string cimport memset
+
+from cardcore._arguments cimport read_int, whole_number
+from cardcore._cpu cimport kernel_table
+from cardcore.deck cimport Deal
+from cardcore.rules.generic cimport AnyPosition
+from cardcore.rules.turn cimport MAX_OPTIONS
+from cardcore.table cimport Playouts, Rules
+
+from cardcore._decks import deck_named
+from cardcore._limits import MAX_TOTAL
+from cardcore.errors import IllegalMove, quote
+
+
+cdef class Engine:
+    """What the compiled classes need of a game. `cardcore.Game` adds the rest."""
+
+    def _configure(self, int kind, tuple codes not None, tuple values not None, str family):
+        """Fix the rules, once. `codes` are the options as the kernel reads them."""
+        cdef const Rules* rules = <const Rules*>kernel_table("rules", kind)
+        cdef const Playouts* playouts = <const Playouts*>kernel_table("playouts", kind)
+        cdef int32_t options[MAX_OPTIONS]
+        cdef AnyPosition blank
+        cdef int index
+        for index in range(MAX_OPTIONS):
+            options[index] = codes[index] if index < len(codes) else 0
+        memset(&blank, 0, sizeof(blank))
+        blank.turn.kind = kind
+        if not rules.configure(&blank, options):
+            raise ValueError(f"the options {codes} are out of range")
+        deck = deck_named(f"{family}{rules.shape(&blank).num_cards}")
+        if self.rules != NULL:
+            raise TypeError("a game cannot be changed: make a new one")
+        self.blank = blank
+        self.shape = rules.shape(&blank)
+        self.deck = deck
+        self._values = values
+        self.playouts = playouts
+        self.rules = rules
+
+    @property
+    def players(self):
+        """The number of seats."""
+        return checked_engine(self).shape.players
+
+    @property
+    def num_cards(self):
+        """The number of cards in the deck. Their ids are `range(num_cards)`."""
+        return checked_engine(self).shape.num_cards
+
+    @property
+    def num_moves(self):
+        """The number of moves in the game's table. Their ids are `range(num_moves)`."""
+        return checked_engine(self).shape.num_moves
+
+    @property
+    def score_sign(self):
+        """1 where points are good, and -1 where they are bad."""
+        return checked_engine(self).shape.score_sign
+
+    @property
+    def _hand_size(self):
+        return checked_engine(self).shape.hand_size
+
+    @property
+    def _deck(self):
+        return checked_engine(self).deck
+
+
+cdef Engine checked_engine(object game):
+    if not isinstance(game, Engine):
+        raise TypeError(f"game must be a game such as cardcore.Hearts(), not {quote(game)}")
+    if (<Engine>game).rules == NULL:
+        raise TypeError("this game was made without its __init__")
+    return <Engine>game
+
+
+cdef int start_deal(Engine game, Deal* deal, object number, object totals) except -1:
+    """Check a deal's number and totals and fill them in. Its hands are left empty."""
+    cdef int seat
+    memset(deal, 0, sizeof(Deal))
+    deal.number = read_int(number, "number", 0, INT64_MAX)
+    if totals is None:
+        return 0
+    if isinstance(totals, (str, bytes, Mapping, Set)) or not hasattr(totals, "__len__"):
+        raise TypeError(f"totals must be a list of ints, not {type(totals).__name__}")
+    if len(totals) != game.shape.players:
+        raise ValueError(f"totals must have {game.shape.players} entries, not {len(totals)}")
+    for seat in range(game.shape.players):
+        deal.totals[seat] = read_int(totals[seat], "a total", -MAX_TOTAL, MAX_TOTAL)
+    game._check_totals([deal.totals[seat] for seat in range(game.shape.players)])
+    return 0
+
+
+cdef int read_seat(Engine game, object seat) except -1:
+    return read_int(seat, "seat", 0, game.shape.players - 1)
+
+
+cdef int read_move(Engine game, object move) except -1:
+    """The id of a move that is given by id or by name. It need not be legal."""
+    if isinstance(move, str):
+        move = game.parse_move(move)
+    move = whole_number(move, "a move that is no name")
+    if not 0 <= move < game.shape.num_moves:
+        raise IllegalMove(
+            f"there is no move {quote(move)}: the ids are 0 to {game.shape.num_moves - 1}"
+        )
+    return move

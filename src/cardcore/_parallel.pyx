@@ -1,0 +1,86 @@
+"""Runs a long job without the GIL, in chunks that threads take in turn.
+
+The threads live for one call, so there is no pool to shut down or to lose in a fork.
+"""
+
+from libc.stdint cimport uint64_t
+from libc.stdlib cimport free, malloc
+from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
+
+from cardcore.interrupt cimport check_interrupt
+
+cdef extern from "<pthread.h>" nogil:
+    ctypedef struct pthread_t:
+        pass
+    int pthread_create(pthread_t*, const void*, void* (*)(void*) noexcept nogil, void*)
+    int pthread_join(pthread_t, void**)
+
+cdef extern from * nogil:
+    int RELAXED "__ATOMIC_RELAXED"
+    uint64_t fetch_and_add "__atomic_fetch_add"(uint64_t* counter, uint64_t amount, int order)
+
+# Taking the GIL can mean a wait of 5 ms, so Ctrl-C is not looked for after every chunk.
+cdef double SECONDS_BETWEEN_CHECKS = 0.05
+
+cdef struct Work:
+    Job job
+    void* context
+    uint64_t total
+    uint64_t chunk
+    uint64_t taken
+
+
+cdef double now() noexcept nogil:
+    cdef timespec time
+    clock_gettime(CLOCK_MONOTONIC, &time)
+    return time.tv_sec + 1e-9 * time.tv_nsec
+
+
+cdef bint do_next_chunk(Work* work) noexcept nogil:
+    cdef uint64_t first = fetch_and_add(&work.taken, work.chunk, RELAXED)
+    if first >= work.total:
+        return False
+    work.job(work.context, first, min(work.chunk, work.total - first))
+    return True
+
+
+cdef void* help_with(void* work) noexcept nogil:
+    while do_next_chunk(<Work*>work):
+        pass
+    return NULL
+
+
+cdef int lead(Work* work, bint interruptible) except -1 nogil:
+    cdef double last_check = now()
+    while do_next_chunk(work):
+        if interruptible and now() - last_check > SECONDS_BETWEEN_CHECKS:
+            check_interrupt()
+            last_check = now()
+    return 0
+
+
+cdef int run_in_chunks(
+    Job job, void* context, uint64_t total, uint64_t chunk, int threads, bint interruptible=True
+) except -1:
+    """Do items 0 ... total - 1. No thread touches `context` after the return, on Ctrl-C too."""
+    cdef Work work = Work(job, context, total, chunk, taken=0)
+    cdef int wanted = min(<uint64_t>threads, (total + chunk - 1) // chunk) - 1
+    cdef pthread_t* helpers = NULL
+    cdef int started = 0
+    cdef int index
+    with nogil:
+        if wanted > 0:
+            helpers = <pthread_t*>malloc(wanted * sizeof(pthread_t))
+        # If the system has no more threads to give, fewer do the same work.
+        while helpers != NULL and started < wanted:
+            if pthread_create(&helpers[started], NULL, help_with, &work) != 0:
+                break
+            started += 1
+        try:
+            lead(&work, interruptible)
+        finally:
+            fetch_and_add(&work.taken, total, RELAXED)
+            for index in range(started):
+                pthread_join(helpers[index], NULL)
+            free(helpers)
+    return 0

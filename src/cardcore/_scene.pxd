@@ -1,0 +1,25 @@
+cimport cython
+from libc.stdint cimport uint8_t
+
+from cardcore._engine cimport Engine
+from cardcore.deck cimport Deal
+from cardcore.moveset cimport MoveSet
+from cardcore.rules.generic cimport MAX_LENGTH, AnyPosition
+from cardcore.rules.passing cimport Passing
+
+# A deal so far. The position follows from the deal and the moves, and `legal` from the position.
+cdef struct Course:
+    AnyPosition position
+    MoveSet legal
+    Deal deal
+    uint8_t length
+    uint8_t moves[MAX_LENGTH]
+
+
+@cython.no_gc
+cdef class Scene:
+    cdef Engine engine
+    cdef Course course
+
+
+cdef const Passing* passing_of(Scene scene, str member) except NULL

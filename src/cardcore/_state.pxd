@@ -1,0 +1,18 @@
+cimport cython
+from libc.stdint cimport uint8_t
+
+from cardcore._engine cimport Engine
+from cardcore._scene cimport Course, Scene
+from cardcore.deck cimport Deal
+from cardcore.moveset cimport MoveSet
+
+
+@cython.final
+@cython.no_gc
+cdef class State(Scene):
+    pass
+
+
+cdef State new_state(Engine game, const Deal* deal, const uint8_t* moves, int length)
+cdef State state_from_course(Engine game, const Course* course)
+cdef list list_of_moves(MoveSet moves)

@@ -1,0 +1,280 @@
+"""One deal with all cards known.
+
+A method reads its arguments first and then works without calling back into Python, so under the
+GIL no other thread sees a state half-changed.
+"""
+
+cimport cython
+from cpython.list cimport PyList_New, PyList_SET_ITEM
+from cpython.long cimport PyLong_AsLongAndOverflow
+from cpython.ref cimport Py_INCREF
+from libc.stdint cimport INT64_MAX, uint8_t, uint64_t
+from libc.string cimport memcmp, memcpy
+
+from cardcore._arguments cimport read_int, read_seed
+from cardcore._bulk cimport run_playouts
+from cardcore._cardset cimport CardSet, new_card_set
+from cardcore._engine cimport Engine, checked_engine, read_move, read_seat, start_deal
+from cardcore._scene cimport Course, Scene, passing_of
+from cardcore.bits cimport Mask, count_bits, lowest_bit, pop_lowest_bit
+from cardcore.deck cimport MAX_SEATS, Deal, shuffle_hands
+from cardcore.moveset cimport MOVE_WORDS, MoveSet, count_moves, has_move
+from cardcore.rng cimport FOR_CUT, FOR_DEAL, Rng, seed_rng
+from cardcore.rules.generic cimport MAX_LENGTH, AnyPosition
+from cardcore.rules.passing cimport picked_by
+from cardcore.rules.turn cimport Shape
+from cardcore.sealed cimport seal
+
+from cardcore._hands import read_hands
+from cardcore.errors import IllegalMove
+
+
+@cython.final
+@cython.no_gc
+cdef class State(Scene):
+    """One deal, with all cards known. `game.deal()` and `game.from_hands()` make one.
+
+    It is a value: it can be cloned, pickled and compared at any point of the deal.
+    """
+
+    @property
+    def face_down(self):
+        """The cards that were dealt to no hand, as a `CardSet`."""
+        return pile_of(self, self.engine.shape.players)
+
+    @property
+    def dealt_hands(self):
+        """The hands as dealt: a tuple of one `CardSet` for each seat."""
+        return tuple([
+            new_card_set(self.engine.deck, self.course.deal.hands[seat])
+            for seat in range(self.engine.shape.players)
+        ])
+
+    @property
+    def hand_sizes(self):
+        """How many cards each seat holds."""
+        cdef AnyPosition position = self.course.position
+        return tuple([
+            count_bits(self.engine.rules.pile(&position, seat))
+            for seat in range(self.engine.shape.players)
+        ])
+
+    @property
+    def match_winners(self):
+        """The seats that have won the match with this deal, or () if the match goes on."""
+        if not self.is_over:
+            return ()
+        return self.engine._winners([a + b for a, b in zip(self.totals, self.scores())])
+
+    def hand(self, seat):
+        """Return the cards that a seat holds now, as a `CardSet`."""
+        return pile_of(self, read_seat(self.engine, seat))
+
+    def picked(self, seat):
+        """Hearts and Jinx Hearts: return the cards that a seat has picked to pass."""
+        cdef int giver = read_seat(self.engine, seat)
+        cdef Mask cards = picked_by(passing_of(self, "picked"), giver)
+        return new_card_set(self.engine.deck, cards)
+
+    def legal_moves(self):
+        """Return the mover's legal moves as a list of ids, ascending."""
+        return list_of_moves(self.course.legal)
+
+    def legal_mask(self):
+        """Return the legal moves as an int, with bit `move` set for each."""
+        cdef MoveSet legal = self.course.legal
+        if legal.words[1] == 0 and legal.words[2] == 0:
+            return legal.words[0]
+        return (<object>legal.words[2] << 64 | <object>legal.words[1]) << 64 | legal.words[0]
+
+    def distinct_moves(self):
+        """Return the legal moves, with only the lowest of touching cards of equal worth."""
+        return list_of_moves(self.engine.rules.distinct_moves(&self.course.position))
+
+    def play(self, move):
+        """Make a move, given by id or name.
+
+        An illegal one raises `IllegalMove`, which names the rule, and changes nothing.
+        """
+        cdef long move_id = -1
+        cdef int overflow
+        if type(move) is int:
+            move_id = PyLong_AsLongAndOverflow(move, &overflow)
+        if not 0 <= move_id < self.engine.shape.num_moves:
+            move_id = read_move(self.engine, move)
+        if not has_move(&self.course.legal, move_id):
+            raise refusal_of(self, move_id)
+        self.course.moves[self.course.length] = move_id
+        self.course.length += 1
+        self.engine.rules.play(&self.course.position, move_id, &self.course.legal)
+
+    def undo(self):
+        """Take back the last move and return it. Raises `IndexError` at the start."""
+        if self.course.length == 0:
+            raise IndexError("there is no move to undo")
+        self.course.length -= 1
+        catch_up(self)
+        return self.course.moves[self.course.length]
+
+    def history(self):
+        """Return the moves so far, as a list of (seat, move)."""
+        cdef Course course = self.course
+        cdef uint8_t seats[MAX_LENGTH]
+        self.engine.rules.replay(&course.position, &course.deal, course.moves, course.length, seats)
+        return [(seats[index], course.moves[index]) for index in range(course.length)]
+
+    def returns(self):
+        """Return the scores less their mean, signed so that more is better. Zeros until the end."""
+        cdef double returns[MAX_SEATS]
+        self.engine.rules.returns(&self.course.position, returns)
+        return tuple([returns[seat] for seat in range(self.engine.shape.players)])
+
+    def key(self):
+        """Return a hash below 2**63 of all that bears on later moves and final scores."""
+        return self.engine.rules.key(&self.course.position)
+
+    def perft(self, depth):
+        """Count the sequences of `depth` moves. One that ends the deal sooner counts once."""
+        cdef int plies = min(read_int(depth, "depth", 0, INT64_MAX), MAX_LENGTH)
+        cdef AnyPosition position = self.course.position
+        cdef uint64_t leaves
+        with nogil:
+            self.engine.rules.perft(&position, plies, &leaves)
+        return leaves
+
+    def playouts(self, n, seed=None, threads=1, out=None):
+        """Play the deal out n times with uniformly random legal moves, leaving the state as it is.
+
+        Return the final scores as an int16 array of shape (n, players): `out`, if that is given.
+        """
+        return run_playouts(
+            self.engine.playouts.from_position, self.course.position, 0, n, seed, threads, out
+        )
+
+    def to_record(self):
+        """Return the deal so far as a dict for JSON, which `cardcore.from_record` reads back."""
+        return self.engine._record_of(self.clone())
+
+    def clone(self):
+        """Return an independent copy."""
+        return state_from_course(self.engine, &self.course)
+
+    def __copy__(self):
+        return state_from_course(self.engine, &self.course)
+
+    def __deepcopy__(self, memo):
+        return state_from_course(self.engine, &self.course)
+
+    def __reduce__(self):
+        moves = (<char*>self.course.moves)[:self.course.length]
+        hands = tuple([int(hand) for hand in self.dealt_hands])
+        return replayed, (self.engine, hands, self.number, self.totals, moves)
+
+    def __eq__(self, other):
+        if not isinstance(other, State):
+            return NotImplemented
+        cdef const Course* theirs = &(<State>other).course
+        return (
+            self.engine == (<State>other).engine
+            and memcmp(&self.course.deal, &theirs.deal, sizeof(Deal)) == 0
+            and self.course.length == theirs.length
+            and memcmp(self.course.moves, theirs.moves, theirs.length) == 0
+        )
+
+    def __str__(self):
+        return self.engine._describe_state(self.clone())
+
+    def __repr__(self):
+        turn = "over" if self.is_over else f"seat {self.player} to {self.phase}"
+        return f"<State of {self.engine!r}: deal {self.number}, move {self.course.length}, {turn}>"
+
+
+seal(State)
+
+
+cdef CardSet pile_of(State state, int index):
+    return new_card_set(state.engine.deck, state.engine.rules.pile(&state.course.position, index))
+
+
+cdef object refusal_of(State state, int move):
+    cdef State snapshot = state_from_course(state.engine, &state.course)
+    rule = state.engine.rules.refusal(&snapshot.course.position, move)
+    return IllegalMove(state.engine._explain_refusal(rule, snapshot, move))
+
+
+cdef void catch_up(State state) noexcept:
+    """Work out the position and the legal moves from the deal and the moves."""
+    cdef Course* course = &state.course
+    state.engine.rules.replay(&course.position, &course.deal, course.moves, course.length, NULL)
+    course.legal = state.engine.rules.legal_moves(&course.position)
+
+
+cdef list list_of_moves(MoveSet moves):
+    cdef list listed = PyList_New(count_moves(&moves))
+    cdef Py_ssize_t index = 0
+    cdef int word
+    cdef object move
+    for word in range(MOVE_WORDS):
+        while moves.words[word]:
+            move = 64 * word + pop_lowest_bit(&moves.words[word])
+            Py_INCREF(move)
+            PyList_SET_ITEM(listed, index, move)
+            index += 1
+    return listed
+
+
+cdef State state_from_course(Engine game, const Course* course):
+    cdef State state = State.__new__(State)
+    state.engine = game
+    state.course = course[0]
+    return state
+
+
+cdef State new_state(Engine game, const Deal* deal, const uint8_t* moves, int length):
+    """Make a state from a deal and moves that are known to be right."""
+    cdef State state = State.__new__(State)
+    state.engine = game
+    state.course.position = game.blank
+    state.course.deal = deal[0]
+    state.course.length = length
+    if length:
+        memcpy(state.course.moves, moves, length)
+    catch_up(state)
+    return state
+
+
+def shuffled(game, seed, number, totals):
+    """Deal the shuffle of (seed, number)."""
+    cdef Engine engine = checked_engine(game)
+    cdef Deal deal
+    cdef Rng rng
+    start_deal(engine, &deal, number, totals)
+    seed_rng(&rng, read_seed(seed), FOR_DEAL, deal.number)
+    engine.rules.shuffle(&engine.blank, &deal, &rng)
+    return new_state(engine, &deal, NULL, 0)
+
+
+def cut_cards(seed):
+    """Draw four of the 52 cards, in order."""
+    cdef Deal draws
+    cdef Rng rng
+    seed_rng(&rng, read_seed(seed), FOR_CUT, 0)
+    shuffle_hands(&draws, &rng, num_cards=52, players=4, hand_size=1)
+    return [lowest_bit(draws.hands[person]) for person in range(4)]
+
+
+def replayed(game, hands, number, totals, moves):
+    """Deal these hands and make these moves, checking everything. Pickles name this function."""
+    cdef Engine engine = checked_engine(game)
+    cdef Shape shape = engine.shape
+    cdef Deal deal
+    cdef State state
+    cdef int seat
+    start_deal(engine, &deal, number, totals)
+    masks = read_hands(hands, engine.deck, shape.players, shape.hand_size, shape.long_hands)
+    for seat in range(shape.players):
+        deal.hands[seat] = masks[seat]
+    state = new_state(engine, &deal, NULL, 0)
+    for move in moves:
+        state.play(move)
+    return state
