@@ -1,0 +1,1 @@
+"""Benchmarks of cardcore: alone, beside OpenSpiel, and in counted instructions."""

@@ -1,0 +1,1 @@
+"""Measures cardcore beside OpenSpiel. Run `python -m bench.versus`."""
