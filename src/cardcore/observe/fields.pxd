@@ -1,0 +1,76 @@
+# cython: language_level=3, cdivision=True
+"""The kinds of field in a tensor. Each call writes all of one field, and returns its end."""
+
+from libc.stdint cimport int8_t, int64_t, uint32_t
+from libc.string cimport memset
+
+from cardcore.bits cimport Mask
+
+cdef extern from * nogil:
+    """
+    #include <string.h>
+    #ifdef __AVX2__
+    #include <immintrin.h>
+    #endif
+
+    static inline void cardcore_spread_bits(int8_t* out, uint32_t bits) {
+    #ifdef __AVX2__
+        const long long each = 0x0101010101010101LL;
+        __m256i bytes = _mm256_shuffle_epi8(
+            _mm256_set1_epi32((int)bits), _mm256_setr_epi64x(0, each, 2 * each, 3 * each));
+        bytes = _mm256_and_si256(bytes, _mm256_set1_epi64x((long long)0x8040201008040201ULL));
+        _mm256_storeu_si256((__m256i*)out, _mm256_min_epu8(bytes, _mm256_set1_epi8(1)));
+    #else
+        typedef uint64_t Words __attribute__((vector_size(16)));
+        typedef uint8_t Bytes __attribute__((vector_size(16)));
+        const uint64_t each = 0x0101010101010101ULL;
+        const Bytes places = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+        for (int half = 0; half < 2; half++, bits >>= 16) {
+            Words copies = {(bits & 255) * each, (bits >> 8 & 255) * each};
+            Bytes bytes = (Bytes)(((Bytes)copies & places) == places) & 1;
+            memcpy(out + 16 * half, &bytes, 16);
+        }
+    #endif
+    }
+    """
+    # Writes each of 32 bits as a byte, the lowest first.
+    void spread_bits "cardcore_spread_bits"(int8_t* out, uint32_t bits) noexcept
+
+cdef enum:
+    LARGEST_ENTRY = 127
+
+# Who looks, at a table of how many.
+cdef struct Viewer:
+    int seat
+    int players
+
+
+cdef inline int seat_at(Viewer viewer, int place) noexcept nogil:
+    """The seat so many places to the viewer's left."""
+    return <unsigned>(viewer.seat + place) % <unsigned>viewer.players
+
+
+cdef inline int8_t* put_plane(int8_t* out, Mask bits, int width) noexcept nogil:
+    """One entry for each of 32 to 64 bits. The two halves overlap, so neither runs past the end."""
+    spread_bits(out, <uint32_t>bits)
+    spread_bits(out + width - 32, <uint32_t>(bits >> (width - 32)))
+    return out + width
+
+
+cdef inline int8_t* put_number(int8_t* out, int64_t number) noexcept nogil:
+    out[0] = max(-LARGEST_ENTRY, min(number, <int64_t>LARGEST_ENTRY))
+    return out + 1
+
+
+cdef inline int8_t* put_choice(int8_t* out, int index, int width) noexcept nogil:
+    """A one at `index` among zeros, or only zeros if it is negative."""
+    memset(out, 0, width)
+    out[max(index, 0)] = index >= 0
+    return out + width
+
+
+cdef inline int8_t* put_seat(int8_t* out, Viewer viewer, int seat) noexcept nogil:
+    """A one at the place of a seat, or only zeros for NOBODY."""
+    cdef int place = seat - viewer.seat
+    place += viewer.players if place < 0 else 0
+    return put_choice(out, place if seat >= 0 else -1, viewer.players)
