@@ -4,7 +4,7 @@ import operator
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
-from typing import SupportsIndex
+from typing import SupportsIndex, TypeGuard
 
 from cardcore.errors import NotationError, quote
 
@@ -29,6 +29,11 @@ def words(text: str) -> Iterator[str]:
     return (match.group() for match in _WORD.finditer(text))
 
 
+def _is_integer(value: object) -> TypeGuard[SupportsIndex]:
+    # isinstance(value, SupportsIndex) takes microseconds.
+    return hasattr(type(value), "__index__") and not isinstance(value, bool)
+
+
 def _spellings(name: str) -> Iterator[str]:
     rank, suit = name[:-1], name[-1]
     if name in ("BJ", "RJ"):
@@ -50,6 +55,7 @@ class Deck:
             spelling: card for card, name in enumerate(self.names) for spelling in _spellings(name)
         }
         self._ids |= {nickname: self._ids[name] for nickname, name in nicknames.items()}
+        self._bits = {name: 1 << card for card, name in enumerate(self.names)}
 
     def __str__(self) -> str:
         return f"the {self.size}-card {'Jinx ' if self.family == 'jinx' else ''}deck"
@@ -58,7 +64,7 @@ class Deck:
         """Return the id of a card that is given by id or by name."""
         if isinstance(card, str):
             return self._parse(card)
-        if isinstance(card, bool) or not isinstance(card, SupportsIndex):
+        if not _is_integer(card):
             raise TypeError(f"a card must be an int or a name, not {type(card).__name__}")
         card_id = operator.index(card)
         if not 0 <= card_id < self.size:
@@ -70,10 +76,10 @@ class Deck:
     def mask(self, cards: object) -> int:
         """Return the mask of a string of names, of a list of names or ids, or of a mask."""
         if isinstance(cards, str):
-            return self._mask_of_each(words(cards))
+            return self._mask_of_plain_names(cards) or self._mask_of_each(words(cards))
         if isinstance(cards, Iterable) and not isinstance(cards, bytes | bytearray | Mapping):
             return self._mask_of_each(cards)
-        if isinstance(cards, bool) or not isinstance(cards, SupportsIndex):
+        if not _is_integer(cards):
             raise TypeError(
                 f"cards must be a string, a list, a CardSet or a mask, not {type(cards).__name__}"
             )
@@ -85,6 +91,16 @@ class Deck:
     def spell(self, mask: int) -> str:
         """Return the names of a mask's cards, with spaces between."""
         return " ".join(name for card, name in enumerate(self.names) if mask >> card & 1)
+
+    def _mask_of_plain_names(self, text: str) -> int:
+        """The quick way for text that needs no tidying. It gives 0 for any other."""
+        names = text.split(maxsplit=self.size)
+        try:
+            mask = sum(map(self._bits.__getitem__, names))
+        except KeyError:
+            return 0
+        # A repeated card carries into another bit, which leaves fewer bits than names.
+        return mask if mask.bit_count() == len(names) else 0
 
     def _mask_of_each(self, cards: Iterable[object]) -> int:
         mask = 0

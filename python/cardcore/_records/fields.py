@@ -1,0 +1,91 @@
+"""Keys, numbers and option values as people write them, in records and on the command line."""
+
+import re
+from collections.abc import Container, Iterable
+from typing import Any, NamedTuple
+
+from cardcore._game import Game
+from cardcore._options import Flag, Number, Value
+from cardcore.errors import OptionError, quote
+
+_TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True)
+_TRUTHS |= dict.fromkeys(("false", "no", "off", "0"), False)
+_DIGITS = re.compile(r"\s*([+-]?[0-9]{1,30})(?:\.0+)?\s*")
+# From here on a float no longer tells which whole number was written.
+_LEAST_INEXACT_FLOAT = 2**53
+
+Pairs = Iterable[tuple[Any, Any]]
+
+
+class Clash(NamedTuple):
+    """Stands for the value of a key that a JSON object gives twice, in different ways."""
+
+    first: object
+    second: object
+
+    def describe(self, key: str) -> str:
+        return f"{key} is given twice, as {quote(self.first)} and as {quote(self.second)}"
+
+
+def object_of(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Make a dict for the JSON decoder, which by itself would keep the last of repeated keys."""
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        for key, value in pairs:
+            if type(members[key]) is not Clash and members[key] != value:
+                members[key] = Clash(value, members[key])
+    return members
+
+
+def known_fields(pairs: Pairs, known: Container[str]) -> dict[str, Any]:
+    """Keep the known keys, whatever their letter case and outer spaces."""
+    fields: dict[str, Any] = {}
+    for key, value in pairs:
+        if key not in known:
+            key = key.strip().lower() if isinstance(key, str) else None
+            if key not in known:
+                continue
+        if key in fields and fields[key] != value:
+            value = Clash(fields[key], value)
+        if type(value) is Clash:
+            raise ValueError(value.describe(key))
+        fields[key] = value
+    return fields
+
+
+def whole_float(value: Any) -> Any:
+    """Turn 13.0 into 13, and leave anything else to be checked by its user."""
+    if isinstance(value, float) and value.is_integer() and abs(value) < _LEAST_INEXACT_FLOAT:
+        return int(value)
+    return value
+
+
+def whole(value: Any) -> Any:
+    """Turn 13.0 and "13" into 13, and leave anything else to be checked by its user."""
+    if type(value) is int:
+        return value
+    if isinstance(value, str) and (digits := _DIGITS.fullmatch(value)):
+        return int(digits[1])
+    return whole_float(value)
+
+
+def read_options(cls: type[Game], pairs: Pairs) -> dict[str, Value]:
+    """Check (name, value) pairs as options of a game. Any value may be given as text."""
+    options: dict[str, Value] = {}
+    for name, value in pairs:
+        option = cls._options.get(name.strip().lower()) if isinstance(name, str) else None
+        if option is None:
+            raise OptionError(
+                f"{cls.title} has no option {quote(name)}: "
+                f"its options are {', '.join(cls._options)}"
+            )
+        if type(value) is Clash:
+            raise OptionError(value.describe(option.name))
+        if isinstance(option, Number):
+            value = whole(value)
+        elif isinstance(option, Flag) and isinstance(value, str):
+            value = _TRUTHS.get(value.strip().lower(), value)
+        value = option.checked(value)
+        if options.setdefault(option.name, value) != value:
+            raise OptionError(Clash(options[option.name], value).describe(option.name))
+    return options

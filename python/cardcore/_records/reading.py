@@ -1,0 +1,106 @@
+"""Reads a file of records, one deal at a time."""
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cardcore._records.record import from_record
+from cardcore._records.source import Unreadable, open_text
+from cardcore._records.splitter import READ_FAULTS, Broken, Splitter
+from cardcore._state import State
+from cardcore.errors import RecordError
+
+# So many entries in a row that do not even have hands mean that this is no file of deals.
+MAX_STRAYS = 1000
+
+Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+
+
+class Fault(NamedTuple):
+    """What is wrong at one place of a file."""
+
+    path: str
+    line: int
+    cause: str
+    ends_reading: bool = False
+
+    def __str__(self) -> str:
+        return f"{shown_path(self.path)}, line {self.line}: {self.cause}"
+
+
+def read_records(path: Path) -> Iterator[State]:
+    """Yield the deals of a file, each replayed and checked. "-" is standard input.
+
+    The file is JSON Lines or a JSON array, in UTF-8 or UTF-16, and may be gzipped. It is read as
+    a stream. A wrong record raises `RecordError`, which names the file, the line and the move.
+    """
+    return _states_of(os.fsdecode(path))
+
+
+def _states_of(path: str) -> Iterator[State]:
+    for entry in scan_records(path):
+        if isinstance(entry, Fault):
+            raise RecordError(str(entry))
+        yield entry
+
+
+def scan_records(path: str) -> Iterator[State | Fault]:
+    """Yield a state for each right record and a fault for each wrong one, as far as can be read."""
+    splitter = None
+    try:
+        with open_text(path) as stream:
+            splitter = Splitter(stream)
+            yield from _entries(path, splitter)
+    except (Unreadable, *READ_FAULTS) as error:
+        yield _fault(path, splitter, _cause_of(error))._replace(ends_reading=True)
+
+
+def _entries(path: str, splitter: Splitter) -> Iterator[State | Fault]:
+    strays = 0
+    for record in splitter:
+        entry = record.cause if isinstance(record, Broken) else _state_or_cause(record)
+        if isinstance(entry, State):
+            strays = 0
+            yield entry
+            continue
+        yield _fault(path, splitter, entry)
+        strays = 0 if _has_hands(record) else strays + 1
+        if strays == MAX_STRAYS:
+            raise Unreadable(f"{MAX_STRAYS:,} entries in a row are no deals")
+
+
+def _state_or_cause(record: object) -> State | str:
+    try:
+        return from_record(record)  # type: ignore[arg-type]
+    except RecordError as error:
+        return str(error)
+
+
+def _has_hands(record: object) -> bool:
+    return isinstance(record, dict) and any(key.strip().lower() == "hands" for key in record)
+
+
+def _fault(path: str, splitter: Splitter | None, cause: str) -> Fault:
+    if splitter and splitter.place_in_array:
+        cause = f"record {splitter.place_in_array} of the array: {cause}"
+    return Fault(path, splitter.line if splitter else 1, cause)
+
+
+def _cause_of(error: BaseException) -> str:
+    if isinstance(error, Unreadable):
+        return str(error)
+    if isinstance(error, EOFError):
+        return "the gzip data is cut off"
+    if isinstance(error, UnicodeError):
+        return "the text is cut off or damaged inside a character"
+    return f"the gzip data is damaged: {error}"
+
+
+def shown_path(path: str) -> str:
+    """A file's name for a message: whole, but with control characters escaped."""
+    return "standard input" if path == "-" else printable(path)
+
+
+def printable(text: str) -> str:
+    """Escape the characters that a terminal would obey or could not show."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

@@ -1,0 +1,138 @@
+"""Replays one record, and says what is wrong with it."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from cardcore._arguments import whole_number
+from cardcore._decks import words
+from cardcore._game import RECORD_FORMAT, Game
+from cardcore._games import JinxHearts, game_class
+from cardcore._options import Value
+from cardcore._records.fields import known_fields, read_options, whole, whole_float
+from cardcore._state import State, replayed
+from cardcore.errors import OptionError, RecordError, quote
+
+_KEYS = frozenset(("format", "game", "rules", "number", "totals", "hands", "moves", "scores"))
+
+
+def from_record(record: Mapping[str, Any]) -> State:
+    """Replay a record such as `State.to_record` gives, checking every move and any scores.
+
+    Only "game" and "hands" are required. A wrong record raises `RecordError`, which names the
+    cause, and the move if there is one, counted from 1.
+    """
+    if not isinstance(record, Mapping):
+        raise RecordError(f"a record must be an object with game and hands, not {quote(record)}")
+    try:
+        return _replay(known_fields(record.items(), _KEYS))
+    except (ValueError, TypeError) as error:
+        raise RecordError(str(error)) from None
+
+
+def _replay(fields: dict[str, Any]) -> State:
+    _check_format(fields.get("format"))
+    for key in ("game", "hands"):
+        if fields.get(key) is None:
+            raise ValueError(f'the record has no "{key}"')
+    hands = [_hand(hand) for hand in _list(fields["hands"], "hands")]
+    game = _game(fields["game"], fields.get("rules"), len(hands))
+    number = 0 if fields.get("number") is None else whole(fields["number"])
+    totals = _numbers(fields.get("totals"), "totals")
+    moves = _moves(fields.get("moves"), game)
+    try:
+        state = replayed(game, hands, number, totals, map(_move_ids(game).__getitem__, moves))
+    except (KeyError, ValueError, TypeError):
+        # Not every move has its canonical name, or something is wrong: go one move at a time.
+        state = replayed(game, hands, number, totals, ())
+        _play_each(state, moves)
+    _check_scores(state, _numbers(fields.get("scores"), "scores"))
+    return state
+
+
+def _check_format(given: object) -> None:
+    version = RECORD_FORMAT if given is None else whole(given)
+    if type(version) is not int:
+        version = whole_number(version, "format")
+    if version > RECORD_FORMAT:
+        raise ValueError(
+            f"format {quote(version)} is newer than this release, which reads format "
+            f"{RECORD_FORMAT}: upgrade cardcore"
+        )
+    if version < 1:
+        raise ValueError(f"there is no format {quote(version)}: the first is 1")
+
+
+def _list(value: object, key: str) -> Sequence[Any]:
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    if not isinstance(value, list | tuple):
+        raise TypeError(f"{key} must be a list, not {quote(value)}")
+    return value
+
+
+def _numbers(value: object, key: str) -> list[int] | None:
+    if value is None:
+        return None
+    name = f"each of the {key}"
+    return [
+        number if type(number) is int else whole_number(whole(number), name)
+        for number in _list(value, key)
+    ]
+
+
+def _hand(hand: object) -> object:
+    return [whole_float(card) for card in hand] if isinstance(hand, list) else hand
+
+
+def _moves(moves: object, game: Game) -> Sequence[Any]:
+    if isinstance(moves, str):
+        return list(islice(words(moves), game.max_length + 1))
+    return () if moves is None else _list(moves, "moves")
+
+
+def _game(name: object, rules: object, hands: int) -> Game:
+    cls = game_class(name)
+    if rules is not None and not isinstance(rules, Mapping):
+        raise TypeError(f"rules must be an object of options, not {quote(rules)}")
+    options = read_options(cls, rules.items()) if rules else {}
+    if cls is JinxHearts and "players" not in options:
+        try:
+            options["players"] = cls._options["players"].checked(hands)
+        except OptionError as error:
+            raise ValueError(f"there is one hand for each player, and {error}") from None
+    return _shared_game(cls.name, *options.items())
+
+
+@lru_cache(maxsize=256)
+def _shared_game(name: str, *options: tuple[str, Value]) -> Game:
+    return game_class(name)(**dict(options))
+
+
+@lru_cache(maxsize=256)
+def _move_ids(game: Game) -> dict[str, int]:
+    return {name: move for move, name in enumerate(game._move_names)}
+
+
+def _play_each(state: State, moves: Sequence[Any]) -> None:
+    for count, move in enumerate(moves, start=1):
+        try:
+            state.play(whole_float(move))
+        except (ValueError, TypeError) as error:
+            raise ValueError(f"move {count} ({quote(move)}): {error}") from None
+
+
+def _check_scores(state: State, scores: list[int] | None) -> None:
+    if scores is None or tuple(scores) == state.scores():
+        return
+    if not state.is_over:
+        raise ValueError(
+            f"the record has the scores {quote(scores)}, but its deal is not over "
+            f"after {len(state.history())} moves"
+        )
+    raise ValueError(
+        f"the record has the scores {quote(scores)}, but its moves give {list(state.scores())}"
+    )
