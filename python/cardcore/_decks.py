@@ -34,6 +34,10 @@ def _is_integer(value: object) -> TypeGuard[SupportsIndex]:
     return hasattr(type(value), "__index__") and not isinstance(value, bool)
 
 
+def _is_collection(value: object) -> TypeGuard[Iterable[object]]:
+    return isinstance(value, Iterable) and not isinstance(value, bytes | bytearray | Mapping)
+
+
 def _spellings(name: str) -> Iterator[str]:
     rank, suit = name[:-1], name[-1]
     if name in ("BJ", "RJ"):
@@ -77,7 +81,7 @@ class Deck:
         """Return the mask of a string of names, of a list of names or ids, or of a mask."""
         if isinstance(cards, str):
             return self._mask_of_plain_names(cards) or self._mask_of_each(words(cards))
-        if isinstance(cards, Iterable) and not isinstance(cards, bytes | bytearray | Mapping):
+        if type(cards) is not int and _is_collection(cards):
             return self._mask_of_each(cards)
         if not _is_integer(cards):
             raise TypeError(

@@ -12,7 +12,9 @@ def read_hands(
     hands: object, deck: Deck, players: int, hand_size: int, long_hands: int
 ) -> list[int]:
     """Return one mask for each seat. `long_hands` of the seats hold one card more than the rest."""
-    if isinstance(hands, str | bytes | Mapping | Set) or not isinstance(hands, Iterable):
+    if type(hands) is not list and (
+        isinstance(hands, str | bytes | Mapping | Set) or not isinstance(hands, Iterable)
+    ):
         raise TypeError(f"hands must be a list of {players} hands, not {type(hands).__name__}")
     given = list(islice(hands, players + 1))
     if len(given) != players:
@@ -43,7 +45,7 @@ def read_hands(
 
 def _read_hand(hand: object, seat: int, deck: Deck) -> int:
     try:
-        return int(card_set(deck.name, hand))
+        return deck.mask(hand) if type(hand) is str else int(card_set(deck.name, hand))
     except (NotationError, TypeError) as error:
         kind = NotationError if isinstance(error, NotationError) else TypeError
         raise kind(f"seat {seat}'s hand: {error}") from None

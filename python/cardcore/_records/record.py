@@ -25,7 +25,7 @@ def from_record(record: Mapping[str, Any]) -> State:
     Only "game" and "hands" are required. A wrong record raises `RecordError`, which names the
     cause, and the move if there is one, counted from 1.
     """
-    if not isinstance(record, Mapping):
+    if type(record) is not dict and not isinstance(record, Mapping):
         raise RecordError(f"a record must be an object with game and hands, not {quote(record)}")
     try:
         return _replay(known_fields(record.items(), _KEYS))
@@ -67,6 +67,8 @@ def _check_format(given: object) -> None:
 
 
 def _list(value: object, key: str) -> Sequence[Any]:
+    if type(value) is list:
+        return value
     if isinstance(value, np.ndarray):
         value = value.tolist()
     if not isinstance(value, list | tuple):
@@ -96,7 +98,7 @@ def _moves(moves: object, game: Game) -> Sequence[Any]:
 
 def _game(name: object, rules: object, hands: int) -> Game:
     cls = game_class(name)
-    if rules is not None and not isinstance(rules, Mapping):
+    if not (rules is None or type(rules) is dict or isinstance(rules, Mapping)):
         raise TypeError(f"rules must be an object of options, not {quote(rules)}")
     options = read_options(cls, rules.items()) if rules else {}
     if cls is JinxHearts and "players" not in options:

@@ -1,0 +1,98 @@
+"""Finds the subcommand, runs it, and turns every expected failure into one line and a status."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NoReturn
+
+from cardcore import __version__
+from cardcore.cli import _info, _replay, _simulate
+from cardcore.cli._output import CallError, Status, complain, describe_os_error
+from cardcore.errors import OptionError, RecordError
+
+# Each module has `add_arguments(parser)` and `run(args) -> Status`. Its docstring is its help.
+COMMANDS = {
+    "simulate": _simulate,
+    "replay": _replay,
+    "info": _info,
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise CallError(f"{message} (see '{self.prog} --help')")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command line with these arguments, or the process's, and return its exit status."""
+    _prepare_streams()
+    try:
+        status = _run(argv)
+        sys.stdout.flush()
+    except (CallError, OptionError) as error:
+        complain(str(error))
+        status = Status.WRONG_CALL
+    except RecordError as error:
+        complain(str(error))
+        status = Status.WRONG_FILE
+    except BrokenPipeError:
+        status = Status.PIPE_CLOSED
+    except OSError as error:
+        complain(describe_os_error(error))
+        status = Status.WRONG_FILE
+    except KeyboardInterrupt:
+        complain("interrupted")
+        status = Status.INTERRUPTED
+    _drop_unwritable_output()
+    return int(status)
+
+
+def _run(argv: Sequence[str] | None) -> int:
+    try:
+        args = _parser().parse_args(argv)
+    except SystemExit:  # after --help or --version
+        return Status.OK
+    if args.command is None:
+        raise CallError(f"give a command: {', '.join(COMMANDS)} (see 'cardcore --help')")
+    return int(COMMANDS[args.command].run(args))
+
+
+def _parser() -> argparse.ArgumentParser:
+    # An abbreviation that works today could be ambiguous once an option is added.
+    parser = _Parser(
+        prog="cardcore",
+        description="A fast, exact engine for Hearts, Jinx Hearts, Quinto and 4A4.",
+        epilog="Exit status: 0; 1 when a file is wrong; 2 when the call is wrong.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"cardcore {__version__}")
+    subparsers = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
+    for name, module in COMMANDS.items():
+        about = module.__doc__
+        module.add_arguments(
+            subparsers.add_parser(name, help=about, description=about, allow_abbrev=False)
+        )
+    return parser
+
+
+def _prepare_streams() -> None:
+    """Let output go on where a stream is closed or its encoding lacks a character."""
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def _drop_unwritable_output() -> None:
+    """Otherwise Python would try it again at exit, and print the failure."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            with suppress(OSError), open(os.devnull, "wb") as nowhere:
+                os.dup2(nowhere.fileno(), stream.fileno())

@@ -1,0 +1,109 @@
+"""All that subcommands print goes through here, so that input stays plain text."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from enum import IntEnum
+
+from rich.console import Console
+from rich.table import Table
+
+from cardcore._game import Game
+from cardcore._options import Value
+from cardcore._records.reading import printable
+
+
+class Status(IntEnum):
+    """Exit statuses. The last two are what a shell reports for SIGINT and SIGPIPE."""
+
+    OK = 0
+    WRONG_FILE = 1
+    WRONG_CALL = 2
+    INTERRUPTED = 130
+    PIPE_CLOSED = 141
+
+
+class CallError(Exception):
+    """The arguments are wrong. `main` prints the message and exits with status 2."""
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        # Rich would exit with 1, which here means a wrong file.
+        raise BrokenPipeError
+
+
+def console(stderr: bool = False) -> Console:
+    """Return a Rich console that takes strings as they are. Style comes from `Text` objects."""
+    return _Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def say(line: str = "") -> None:
+    """Print one line, never wrapped, with control characters escaped."""
+    print(printable(line))
+
+
+def complain(message: str) -> None:
+    """Print one line on standard error."""
+    with suppress(OSError):
+        print(f"cardcore: {printable(message)}", file=sys.stderr)
+
+
+def print_json(report: object) -> None:
+    print(json.dumps(report, allow_nan=False))
+
+
+def table(*headers: str, numbers: bool = True) -> Table:
+    """Return a table without lines, whose cells fold in a narrow terminal and lose nothing."""
+    made = Table(box=None, pad_edge=False, header_style="bold")
+    for header in headers:
+        made.add_column(header, justify="right" if numbers else "left", overflow="fold")
+    return made
+
+
+@contextmanager
+def progress(unit: str, total: int | None) -> Iterator[Callable[[int], None]]:
+    """Show a bar on standard error if that is a terminal. Yields a function that advances it."""
+    if not sys.stderr.isatty():
+        yield lambda count: None
+        return
+    from rich import progress as bars
+
+    columns = [bars.BarColumn(), bars.TextColumn("{task.completed:,.0f} {task.description}")]
+    if total is not None:
+        columns += [bars.TaskProgressColumn(), bars.TimeRemainingColumn()]
+    # Rich would send standard output to the bar's stream, even where it is a file.
+    with bars.Progress(
+        *columns, console=console(stderr=True), transient=True, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task(unit, total=total)
+        yield lambda count: bar.advance(task, count)
+
+
+def describe_os_error(error: OSError) -> str:
+    cause = error.strerror or str(error)
+    return cause if error.filename is None else f"{error.filename}: {cause}"
+
+
+def describe_game(game: Game) -> str:
+    """Such as "Hearts (passing=false)"."""
+    changed = game._changed_options()
+    return f"{game.title} ({describe_rules(changed)})" if changed else game.title
+
+
+def describe_rules(options: dict[str, Value]) -> str:
+    return ", ".join(f"{name}={spell_value(value)}" for name, value in options.items())
+
+
+def spell_value(value: Value) -> str:
+    """An option's value as --rule takes it."""
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def per_second(count: int, seconds: float) -> float:
+    return count / seconds if seconds > 0 else 0.0
