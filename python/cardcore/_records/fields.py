@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Iterable
 from typing import Any, NamedTuple
 
+from cardcore._decks import plain
 from cardcore._game import Game
 from cardcore._options import Flag, Number, Value
 from cardcore.errors import OptionError, quote
@@ -85,6 +86,8 @@ def read_options(cls: type[Game], pairs: Pairs) -> dict[str, Value]:
             value = whole(value)
         elif isinstance(option, Flag) and isinstance(value, str):
             value = _TRUTHS.get(value.strip().lower(), value)
+        elif isinstance(value, str) and not value.isascii():
+            value = plain(value)  # 6♣ for 6C
         value = option.checked(value)
         if options.setdefault(option.name, value) != value:
             raise OptionError(Clash(options[option.name], value).describe(option.name))

@@ -77,7 +77,10 @@ def _state_or_cause(record: object) -> State | str:
 
 
 def _has_hands(record: object) -> bool:
-    return isinstance(record, dict) and any(key.strip().lower() == "hands" for key in record)
+    return isinstance(record, dict) and any(
+        key.strip().lower() == "hands" and isinstance(value, list | str) and len(value) > 1
+        for key, value in record.items()
+    )
 
 
 def _fault(path: str, splitter: Splitter | None, cause: str) -> Fault:

@@ -40,7 +40,7 @@ def _replay(fields: dict[str, Any]) -> State:
             raise ValueError(f'the record has no "{key}"')
     hands = [_hand(hand) for hand in _list(fields["hands"], "hands")]
     game = _game(fields["game"], fields.get("rules"), len(hands))
-    number = 0 if fields.get("number") is None else whole(fields["number"])
+    number = 0 if fields.get("number") is None else _number(fields["number"], "number")
     totals = _numbers(fields.get("totals"), "totals")
     moves = _moves(fields.get("moves"), game)
     try:
@@ -54,9 +54,7 @@ def _replay(fields: dict[str, Any]) -> State:
 
 
 def _check_format(given: object) -> None:
-    version = RECORD_FORMAT if given is None else whole(given)
-    if type(version) is not int:
-        version = whole_number(version, "format")
+    version = RECORD_FORMAT if given is None else _number(given, "format")
     if version > RECORD_FORMAT:
         raise ValueError(
             f"format {quote(version)} is newer than this release, which reads format "
@@ -79,11 +77,19 @@ def _list(value: object, key: str) -> Sequence[Any]:
 def _numbers(value: object, key: str) -> list[int] | None:
     if value is None:
         return None
-    name = f"each of the {key}"
     return [
-        number if type(number) is int else whole_number(whole(number), name)
+        number if type(number) is int else _number(number, f"each of the {key}")
         for number in _list(value, key)
     ]
+
+
+def _number(value: object, name: str) -> int:
+    if type(value) is int:
+        return value
+    try:
+        return whole_number(whole(value), name)
+    except TypeError:
+        raise TypeError(f"{name} must be a whole number, not {quote(value)}") from None
 
 
 def _hand(hand: object) -> object:

@@ -27,6 +27,7 @@ _CONTENT = re.compile(r"[^\s\ufeff]")
 _NEXT_BRACKET = re.compile(r'(?:[^"\[\]{}]++|"(?:[^"\\\n]++|\\.)*+")*+([\[\]{}])')
 _UNINDENTED_RECORD = re.compile(r"\n\ufeff?\{")
 _INNER_LINE = re.compile(r'[ \t]*["\]}\n]|[ \t]+(?!\{.*\}$)\S', re.MULTILINE)
+_ABRUPT_END = re.compile(r"(?:-|t|tru?|f|fa|fals?|n|nul?)?$", re.MULTILINE)
 _UNDECODED = re.compile("[\ud800-\udfff]")
 
 
@@ -49,6 +50,8 @@ class Splitter:
         self._window = ""
         self._at = 0
         self._line_at = 1
+        self._dropped = 0  # the characters before the window
+        self._gap_start = 0  # the end of the latest record, counted from the start of the text
         self._may_nest_deeply = False
         self._has_ended = False
         self._read_fault: Exception | None = None
@@ -62,8 +65,10 @@ class Splitter:
             yield record
             if type(record) is Broken:
                 self._skip_broken_record()
+            self._gap_start = self._dropped + self._at
 
     def _array(self) -> Iterator[object]:
+        self._checked_gap()
         self._at += 1
         self.place_in_array = 0
         while (mark := self._next_character()) != "]":
@@ -71,7 +76,8 @@ class Splitter:
                 if mark != ",":
                     raise Unreadable(f"a comma or ] must follow it, not {quote(mark)}")
                 self._at += 1
-                mark = self._next_character()
+                if (mark := self._next_character()) == "]":
+                    raise Unreadable("a comma follows it, but no record")
             if not mark:
                 self.place_in_array = None
                 raise Unreadable("the file is cut off before the ] that ends its array")
@@ -79,19 +85,16 @@ class Splitter:
             record = self._record()
             if type(record) is Broken:
                 raise Unreadable(record.cause)
+            self._gap_start = self._dropped + self._at
             yield record
         self._at += 1
         self.place_in_array = None
 
     def _next_character(self) -> str:
         """Move to the next character that is not blank and return it, or "" at the end."""
-        blanks = 0
         while not (found := _CONTENT.search(self._window, self._at)):
-            blanks += len(self._window) - self._at
-            if blanks > MAX_RECORD_LENGTH:
-                raise Unreadable(f"over {MAX_RECORD_LENGTH:,} blank characters follow")
             self._move_to(len(self._window))
-            if not self._grow(1):
+            if not self._grow(1 + self._checked_gap()):
                 return ""
         self._move_to(found.start())
         self.line = self._line_at
@@ -126,10 +129,10 @@ class Splitter:
         if undecoded := self._undecoded(error.pos + 1):
             return undecoded
         runs_into_next = not self.place_in_array and _UNINDENTED_RECORD.search(
-            window, self._at, error.pos + len("\n{")
+            window, self._at, error.pos + len("{")
         )
-        ends_in_string = error.msg.startswith("Unterminated") or window.startswith("\n", error.pos)
-        if runs_into_next or ends_in_string or error.pos == len(window):
+        ends_in_string = error.msg.startswith("Unterminated")
+        if runs_into_next or ends_in_string or _ABRUPT_END.match(window, error.pos):
             return Broken("the record is cut off")
         self.line += window.count("\n", self._at, error.pos)
         rest = window[error.pos : error.pos + 20].partition("\n")[0]
@@ -166,6 +169,13 @@ class Splitter:
         if length > MAX_RECORD_LENGTH:
             raise Unreadable(f"a record or line is longer than {MAX_RECORD_LENGTH:,} characters")
 
+    def _checked_gap(self) -> int:
+        """The number of characters since the latest record."""
+        gap = self._dropped + self._at - self._gap_start
+        if gap > MAX_RECORD_LENGTH:
+            raise Unreadable(f"over {MAX_RECORD_LENGTH:,} characters hold no record")
+        return gap
+
     def _move_to(self, index: int) -> None:
         self._line_at += self._window.count("\n", self._at, index)
         self._at = index
@@ -186,6 +196,7 @@ class Splitter:
             self._read_fault = fault
         if pieces:
             window = self._window = self._window[self._at :] + "".join(pieces)
+            self._dropped += self._at
             self._at = 0
             self._may_nest_deeply = window.count("[") + window.count("{") > MAX_NESTING
         elif self._read_fault:

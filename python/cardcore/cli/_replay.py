@@ -42,6 +42,8 @@ class _FileReport:
     errors: list[dict[str, Any]] = field(default_factory=list)
 
     def __str__(self) -> str:
+        if self.read_to_end and not self.deals + self.wrong:
+            return f"{shown_path(self.path)}: empty, with no deals to replay"
         unfinished = self.deals - self.finished
         notes = [f"{counted(self.deals, 'deal')} replayed"]
         notes += [f"{unfinished:,} of them unfinished"] if unfinished else []

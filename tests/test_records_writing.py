@@ -1,0 +1,162 @@
+"""Writing loses nothing."""
+
+import contextlib
+import errno
+import gzip
+import io
+import os
+import stat
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import cardcore as cc
+from record_samples import STATES, TEXT, saved
+from support import run_python
+
+either_name = pytest.mark.parametrize("name", ["deals.jsonl", "deals.jsonl.gz"])
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_a_file_has_one_deal_a_line(tmp_path):
+    assert cc.write_records(tmp_path / "a", iter(STATES)) == len(STATES)
+    assert contents(tmp_path) == {"a": TEXT.encode()}
+
+
+def test_a_gz_name_gives_gzip_whose_bytes_depend_on_the_deals_alone(tmp_path):
+    cc.write_records(tmp_path / "a.gz", STATES)
+    cc.write_records(os.fsencode(tmp_path / "b.GZ"), STATES)
+    first, second = contents(tmp_path).values()
+    assert first == second and gzip.decompress(first) == TEXT.encode()
+
+
+@either_name
+@pytest.mark.parametrize("failure", [ZeroDivisionError, KeyboardInterrupt])
+@pytest.mark.parametrize("exists", [True, False])
+def test_an_exception_midway_changes_nothing(tmp_path, name, failure, exists):
+    def failing():
+        yield from STATES * 20
+        raise failure
+
+    if exists:
+        saved(tmp_path, "old", name)
+    with pytest.raises(failure):
+        cc.write_records(tmp_path / name, failing())
+    assert contents(tmp_path) == ({name: b"old"} if exists else {})
+
+
+@pytest.mark.parametrize("states", [None, STATES[0], "deals", [STATES[0], STATES[0].to_record()]])
+def test_what_is_no_state_changes_nothing(tmp_path, states):
+    with pytest.raises(TypeError, match="states must be"):
+        cc.write_records(saved(tmp_path, "old", "a"), states)
+    assert contents(tmp_path) == {"a": b"old"}
+
+
+@either_name
+def test_running_out_of_room_midway_changes_nothing(tmp_path, name):
+    printed = run_python(f"""
+import resource, cardcore as cc
+resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+try:
+    cc.write_records({str(saved(tmp_path, "old", name))!r}, map(cc.Hearts().deal, range(500)))
+except OSError as error:
+    print(error.errno)
+""")
+    assert int(printed) == errno.EFBIG
+    assert contents(tmp_path) == {name: b"old"}
+
+
+def test_a_full_disk_that_shows_only_at_the_sync_changes_nothing(tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(OSError, match="No space"):
+        cc.write_records(saved(tmp_path, "old", "a"), STATES)
+    assert contents(tmp_path) == {"a": b"old"}
+
+
+@either_name
+def test_a_file_can_be_written_while_it_is_read(tmp_path, name):
+    path = tmp_path / name
+    cc.write_records(path, STATES * 100)
+    cc.write_records(path, (state for state in cc.read_records(path) if state != STATES[0]))
+    assert list(cc.read_records(path)) == STATES[1:] * 100
+
+
+def test_a_file_keeps_its_mode_and_its_draft_is_private(tmp_path):
+    def watched():
+        [draft] = set(tmp_path.iterdir()) - {path}
+        assert stat.S_IMODE(draft.stat().st_mode) == 0o600
+        yield from STATES
+
+    path = saved(tmp_path, "old")
+    path.chmod(0o640)
+    cc.write_records(path, watched())
+    assert stat.S_IMODE(path.stat().st_mode) == 0o640
+
+
+def test_a_new_file_gets_the_usual_mode(tmp_path):
+    cc.write_records(tmp_path / "a", STATES)
+    assert (tmp_path / "a").stat().st_mode == saved(tmp_path, "", "b").stat().st_mode
+
+
+def test_a_read_only_file_is_refused(tmp_path, monkeypatch):
+    path = saved(tmp_path, "old", "a")
+    path.chmod(0o444)
+    if os.geteuid() == 0:  # root may write to anything
+        monkeypatch.setattr(os, "access", lambda path, mode: False)
+    with pytest.raises(PermissionError):
+        cc.write_records(path, STATES)
+    assert contents(tmp_path) == {"a": b"old"}
+
+
+@pytest.mark.parametrize("exists", [True, False])
+def test_a_link_is_followed(tmp_path, exists):
+    if exists:
+        saved(tmp_path, "old", "target")
+    (tmp_path / "link").symlink_to("target")
+    cc.write_records(tmp_path / "link", STATES)
+    assert (tmp_path / "link").is_symlink() and (tmp_path / "target").read_text() == TEXT
+
+
+def test_the_longest_name_works(tmp_path):
+    cc.write_records(tmp_path / ("a" * 255), STATES)
+    assert contents(tmp_path) == {"a" * 255: TEXT.encode()}
+
+
+@pytest.mark.parametrize("name", ["none/a", "none/", "."])
+def test_an_error_names_the_path_as_given(tmp_path, name):
+    with pytest.raises((FileNotFoundError, IsADirectoryError)) as caught:
+        cc.write_records(f"{tmp_path}/{name}", STATES)
+    assert caught.value.filename == f"{tmp_path}/{name}"
+    assert contents(tmp_path) == {}
+
+
+def test_a_named_pipe_is_written_to_and_not_replaced(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with ThreadPoolExecutor() as pool:
+        received = pool.submit(lambda: list(cc.read_records(pipe)))
+        cc.write_records(pipe, STATES)
+    assert received.result() == STATES and pipe.is_fifo()
+
+
+@pytest.mark.parametrize("name", ["-", "/dev/stdout"])
+def test_standard_output_keeps_its_order_and_what_its_file_held(tmp_path, name):
+    code = f"""import cardcore as cc
+print("before"); cc.write_records({name!r}, [cc.Hearts().deal(1)]); print("after")"""
+    with open(path := saved(tmp_path, "old\n"), "a") as log:
+        subprocess.run([sys.executable, "-c", code], stdout=log, check=True)
+    old, before, record, after = path.read_text().splitlines()
+    assert (old, before, record[:9], after) == ("old", "before", '{"format"', "after")
+
+
+def test_standard_output_may_be_text_alone():
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        cc.write_records("-", STATES)
+    assert printed.getvalue() == TEXT
