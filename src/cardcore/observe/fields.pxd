@@ -69,8 +69,13 @@ cdef inline int8_t* put_choice(int8_t* out, int index, int width) noexcept nogil
     return out + width
 
 
-cdef inline int8_t* put_seat(int8_t* out, Viewer viewer, int seat) noexcept nogil:
-    """A one at the place of a seat, or only zeros for NOBODY."""
+cdef inline int8_t* put_seat_if(int8_t* out, Viewer viewer, int seat, bint is_shown) noexcept nogil:
+    """A one at the place of a seat, or only zeros."""
     cdef int place = seat - viewer.seat
     place += viewer.players if place < 0 else 0
-    return put_choice(out, place if seat >= 0 else -1, viewer.players)
+    return put_choice(out, place if is_shown else -1, viewer.players)
+
+
+cdef inline int8_t* put_seat(int8_t* out, Viewer viewer, int seat) noexcept nogil:
+    """A one at the place of a seat, or only zeros for NOBODY."""
+    return put_seat_if(out, viewer, seat, seat >= 0)

@@ -8,7 +8,15 @@ from libc.stdint cimport int8_t, int16_t, int64_t, uint8_t
 
 from cardcore.bits cimport Mask, bits_below
 from cardcore.deck cimport MAX_SEATS, Deal, dealer_of
-from cardcore.observe.fields cimport Viewer, put_choice, put_number, put_plane, put_seat, seat_at
+from cardcore.observe.fields cimport (
+    Viewer,
+    put_choice,
+    put_number,
+    put_plane,
+    put_seat,
+    put_seat_if,
+    seat_at,
+)
 from cardcore.observe.trail cimport Trail, holding_less
 from cardcore.rules cimport four_a_four, generic, hearts, holding, jinx, quinto
 from cardcore.rules.four_a_four cimport FourAFourPosition
@@ -17,7 +25,7 @@ from cardcore.rules.hearts cimport HeartsPosition
 from cardcore.rules.holding cimport Holding, after_playing, held_at_least, holding_of
 from cardcore.rules.jinx cimport JinxPosition
 from cardcore.rules.quinto cimport QuintoPosition
-from cardcore.rules.turn cimport NOBODY, PHASE_OVER, PHASE_PASS
+from cardcore.rules.turn cimport PHASE_OVER, PHASE_PASS
 
 cdef enum:
     NUM_PHASES = 6
@@ -81,7 +89,6 @@ cdef inline int8_t* put_trick_game(
     cdef Mask hand = position.tricks.hands[viewer.seat]
     cdef Mask held = hand | trail.played[viewer.seat]
     cdef bint has_leader = position.turn.phase != PHASE_PASS and position.turn.phase != PHASE_OVER
-    cdef int winner = position.tricks.winner if position.tricks.winning_strength else NOBODY
     cdef int16_t scores[MAX_SEATS]
     cdef int place
     out = put_plane(out, hand, width)
@@ -92,8 +99,8 @@ cdef inline int8_t* put_trick_game(
     out = put_planes(out, viewer, trail.played, position.tricks.on_table, width)
     out = put_planes(out, viewer, trail.lacks, bits_below(width), width)
     out = put_table(out, viewer, position, trail, deal, unit)
-    out = put_seat(out, viewer, position.tricks.leader if has_leader else NOBODY)
-    out = put_seat(out, viewer, winner)
+    out = put_seat_if(out, viewer, position.tricks.leader, has_leader)
+    out = put_seat_if(out, viewer, position.tricks.winner, position.tricks.winning_strength != 0)
     out = put_counts(out, viewer, position.tricks.won)
     generic.scores(position, scores)
     for place in range(viewer.players):
@@ -141,7 +148,7 @@ cdef inline int8_t* put_four_a_four(
     out = put_holding(out, on_table)
     out = put_table(out, viewer, position, trail, deal, 1)
     out = put_choice(out, kind_of_combination(to_beat), COMBINATION_KINDS)
-    out = put_seat(out, viewer, NOBODY if is_lead else position.last_player)
+    out = put_seat_if(out, viewer, position.last_player, not is_lead)
     out = put_number(out, position.passes)
     out = put_seat(out, viewer, trail.opener)
     for place in range(viewer.players):
