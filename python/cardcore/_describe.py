@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from cardcore._scene import Scene
 from cardcore._state import State
+from cardcore._view import View
 from cardcore.phase import Phase
 
 _TO_DO = {
@@ -39,6 +40,18 @@ def describe_state(state: State) -> str:
     if state.face_down:
         lines.append(f"face down: {state.face_down}")
     return describe_table(state, lines)
+
+
+def describe_view(view: View) -> str:
+    game = view.game
+    lines = [f"you are seat {view.seat}: {game._spell_hand(view.hand) or '-'}"]
+    passed = " ".join(map(game.card_name, view.passed))
+    if view.received:
+        lines.append(f"you passed {passed} and received {view.received}")
+    elif passed:
+        lines.append(f"you pass {passed}")
+    lines.append(f"cards in hand: {numbers(view.hand_sizes)}")
+    return describe_table(view, lines)
 
 
 def trick_lines(table: Scene) -> list[str]:

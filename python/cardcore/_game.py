@@ -6,12 +6,14 @@ from typing import Any, ClassVar, Self, SupportsIndex, dataclass_transform
 
 from cardcore._arguments import read_int
 from cardcore._cardset import CardSet, card_set
-from cardcore._describe import describe_state, trick_lines
+from cardcore._describe import describe_state, describe_view, trick_lines
 from cardcore._engine import Engine
+from cardcore._from_view import Moves, build_view, reduce_view
 from cardcore._options import Option, Value
 from cardcore._refusals import explain_refusal
 from cardcore._scene import Scene
 from cardcore._state import State, replayed, shuffled
+from cardcore._view import View
 from cardcore.errors import OptionError, quote
 
 Cards = str | CardSet | SupportsIndex | Iterable[str | SupportsIndex]
@@ -137,6 +139,28 @@ class Game(Engine):
         """Start a deal with these hands as dealt, one for each seat. Other cards lie face down."""
         return replayed(self, hands, number, totals, ())
 
+    def from_view(
+        self,
+        seat: SupportsIndex,
+        dealt: Cards,
+        moves: Moves = (),
+        *,
+        passed: Cards = (),
+        received: Cards = (),
+        leader: SupportsIndex | None = None,
+        sizes: Sequence[SupportsIndex] | None = None,
+        number: SupportsIndex = 0,
+        totals: Sequence[SupportsIndex] | None = None,
+    ) -> View:
+        """Make a view from what a seat at a real table knows, while it picks or after the pass.
+
+        `moves` are the (seat, move) pairs that `View.history()` would give. `leader`, who leads
+        first, is needed only before that lead, and `sizes`, of the hands as dealt, only if 4A4's
+        14s are not after the dealer. If no world fits, the `ValueError` names the first move that
+        cannot be.
+        """
+        return build_view(self, seat, dealt, moves, passed, received, leader, sizes, number, totals)
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Game):
             return NotImplemented
@@ -190,10 +214,16 @@ class Game(Engine):
     def _table_lines(self, table: Scene) -> list[str]:
         return trick_lines(table)
 
-    # The wording that the compiled State asks its game for.
+    # The wording that the compiled State and View ask their game for.
 
     def _describe_state(self, state: State) -> str:
         return describe_state(state)
+
+    def _describe_view(self, view: View) -> str:
+        return describe_view(view)
+
+    def _reduce_view(self, view: View, picks_made: int, leader: int) -> tuple[Any, ...]:
+        return reduce_view(view, picks_made, leader)
 
     def _explain_refusal(self, rule: int, state: State, move: int) -> str:
         return explain_refusal(rule, state, move)

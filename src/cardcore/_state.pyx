@@ -28,6 +28,9 @@ from cardcore.sealed cimport seal
 from cardcore._hands import read_hands
 from cardcore.errors import IllegalMove
 
+# Views make states, so their module imports this one, and can be imported only after it.
+cdef object view_of = None
+
 
 @cython.final
 @cython.no_gc
@@ -132,6 +135,13 @@ cdef class State(Scene):
     def key(self):
         """Return a hash below 2**63 of all that bears on later moves and final scores."""
         return self.engine.rules.key(&self.course.position)
+
+    def view(self, seat):
+        """Return what a seat knows, as a `View`."""
+        global view_of
+        if view_of is None:
+            from cardcore._view import view_of
+        return view_of(self, seat)
 
     def perft(self, depth):
         """Count the sequences of `depth` moves. One that ends the deal sooner counts once."""

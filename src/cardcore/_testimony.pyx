@@ -1,0 +1,139 @@
+"""Makes a view from a seat's own account of a deal, which may be wrong in any way."""
+
+from libc.stdint cimport uint8_t
+from libc.string cimport memcpy, memset
+
+from cardcore._arguments cimport read_int
+from cardcore._cpu cimport kernel_table
+from cardcore._engine cimport Engine, checked_engine, read_seat, start_deal
+from cardcore._scene cimport Course
+from cardcore._view cimport View, new_view
+from cardcore.bits cimport Mask, bit, bits_below, count_bits
+from cardcore.deck cimport Deal
+from cardcore.infer.sampler cimport ENDS_DEAL, FITS, OUT_OF_MEMORY, Sampler, Verdict, Worlds
+from cardcore.infer.sight cimport Sight, passing_in
+from cardcore.rng cimport FOR_WORLDS, Rng, seed_rng
+from cardcore.rules.generic cimport MAX_LENGTH, AnyPosition
+from cardcore.rules.passing cimport Passing
+from cardcore.rules.turn cimport NOBODY, Shape
+
+
+class DealIsOver(ValueError):
+    """The moves are possible, and the last of them ends the deal."""
+
+
+cdef Mask read_mask(Engine game, object cards, str name) except? 0:
+    return read_int(cards, name, 0, bits_below(game.shape.num_cards))
+
+
+cdef int read_sizes(Engine game, Sight* sight, tuple sizes) except -1:
+    cdef Shape shape = game.shape
+    cdef int seat
+    long, short = shape.hand_size + 1, shape.hand_size
+    if sorted(sizes) != [short] * (shape.players - shape.long_hands) + [long] * shape.long_hands:
+        wanted = f"{shape.long_hands} of {long} and the rest" if shape.long_hands else "all"
+        raise ValueError(f"sizes must give {shape.players} hands, {wanted} of {short} cards")
+    for seat in range(shape.players):
+        sight.dealt_sizes[seat] = sizes[seat]
+    if count_bits(sight.dealt) != sight.dealt_sizes[sight.seat]:
+        raise ValueError(
+            f"seat {sight.seat} is dealt {sight.dealt_sizes[sight.seat]} cards, "
+            f"not {count_bits(sight.dealt)}"
+        )
+    return 0
+
+
+cdef int picks_per_seat(Engine game, const Deal* deal) noexcept:
+    cdef AnyPosition position = game.blank
+    cdef const Passing* passing = passing_in(&position)
+    game.rules.replay(&position, deal, NULL, 0, NULL)
+    return 0 if passing == NULL else passing.per_seat
+
+
+cdef int read_picks(Engine game, Sight* sight, int per_seat, bytes passed, picks_made) except -1:
+    cdef int all_picks = per_seat * game.shape.players
+    cdef int num_received = count_bits(sight.received)
+    cdef Mask unpicked = sight.dealt
+    cdef uint8_t card
+    if per_seat == 0 and (passed or num_received):
+        raise ValueError(f"no cards are passed in deal {sight.number} of {game!r}")
+    if len(passed) > per_seat or (num_received and len(passed) < per_seat):
+        raise ValueError(f"a seat passes {per_seat} cards, not {len(passed)}")
+    for card in passed:
+        if card >= game.shape.num_cards or not unpicked & bit(card):
+            raise ValueError(f"seat {sight.seat} does not hold {game.card_name(card)} to pass it")
+        unpicked ^= bit(card)
+        sight.passed[sight.num_passed] = card
+        sight.num_passed += 1
+    if sight.received & sight.dealt:
+        twice = game.deck.spell(sight.received & sight.dealt)
+        raise ValueError(f"{twice} cannot be both dealt and received")
+    if picks_made is None:
+        is_picking = sight.num_passed < per_seat
+        picks_made = sight.seat * per_seat + sight.num_passed if is_picking else all_picks
+    sight.picks_made = read_int(picks_made, "the number of picks", 0, all_picks)
+    if sight.num_passed != min(max(sight.picks_made - sight.seat * per_seat, 0), per_seat):
+        raise ValueError(f"seat {sight.seat} cannot have made {sight.num_passed} of the picks")
+    if num_received != (per_seat if sight.picks_made == all_picks else 0):
+        raise ValueError(f"a seat receives {per_seat} cards after the pass, not {num_received}")
+    return 0
+
+
+cdef int read_moves(Engine game, Sight* sight, bytes movers, bytes moves) except -1:
+    if len(movers) != len(moves) or len(moves) > MAX_LENGTH:
+        raise ValueError(f"there must be one seat for each move, and at most {MAX_LENGTH} moves")
+    if moves and (max(movers) >= game.shape.players or max(moves) >= game.shape.num_moves):
+        raise ValueError("a seat or a move is out of range")
+    sight.length = len(moves)
+    memcpy(sight.moves, <const char*>moves, sight.length)
+    memcpy(sight.movers, <const char*>movers, sight.length)
+    return 0
+
+
+def fitting_view(
+    game, seat, dealt, bytes passed not None, received, picks_made, leader, tuple sizes not None,
+    number, totals, bytes movers not None, bytes moves not None,
+):
+    """Return the view with these facts, or None if no world fits the leader and the moves.
+
+    `picks_made` is None for a seat that is picking or has got its cards. Other faults raise.
+    """
+    cdef Engine engine = checked_engine(game)
+    cdef const Worlds* kernel = <const Worlds*>kernel_table("worlds", engine.blank.turn.kind)
+    cdef Sampler* sampler = NULL
+    cdef Verdict verdict
+    cdef Course course
+    cdef Sight sight
+    cdef Deal deal
+    cdef Rng rng
+    memset(&sight, 0, sizeof(Sight))
+    start_deal(engine, &deal, number, totals)
+    sight.number = deal.number
+    sight.totals = deal.totals
+    sight.seat = read_seat(engine, seat)
+    sight.dealt = read_mask(engine, dealt, "dealt")
+    sight.received = read_mask(engine, received, "received")
+    sight.leader = read_int(leader, "leader", NOBODY, engine.shape.players - 1)
+    read_sizes(engine, &sight, sizes)
+    read_picks(engine, &sight, picks_per_seat(engine, &deal), passed, picks_made)
+    read_moves(engine, &sight, movers, moves)
+    if sight.leader == NOBODY and (sight.received or picks_per_seat(engine, &deal) == 0):
+        return None
+
+    verdict = kernel.prepare(&engine.blank, &sight, &sampler)
+    if verdict == OUT_OF_MEMORY:
+        raise MemoryError
+    if verdict == ENDS_DEAL:
+        raise DealIsOver("the deal is over")
+    if verdict != FITS:
+        return None
+    # Every world that fits gives the same view.
+    seed_rng(&rng, 0, FOR_WORLDS, 0)
+    sampler.draw_course(sampler, &rng, &course)
+    try:
+        view = new_view(engine, &course, sight.seat)
+    except MemoryError:
+        sampler.release(sampler)
+        raise
+    (<View>view).sampler = sampler
+    return view

@@ -1,0 +1,282 @@
+"""What one seat knows of a deal, and the worlds that fit it."""
+
+import numpy as np
+
+cimport cython
+from libc.stdint cimport int64_t, uint64_t
+from libc.string cimport memcmp, memset
+
+from cardcore._arguments cimport Output, open_output, read_count, read_int, read_seed, read_threads
+from cardcore._cardset cimport new_card_set
+from cardcore._cpu cimport kernel_table
+from cardcore._engine cimport Engine, read_seat
+from cardcore._parallel cimport run_in_chunks
+from cardcore._scene cimport Course, Scene
+from cardcore._state cimport State, list_of_moves, state_from_course
+from cardcore.bits cimport Mask
+from cardcore.deck cimport Deal
+from cardcore.infer.sampler cimport MAX_PILES, WORLD_BLOCK, Evaluation, Sampler, Worlds
+from cardcore.infer.sight cimport Sight, hash_bytes, hash_sight
+from cardcore.moveset cimport MAX_MOVES
+from cardcore.rng cimport FOR_WORLDS, Rng, seed_rng
+from cardcore.rules.generic cimport AnyPosition
+from cardcore.rules.turn cimport NUM_KINDS, PHASE_OVER
+from cardcore.sealed cimport seal
+
+from cardcore._limits import MAX_COUNT
+from cardcore._piles import explain_misfit, read_piles
+
+cdef const Worlds* kernels[NUM_KINDS]
+for kind in range(NUM_KINDS):
+    kernels[kind] = <const Worlds*>kernel_table("worlds", kind)
+
+cdef struct Drawing:
+    const Sampler* sampler
+    uint64_t seed
+    int num_piles
+    Mask* piles
+
+cdef struct Appraisal:
+    const AnyPosition* seen
+    Evaluation evaluation
+
+
+@cython.final
+@cython.no_gc
+cdef class View(Scene):
+    """What one seat knows of a deal. `state.view(seat)` and `game.from_view()` make one.
+
+    It is immutable, hashable and picklable, and holds nothing that its seat could not know. While
+    another seat is being asked to fork or hook, it is the view that would follow the refusal.
+    Once the deal is over nothing is hidden.
+    """
+
+    def __dealloc__(self):
+        if self.sampler != NULL:
+            self.sampler.release(self.sampler)
+
+    @property
+    def seat(self):
+        """The seat whose view this is."""
+        return self.sight.seat
+
+    @property
+    def hand(self):
+        """The cards that this seat holds now, as a `CardSet`."""
+        cdef Mask cards = self.engine.rules.pile(&self.course.position, self.sight.seat)
+        return new_card_set(self.engine.deck, cards)
+
+    @property
+    def hand_sizes(self):
+        """How many cards each seat holds."""
+        return tuple([self.sight.hand_sizes[seat] for seat in range(self.engine.shape.players)])
+
+    @property
+    def dealt(self):
+        """This seat's cards as dealt, as a `CardSet`."""
+        return new_card_set(self.engine.deck, self.sight.dealt)
+
+    @property
+    def dealt_sizes(self):
+        """How many cards each seat was dealt."""
+        return tuple([self.sight.dealt_sizes[seat] for seat in range(self.engine.shape.players)])
+
+    @property
+    def passed(self):
+        """The cards that this seat has picked to pass: a tuple of ids, in the order picked."""
+        return tuple([self.sight.passed[index] for index in range(self.sight.num_passed)])
+
+    @property
+    def received(self):
+        """The cards that were passed to this seat, as a `CardSet`. Empty until they arrive."""
+        return new_card_set(self.engine.deck, self.sight.received)
+
+    def history(self):
+        """Return the open moves and this seat's own refusals, as a list of (seat, move)."""
+        cdef const Sight* sight = &self.sight
+        cdef int index
+        return [(sight.movers[index], sight.moves[index]) for index in range(sight.length)]
+
+    def legal_moves(self):
+        """Return this seat's legal moves as a list of ids, ascending. Empty out of turn."""
+        return list_of_moves(self.course.legal)
+
+    def key(self):
+        """Return a hash below 2**63 of all that this seat has seen, and in what order."""
+        return key_of(self)
+
+    def count_worlds(self):
+        """Return the exact number of worlds that fit."""
+        cdef const Sampler* sampler = sampler_of(self)
+        return <object><uint64_t>(sampler.count >> 64) << 64 | <uint64_t>sampler.count
+
+    def sample(self, seed=None):
+        """Return a `State` drawn uniformly from the worlds that fit, with a legal history."""
+        cdef const Sampler* sampler = sampler_of(self)
+        cdef Course course
+        cdef Rng rng
+        seed_rng(&rng, read_seed(seed), FOR_WORLDS, 0)
+        sampler.draw_course(sampler, &rng, &course)
+        return state_from_course(self.engine, &course)
+
+    def sample_hands(self, n, seed=None, out=None):
+        """Draw n worlds, and return their piles as int64 masks of shape (n, players + 1).
+
+        The last pile is the face-down cards. The array is `out`, if that is given.
+        """
+        cdef uint64_t count = read_count(n)
+        cdef int num_piles = self.engine.shape.players + 1
+        cdef Drawing drawing = Drawing(sampler_of(self), read_seed(seed), num_piles, NULL)
+        cdef Output piles = open_output(out, (count, num_piles), np.int64)
+        drawing.piles = <Mask*>piles.data
+        run_in_chunks(draw_block, &drawing, count, WORLD_BLOCK, 1)
+        return piles.array
+
+    def world(self, masks, seed=None):
+        """Return a `State` with these piles: the hands, then the face-down cards.
+
+        The seed draws what the piles leave open: unseen picks, and the suits of 4A4's played
+        cards. Piles that do not fit raise `ValueError`.
+        """
+        cdef const Sampler* sampler = sampler_of(self)
+        cdef Mask piles[MAX_PILES]
+        cdef Course course
+        cdef Rng rng
+        cdef int pile
+        given = read_piles(self.engine, masks)
+        for pile in range(self.engine.shape.players + 1):
+            piles[pile] = given[pile]
+        seed_rng(&rng, read_seed(seed), FOR_WORLDS, 0)
+        if not sampler.complete(sampler, piles, &rng, &course):
+            raise ValueError(explain_misfit(self, given))
+        return state_from_course(self.engine, &course)
+
+    def marginals(self):
+        """Return the chance that each pile holds each card, of shape (players + 1, num_cards)."""
+        cdef const Sampler* sampler = sampler_of(self)
+        cdef int num_cards = self.engine.shape.num_cards
+        cdef Output chances = open_output(None, (self.engine.shape.players + 1, num_cards), float)
+        memset(chances.data, 0, chances.buffer.len)
+        if not sampler.find_chances(sampler, num_cards, <double*>chances.data):
+            raise MemoryError
+        return chances.array
+
+    def evaluate(self, n, seed=None, threads=1):
+        """Return a dict from each legal move to this seat's mean return over n sampled worlds.
+
+        Each move is tried in the same worlds, which are then played out at random.
+        """
+        cdef uint64_t count = read_int(n, "n", 1, MAX_COUNT)
+        cdef int thread_count = read_threads(threads)
+        cdef list moves = list_of_moves(self.course.legal)
+        cdef Appraisal appraisal
+        cdef Evaluation* evaluation = &appraisal.evaluation
+        cdef int index
+        evaluation.seed = read_seed(seed)
+        if not moves:
+            return {}
+        appraisal.seen = &self.course.position
+        evaluation.sampler = sampler_of(self)
+        evaluation.play_out_each = self.engine.playouts.from_each
+        evaluation.seat = self.sight.seat
+        evaluation.num_moves = len(moves)
+        for index in range(len(moves)):
+            evaluation.moves[index] = moves[index]
+        memset(evaluation.margins, 0, MAX_MOVES * sizeof(int64_t))
+        run_in_chunks(evaluate_block, &appraisal, count, WORLD_BLOCK, thread_count)
+        return {
+            moves[index]: <double>(self.engine.shape.score_sign * evaluation.margins[index])
+            / (count * self.engine.shape.players)
+            for index in range(len(moves))
+        }
+
+    def __copy__(self):
+        return self
+
+    def __deepcopy__(self, memo):
+        return self
+
+    def __reduce__(self):
+        cdef const Sight* sight = &self.sight
+        if is_over(self):
+            return view_of, (state_from_course(self.engine, &self.course), sight.seat)
+        return self.engine._reduce_view(self, sight.picks_made, sight.leader)
+
+    def __eq__(self, other):
+        if not isinstance(other, View):
+            return NotImplemented
+        # Until the deal is over a view's course has no moves, and its deal follows from the sight.
+        cdef const Course* theirs = &(<View>other).course
+        return (
+            memcmp(&self.sight, &(<View>other).sight, sizeof(Sight)) == 0
+            and memcmp(&self.course.deal, &theirs.deal, sizeof(Deal)) == 0
+            and self.course.length == theirs.length
+            and memcmp(self.course.moves, theirs.moves, theirs.length) == 0
+            and (self.engine is (<View>other).engine or self.engine == (<View>other).engine)
+        )
+
+    def __hash__(self):
+        return key_of(self)
+
+    def __str__(self):
+        return self.engine._describe_view(self)
+
+    def __repr__(self):
+        turn = "over" if self.is_over else f"seat {self.player} to {self.phase}"
+        return f"<View of {self.engine!r} from seat {self.seat}: deal {self.number}, {turn}>"
+
+
+seal(View)
+
+
+cdef inline bint is_over(View view) noexcept:
+    return view.course.position.turn.phase == PHASE_OVER
+
+
+cdef uint64_t key_of(View view) noexcept:
+    cdef uint64_t digest = hash_bytes(0, &view.engine.blank, sizeof(AnyPosition))
+    if is_over(view):
+        digest = hash_bytes(digest, &view.course.deal, sizeof(Deal))
+        digest = hash_bytes(digest, view.course.moves, view.course.length)
+    return hash_sight(digest, &view.sight) >> 1
+
+
+cdef void draw_block(void* context, uint64_t first, uint64_t count) noexcept nogil:
+    cdef const Drawing* drawing = <const Drawing*>context
+    cdef uint64_t row
+    cdef Rng rng
+    seed_rng(&rng, drawing.seed, FOR_WORLDS, first // WORLD_BLOCK)
+    for row in range(first, first + count):
+        drawing.sampler.draw_piles(drawing.sampler, &rng, drawing.piles + row * drawing.num_piles)
+
+
+cdef void evaluate_block(void* context, uint64_t first, uint64_t count) noexcept nogil:
+    cdef Appraisal* appraisal = <Appraisal*>context
+    kernels[appraisal.seen.turn.kind].evaluate(appraisal.seen, &appraisal.evaluation, first, count)
+
+
+cdef View new_view(Engine game, const Course* course, int seat):
+    cdef View view = View.__new__(View)
+    view.engine = game
+    kernels[game.blank.turn.kind].look(&course.position, course, seat, &view.sight, &view.course)
+    return view
+
+
+cdef const Sampler* sampler_of(View view) except NULL:
+    """The GIL is held throughout, so no two threads prepare one view."""
+    cdef const Worlds* kernel = kernels[view.course.position.turn.kind]
+    if view.sampler == NULL:
+        if is_over(view):
+            view.sampler = kernel.prepare_finished(&view.course.position, &view.course)
+        else:
+            kernel.prepare(&view.engine.blank, &view.sight, &view.sampler)
+        # The true world fits, so nothing else can go wrong.
+        if view.sampler == NULL:
+            raise MemoryError
+    return view.sampler
+
+
+def view_of(State state not None, seat):
+    """Return what a seat knows of a state. Pickles name this function."""
+    cdef int viewer = read_seat(state.engine, seat)
+    return new_view(state.engine, &state.course, viewer)
