@@ -47,7 +47,8 @@ cdef struct Viewer:
 
 cdef inline int seat_at(Viewer viewer, int place) noexcept nogil:
     """The seat so many places to the viewer's left."""
-    return <unsigned>(viewer.seat + place) % <unsigned>viewer.players
+    cdef int seat = viewer.seat + place
+    return seat - viewer.players if seat >= viewer.players else seat
 
 
 cdef inline int8_t* put_plane(int8_t* out, Mask bits, int width) noexcept nogil:
