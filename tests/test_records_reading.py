@@ -12,7 +12,7 @@ import tracemalloc
 import pytest
 
 import cardcore as cc
-from cardcore._records import splitter
+from cardcore._records import source, splitter
 from cardcore._records.reading import Fault, scan_records
 from record_samples import LINES, RECORDS, STATES, TEXT, changed, saved
 
@@ -77,7 +77,7 @@ def test_standard_input_may_be_text_alone(monkeypatch):
 
 @pytest.mark.parametrize("length", range(1, 40, 3))
 def test_a_long_line_may_be_split_anywhere(length, tmp_path, monkeypatch):
-    monkeypatch.setattr(splitter, "_PIECE_LENGTH", length)
+    monkeypatch.setattr(source, "_PIECE_LENGTH", length)
     monkeypatch.setattr(splitter, "_LEAST_GROWTH", 1)
     records = [{"x": [None, -1.5e-9, float("-inf"), '🍀"\\']} | record for record in RECORDS]
     assert list(cc.read_records(saved(tmp_path, json.dumps(records)))) == STATES
@@ -112,7 +112,7 @@ FAULTS = [
     (LINES[0].replace('"passing"', '"passing": true, "passing"'), "line 1: passing is given twice"),
     ('{"x": ' + "9" * 5000 + "}", "line 1: the record has a number with too many digits"),
     ((LINES[0] + '{"x": "é"}').encode("latin-1"), "line 2: the text is neither UTF-8 nor UTF-16"),
-    (TEXT.encode("utf-16") + b"{", "line 6: the text is cut off or damaged inside a character"),
+    (TEXT.encode("utf-16") + b"{", "line 6: the text is neither UTF-8 nor UTF-16, or is cut off"),
     (gzip.compress(TEXT.encode())[:-8], "line 6: the gzip data is cut off"),
     (gzip.compress(TEXT.encode())[:-8] + bytes(8), "line 6: the gzip data is damaged"),
     (b"\x1f\x8b", "line 1: the gzip data is cut off"),
@@ -144,6 +144,19 @@ def test_reading_goes_on_after_each_kind_of_wrong_line(tmp_path):
     text = f"title\n{LINES[0]}{{oops}}\n  {LINES[1]}{{}}\n{LINES[2]}[1] x\n{LINES[3]}"
     expected = ["line 1", 0, "line 3", 1, "line 5", 2, "line 7", "line 7", 3]
     assert outline(saved(tmp_path, text)) == expected
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        gzip.compress(json.dumps(RECORDS).encode()) + b"\xb6",
+        gzip.compress(json.dumps(RECORDS).encode())[:-8],
+        json.dumps(RECORDS).encode("utf-16") + b"\xb6",
+    ],
+    ids=["after gzip", "in gzip", "in UTF-16"],
+)
+def test_a_fault_at_the_end_of_a_line_costs_none_of_its_deals(content, tmp_path):
+    assert outline(saved(tmp_path, content)) == [0, 1, 2, 3, 4, "line 1"]
 
 
 def test_a_broken_pretty_record_is_reported_once(tmp_path):

@@ -10,7 +10,7 @@ import atheris
 
 with atheris.instrument_imports(include=["cardcore"]):
     import cardcore as cc
-    from cardcore._records import splitter
+    from cardcore._records import source as text_source
     from cardcore._records.reading import Fault, scan_records
 
 
@@ -62,7 +62,7 @@ def damaged_file(source):
 
 def entries_of(content, piece_length):
     sys.stdin = io.TextIOWrapper(io.BytesIO(content))
-    splitter._PIECE_LENGTH = piece_length
+    text_source._PIECE_LENGTH = piece_length
     return list(scan_records("-"))
 
 

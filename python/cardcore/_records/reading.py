@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import closing
 from typing import NamedTuple
 
 from cardcore._records.record import from_record
-from cardcore._records.source import Unreadable, open_text
-from cardcore._records.splitter import READ_FAULTS, Broken, Splitter
+from cardcore._records.source import Unreadable, read_lines
+from cardcore._records.splitter import Broken, Splitter
 from cardcore._state import State
 from cardcore.errors import RecordError
 
@@ -46,13 +47,12 @@ def _states_of(path: str) -> Iterator[State]:
 
 def scan_records(path: str) -> Iterator[State | Fault]:
     """Yield a state for each right record and a fault for each wrong one, as far as can be read."""
-    splitter = None
-    try:
-        with open_text(path) as stream:
-            splitter = Splitter(stream)
+    with closing(read_lines(path)) as lines:
+        splitter = Splitter(lines)
+        try:
             yield from _entries(path, splitter)
-    except (Unreadable, *READ_FAULTS) as error:
-        yield _fault(path, splitter, _cause_of(error))._replace(ends_reading=True)
+        except Unreadable as error:
+            yield _fault(path, splitter, str(error))._replace(ends_reading=True)
 
 
 def _entries(path: str, splitter: Splitter) -> Iterator[State | Fault]:
@@ -83,20 +83,10 @@ def _has_hands(record: object) -> bool:
     )
 
 
-def _fault(path: str, splitter: Splitter | None, cause: str) -> Fault:
-    if splitter and splitter.place_in_array:
+def _fault(path: str, splitter: Splitter, cause: str) -> Fault:
+    if splitter.place_in_array:
         cause = f"record {splitter.place_in_array} of the array: {cause}"
-    return Fault(path, splitter.line if splitter else 1, cause)
-
-
-def _cause_of(error: BaseException) -> str:
-    if isinstance(error, Unreadable):
-        return str(error)
-    if isinstance(error, EOFError):
-        return "the gzip data is cut off"
-    if isinstance(error, UnicodeError):
-        return "the text is cut off or damaged inside a character"
-    return f"the gzip data is damaged: {error}"
+    return Fault(path, splitter.line, cause)
 
 
 def shown_path(path: str) -> str:

@@ -1,13 +1,17 @@
-"""Opens a file or standard input as text, whatever its compression, encoding and line ends."""
+"""Reads a file or standard input as text, whatever its compression, encoding and line ends."""
 
+import codecs
 import errno
 import gzip
 import io
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+import zlib
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack
+from functools import partial
 from typing import Any, TextIO
 
+_PIECE_LENGTH = 2**16
 _GZIP_MAGIC = b"\x1f\x8b"
 _HEAD_SIZE = 4
 _OTHER_PACKINGS = {
@@ -19,17 +23,28 @@ _OTHER_PACKINGS = {
 }
 
 
+# Python's own "surrogateescape" cannot stand in for every byte of UTF-16.
+_MARK_UNDECODED = "cardcore.mark_undecoded"
+codecs.register_error(_MARK_UNDECODED, lambda error: ("\udc80", error.end))  # type: ignore[attr-defined]
+
+
 class Unreadable(Exception):
     """A fault after which the rest of a file cannot be read."""
 
 
-class _Peeked(io.RawIOBase):
-    """A stream with its first bytes on show. A pipe cannot seek, and its `peek` may fall short."""
+class _Bytes(io.RawIOBase):
+    """A stream with its first bytes on show, since a pipe cannot seek and `peek` may fall short.
+
+    A fault in gzip data ends the stream and is kept: raising it would lose the text in the buffers.
+    """
 
     def __init__(self, stream: Any) -> None:
-        self.head: bytes = stream.read(_HEAD_SIZE)
+        self.fault: str | None = None
+        self._stream = stream
+        self.head = b""
+        while len(self.head) < _HEAD_SIZE and (data := self._read(_HEAD_SIZE - len(self.head))):
+            self.head += data
         self._unread = self.head
-        self._read = getattr(stream, "read1", stream.read)
 
     def readable(self) -> bool:
         return True
@@ -40,29 +55,43 @@ class _Peeked(io.RawIOBase):
         buffer[: len(data)] = data
         return len(data)
 
+    def _read(self, size: int) -> bytes:
+        try:
+            return b"" if self.fault else bytes(self._stream.read1(size))
+        except EOFError:
+            self.fault = "the gzip data is cut off"
+        except (gzip.BadGzipFile, zlib.error) as error:
+            self.fault = f"the gzip data is damaged: {error}"
+        return b""
 
-@contextmanager
-def open_text(path: str) -> Iterator[TextIO]:
-    """Bytes that the encoding does not allow come out as lone surrogates."""
+
+def read_lines(path: str) -> Generator[str, None, None]:
+    """Yield lines, a long one in pieces. Bytes that cannot be decoded become lone surrogates."""
     with ExitStack() as stack:
         if path != "-":
-            stream = _Peeked(stack.enter_context(open(path, "rb")))
+            stream = _Bytes(stack.enter_context(open(path, "rb")))
         elif sys.stdin is None:
             raise OSError(errno.EBADF, "standard input is closed")
-        elif hasattr(sys.stdin, "buffer"):
-            stream = _Peeked(sys.stdin.buffer)
+        elif hasattr(getattr(sys.stdin, "buffer", None), "read1"):
+            stream = _Bytes(sys.stdin.buffer)
         else:
-            yield sys.stdin
+            yield from _pieces(sys.stdin)
             return
         if stream.head.startswith(_GZIP_MAGIC):
             unpacked = gzip.GzipFile(fileobj=io.BufferedReader(stream), mode="rb")
-            stream = _Peeked(stack.enter_context(unpacked))
+            stream = _Bytes(stack.enter_context(unpacked))
         for magic, packing in _OTHER_PACKINGS.items():
             if stream.head.startswith(magic):
                 raise Unreadable(f"the file is packed with {packing}: unpack it first")
         encoding = _encoding_of(stream.head)
-        errors = "surrogateescape" if encoding == "utf-8" else "surrogatepass"
-        yield stack.enter_context(io.TextIOWrapper(io.BufferedReader(stream), encoding, errors))
+        errors = "surrogateescape" if encoding == "utf-8" else _MARK_UNDECODED
+        yield from _pieces(io.TextIOWrapper(io.BufferedReader(stream), encoding, errors))
+        if stream.fault:
+            raise Unreadable(stream.fault)
+
+
+def _pieces(text: TextIO) -> Iterator[str]:
+    return iter(partial(text.readline, _PIECE_LENGTH), "")
 
 
 def _encoding_of(head: bytes) -> str:

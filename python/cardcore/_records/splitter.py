@@ -1,11 +1,9 @@
 """Splits text into JSON records in flat memory, however they are laid out over its lines."""
 
-import gzip
 import json
 import re
-import zlib
 from collections.abc import Iterator
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
 from cardcore._records.fields import object_of
 from cardcore._records.source import Unreadable
@@ -15,9 +13,6 @@ from cardcore.errors import quote
 MAX_RECORD_LENGTH = 2**20
 MAX_NESTING = 100
 
-READ_FAULTS = (EOFError, gzip.BadGzipFile, zlib.error, UnicodeError)
-
-_PIECE_LENGTH = 2**16
 _LEAST_GROWTH = 2**12
 _LONGEST_TOKEN = len("-Infinity")
 
@@ -43,18 +38,17 @@ class Splitter:
     The window holds one line while each line is a whole record, and grows when one is not.
     """
 
-    def __init__(self, stream: TextIO) -> None:
+    def __init__(self, lines: Iterator[str]) -> None:
         self.line = 1  # where the latest record starts, or where the latest fault lies
         self.place_in_array: int | None = None  # counted from 1
-        self._stream = stream
+        self._lines = lines
         self._window = ""
         self._at = 0
         self._line_at = 1
         self._dropped = 0  # the characters before the window
         self._gap_start = 0  # the end of the latest record, counted from the start of the text
         self._may_nest_deeply = False
-        self._has_ended = False
-        self._read_fault: Exception | None = None
+        self._read_fault: Unreadable | None = None
 
     def __iter__(self) -> Iterator[object]:
         while first := self._next_character():
@@ -149,7 +143,7 @@ class Splitter:
         if self._window.isascii() or not (found := _UNDECODED.search(self._window, self._at, end)):
             return None
         self.line += self._window.count("\n", self._at, found.start())
-        return Broken("the text is neither UTF-8 nor UTF-16: save the file as UTF-8")
+        return Broken("the text is neither UTF-8 nor UTF-16, or is cut off inside a character")
 
     def _skip_broken_record(self) -> None:
         """Move to the next line that could start a record: not one inside a spread-out record."""
@@ -184,15 +178,13 @@ class Splitter:
         """Drop what is done with and add lines of at least so many characters, if there are any."""
         pieces = []
         try:
-            while wanted > 0 and not self._has_ended:
-                if piece := self._stream.readline(_PIECE_LENGTH):
-                    pieces.append(piece)
-                    wanted -= len(piece)
-                else:
-                    self._has_ended = True
-        except READ_FAULTS as fault:
+            for piece in self._lines:
+                pieces.append(piece)
+                wanted -= len(piece)
+                if wanted <= 0:
+                    break
+        except Unreadable as fault:
             # The records before the fault come first.
-            self._has_ended = True
             self._read_fault = fault
         if pieces:
             window = self._window = self._window[self._at :] + "".join(pieces)

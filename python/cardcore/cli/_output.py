@@ -73,10 +73,10 @@ def progress(unit: str, total: int | None) -> Iterator[Callable[[int], None]]:
     columns = [bars.BarColumn(), bars.TextColumn("{task.completed:,.0f} {task.description}")]
     if total is not None:
         columns += [bars.TaskProgressColumn(), bars.TimeRemainingColumn()]
+    screen = console(stderr=True)
+    screen.soft_wrap = True  # an error above the bar stays one line
     # Rich would send standard output to the bar's stream, even where it is a file.
-    with bars.Progress(
-        *columns, console=console(stderr=True), transient=True, redirect_stdout=False
-    ) as bar:
+    with bars.Progress(*columns, console=screen, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(unit, total=total)
         yield lambda count: bar.advance(task, count)
 
