@@ -2,6 +2,7 @@
 
 import os
 import platform
+import subprocess
 import sysconfig
 import zlib
 from collections.abc import Iterator
@@ -32,6 +33,8 @@ DIRECTIVES = {
 # read through a union of the games' structs, so the compiler may not assume strict aliasing.
 FLAGS = ["-O1", "-g"] if CHECKED else ["-O3", "-g0"]
 FLAGS += ["-fno-strict-aliasing"]
+# Without this, gcc copies and clears a state with `rep movs`, which is slow to start.
+LIBRARY_COPIES = "-mstringop-strategy=libcall"
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
 AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl"]
 CPU_PATHS: dict[str, list[str]] = {"baseline": []}
@@ -65,6 +68,10 @@ def translated_modules() -> list[Extension]:
     return translated
 
 
+def is_kernel(module: Extension) -> bool:
+    return module.name.startswith("cardcore._kernels.")
+
+
 def builds_of_kernel(kernel: Extension) -> Iterator[Extension]:
     """Compile one kernel's C for each CPU path, as cardcore._kernels.<path>.<kernel>."""
     package, _, name = kernel.name.rpartition(".")
@@ -85,7 +92,7 @@ def builds_of_kernel(kernel: Extension) -> Iterator[Extension]:
 
 def extensions() -> Iterator[Extension]:
     for module in translated_modules():
-        if module.name.startswith("cardcore._kernels."):
+        if is_kernel(module):
             yield from builds_of_kernel(module)
         else:
             yield module
@@ -97,6 +104,17 @@ class BuildExt(build_ext):
     def finalize_options(self) -> None:
         super().finalize_options()
         self.parallel = self.parallel or os.cpu_count()
+
+    def build_extensions(self) -> None:
+        if self.accepts_flag(LIBRARY_COPIES):
+            for module in self.extensions:
+                if not is_kernel(module):
+                    module.extra_compile_args = [*module.extra_compile_args, LIBRARY_COPIES]
+        super().build_extensions()
+
+    def accepts_flag(self, flag: str) -> bool:
+        probe = [*self.compiler.compiler_so, flag, "-Werror", "-fsyntax-only", "-xc", os.devnull]
+        return subprocess.run(probe, capture_output=True).returncode == 0
 
     def copy_extensions_to_source(self) -> None:
         # No __init__.py goes there: a tool that walks packages would import a kernel that the

@@ -35,7 +35,12 @@ cdef object run_playouts(
     cdef int thread_count = read_threads(threads)
     cdef uint64_t seed_word = read_seed(seed)
     cdef Output scores = open_output(out, (count, position.turn.players), np.int16)
-    cdef Run run = Run(kernel, position, seed_word, first, <int16_t*>scores.data)
+    cdef Run run
+    run.kernel = kernel
+    run.position = position
+    run.seed = seed_word
+    run.first = first
+    run.scores = <int16_t*>scores.data
     run_in_chunks(play_chunk, &run, count, CHUNK, thread_count)
     return scores.array
 

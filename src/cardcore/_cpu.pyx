@@ -25,7 +25,22 @@ cdef extern from *:
     """
     int best_path "cardcore_best_path"()
 
+cdef extern from *:
+    """
+    #ifdef __clang__
+    #define CARDCORE_COMPILER "clang " __clang_version__
+    #else
+    #define CARDCORE_COMPILER "gcc " __VERSION__
+    #endif
+    """
+    const char* CARDCORE_COMPILER
+
 PATHS = ("baseline", "avx2", "avx512")
+
+
+def compiler():
+    """Return the name and version of the C compiler that built the package."""
+    return CARDCORE_COMPILER.decode().strip()
 
 
 def supported_paths():
