@@ -1,16 +1,16 @@
 """OpenSpiel's Hearts, set up to match ours, and its C++ random rollouts."""
 
-import random
 from collections.abc import Sequence
 from typing import Any
 
 import pyspiel
 
 import cardcore as cc
+from bench.deals import POSITIONS as POSITIONS
+from bench.deals import positions as positions
 from bench.versus.timing import Workload
 
 ROLLOUTS = "OpenSpiel's C++ rollouts"
-POSITIONS = 16
 
 
 def spiel_card(card: int) -> int:
@@ -53,16 +53,6 @@ def mirror(state: cc.State) -> Any:
     for _, card in state.history():
         twin.apply_action(spiel_card(card))
     return twin
-
-
-def positions(game: cc.Game, moves: int = 0) -> list[cc.State]:
-    """The same few deals in every run, each after so many random moves. All are deal 0."""
-    rng = random.Random(0)
-    states = [game.deal(seed) for seed in range(POSITIONS)]
-    for state in states:
-        for _ in range(moves):
-            state.play(rng.choice(state.legal_moves()))
-    return states
 
 
 def rollouts(twins: Sequence[Any], each: int = 100, units_per_rollout: float = 1) -> Workload:

@@ -1,0 +1,1 @@
+"""Guards the hot paths by counting instructions. Run `python -m bench.guard`."""

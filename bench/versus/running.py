@@ -1,0 +1,34 @@
+"""Finds the rows of the table, and measures them on a CPU path."""
+
+import importlib
+import multiprocessing
+import os
+import pkgutil
+import sys
+from concurrent.futures import ProcessPoolExecutor
+
+import bench.versus
+import cardcore as cc
+from bench.versus.timing import Result, measure
+
+AREAS = [
+    module.name.removeprefix("rows_")
+    for module in pkgutil.iter_modules(bench.versus.__path__)
+    if module.name.startswith("rows_")
+]
+
+
+def measure_here(areas: list[str], pairs: int) -> list[Result]:
+    results = []
+    for area in areas:
+        print(f"measuring {area} on {cc.cpu_path()}", file=sys.stderr)
+        for comparison in importlib.import_module(f"bench.versus.rows_{area}").comparisons():
+            results.append(measure(comparison, cc.cpu_path(), pairs))
+    return results
+
+
+def measure_on(cpu_path: str, areas: list[str], pairs: int) -> list[Result]:
+    """The path is chosen at import, so each one needs a process of its own."""
+    os.environ["CARDCORE_CPU"] = cpu_path
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(measure_here, areas, pairs).result()
