@@ -13,7 +13,7 @@ from cardcore._options import Option, Value
 from cardcore._refusals import explain_refusal
 from cardcore._scene import Scene
 from cardcore._state import State, replayed, shuffled
-from cardcore._view import View
+from cardcore._view import View, shape_of_tensor
 from cardcore.errors import OptionError, quote
 
 Cards = str | CardSet | SupportsIndex | Iterable[str | SupportsIndex]
@@ -95,6 +95,11 @@ class Game(Engine):
     def max_return(self) -> float:
         """An upper bound on a seat's return from one deal."""
         return self._return_bounds()[1]
+
+    @property
+    def observation_shape(self) -> tuple[int]:
+        """The shape of `View.tensor()`."""
+        return shape_of_tensor(self)
 
     def cards(self, cards: Cards = "") -> CardSet:
         """Return a `CardSet` from a string of names, a list of names or ids, or a mask."""

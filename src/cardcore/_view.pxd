@@ -17,6 +17,7 @@ from cardcore._engine cimport Engine
 from cardcore._scene cimport Course, Scene
 from cardcore.infer.sampler cimport Sampler
 from cardcore.infer.sight cimport Sight
+from cardcore.observe.trail cimport Trail
 from cardcore.rng cimport Rng
 from cardcore.rules.generic cimport AnyPosition
 
@@ -25,6 +26,7 @@ from cardcore.rules.generic cimport AnyPosition
 @cython.no_gc
 cdef class View(Scene):
     cdef Sight sight
+    cdef Trail trail
     cdef Sampler* sampler  # NULL until `sampler_of` is first called
 
 

@@ -3,13 +3,13 @@
 import numpy as np
 
 cimport cython
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int8_t, int64_t, uint64_t
 from libc.string cimport memcmp, memset
 
 from cardcore._arguments cimport Output, open_output, read_count, read_int, read_seed, read_threads
 from cardcore._cardset cimport new_card_set
 from cardcore._cpu cimport kernel_table
-from cardcore._engine cimport Engine, read_seat
+from cardcore._engine cimport Engine, checked_engine, read_seat
 from cardcore._parallel cimport run_in_chunks
 from cardcore._scene cimport Course, Scene
 from cardcore._state cimport State, list_of_moves, state_from_course
@@ -18,6 +18,7 @@ from cardcore.deck cimport Deal
 from cardcore.infer.sampler cimport MAX_PILES, WORLD_BLOCK, Evaluation, Sampler, Worlds
 from cardcore.infer.sight cimport Sight, hash_bytes, hash_sight
 from cardcore.moveset cimport MAX_MOVES
+from cardcore.observe.table cimport Observer, target_of
 from cardcore.rng cimport FOR_WORLDS, Rng, seed_rng
 from cardcore.rules.generic cimport AnyPosition
 from cardcore.rules.turn cimport NUM_KINDS, PHASE_OVER
@@ -27,8 +28,10 @@ from cardcore._limits import MAX_COUNT
 from cardcore._piles import explain_misfit, read_piles
 
 cdef const Worlds* kernels[NUM_KINDS]
+cdef const Observer* observers[NUM_KINDS]
 for kind in range(NUM_KINDS):
     kernels[kind] = <const Worlds*>kernel_table("worlds", kind)
+    observers[kind] = <const Observer*>kernel_table("observe", kind)
 
 cdef struct Drawing:
     const Sampler* sampler
@@ -69,7 +72,7 @@ cdef class View(Scene):
     @property
     def hand_sizes(self):
         """How many cards each seat holds."""
-        return tuple([self.sight.hand_sizes[seat] for seat in range(self.engine.shape.players)])
+        return tuple([self.trail.hand_sizes[seat] for seat in range(self.engine.shape.players)])
 
     @property
     def dealt(self):
@@ -104,6 +107,19 @@ cdef class View(Scene):
     def key(self):
         """Return a hash below 2**63 of all that this seat has seen, and in what order."""
         return key_of(self)
+
+    def tensor(self, out=None):
+        """Return what this seat knows as an int8 array of `game.observation_shape`.
+
+        Seats are counted from the viewer. The array is `out`, if that is given.
+        """
+        cdef const Course* seen = &self.course
+        cdef int target = target_of(self.engine)
+        cdef Output tensor = open_output(out, shape_of_tensor(self.engine), np.int8)
+        observers[seen.position.turn.kind].write(
+            &seen.position, &self.trail, &seen.deal, target, self.sight.seat, <int8_t*>tensor.data
+        )
+        return tensor.array
 
     def count_worlds(self):
         """Return the exact number of worlds that fit."""
@@ -257,8 +273,10 @@ cdef void evaluate_block(void* context, uint64_t first, uint64_t count) noexcept
 
 cdef View new_view(Engine game, const Course* course, int seat):
     cdef View view = View.__new__(View)
+    cdef int kind = game.blank.turn.kind
     view.engine = game
-    kernels[game.blank.turn.kind].look(&course.position, course, seat, &view.sight, &view.course)
+    kernels[kind].look(&course.position, course, seat, &view.sight, &view.course)
+    observers[kind].trace(&game.blank, &course.deal, course.moves, course.length, &view.trail)
     return view
 
 
@@ -274,6 +292,12 @@ cdef const Sampler* sampler_of(View view) except NULL:
         if view.sampler == NULL:
             raise MemoryError
     return view.sampler
+
+
+cpdef tuple shape_of_tensor(object game):
+    """Return the shape of a view's tensor in this game."""
+    cdef Engine engine = checked_engine(game)
+    return (observers[engine.blank.turn.kind].size(&engine.blank),)
 
 
 def view_of(State state not None, seat):

@@ -18,6 +18,7 @@ from cardcore.infer.ranks cimport COPIES, RIVALS, Dealing, Rank, Share, Spread, 
 from cardcore.infer.sampler cimport ENDS_DEAL, FITS, IMPOSSIBLE, OUT_OF_MEMORY, Sampler, Verdict
 from cardcore.infer.sight cimport Sight, asks_another, start_known_deal
 from cardcore.moveset cimport has_move
+from cardcore.observe.trail cimport holding_less
 from cardcore.rng cimport Rng, random_below
 from cardcore.rules cimport four_a_four
 from cardcore.rules.four_a_four cimport NUM_CARDS, PLAYERS, FourAFourPosition
@@ -39,7 +40,6 @@ from cardcore.rules.holding cimport (
     held_at_least,
     holding_of,
     with_one_more,
-    without,
 )
 from cardcore.rules.turn cimport PHASE_OVER
 
@@ -87,11 +87,7 @@ cdef inline int seat_of(const FourAFourSampler* sampler, int rival) noexcept nog
 
 
 cdef inline Holding holding_left(Mask dealt, Holding played) noexcept nogil:
-    cdef Holding holding = holding_of(dealt)
-    cdef int copies
-    for copies in range(1, COPIES + 1):
-        holding = without(holding, held_at_least(played, copies), 1)
-    return holding
+    return holding_less(holding_of(dealt), played)
 
 
 cdef inline void piles_left(

@@ -34,7 +34,6 @@ cdef struct Sight:
     Mask received
     int32_t totals[MAX_SEATS]
     uint8_t dealt_sizes[MAX_SEATS]
-    uint8_t hand_sizes[MAX_SEATS]  # these follow from the rest, and no sampler reads them
     uint8_t seat
     int8_t leader  # who makes the first open move; NOBODY until the passes arrive
     uint8_t picks_made  # by all seats
@@ -152,10 +151,6 @@ cdef inline void look(
     memcpy(sight.totals, truth.deal.totals, sizeof(sight.totals))
     for other in range(generic.num_players(position)):
         sight.dealt_sizes[other] = count_bits(truth.deal.hands[other])
-        if Position is FourAFourPosition:
-            sight.hand_sizes[other] = count_bits(position.holdings[other])
-        else:
-            sight.hand_sizes[other] = count_bits(position.tricks.hands[other])
     note_picks(&truth.position, sight)
     note_moves((<Position*>position)[0], truth, sight)
     if generic.is_over(position):
