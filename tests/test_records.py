@@ -111,6 +111,8 @@ def test_a_space_always_ends_a_move():
         (changed(hands=HANDS[:3]), "there must be 4 hands, not 3"),
         (changed(hands=[HANDS[0], *HANDS[:3]]), "dealt to both seat 0 and seat 1"),
         (changed(hands=[HANDS[0][3:], *HANDS[1:]]), f"missing: {HANDS[0][:2]}"),
+        (changed(hands=[HANDS[0][:3] * 2 + HANDS[0][6:], *HANDS[1:]]), "is repeated"),
+        (changed(hands=[HANDS[0][3:], HANDS[0][:3] + HANDS[1], *HANDS[2:]]), "12 cards, not 13"),
         (changed(hands=[*HANDS[:3], "1X"]), "seat 3's hand: cannot read '1X'"),
         (changed(game="jinx", rules={}, hands=["1C"]), "one hand for each player"),
         (RECORDS[1] | {"rules": {"players": 4}, "totals": None}, "there must be 4 hands, not 3"),

@@ -59,7 +59,7 @@ class Deck:
             spelling: card for card, name in enumerate(self.names) for spelling in _spellings(name)
         }
         self._ids |= {nickname: self._ids[name] for nickname, name in nicknames.items()}
-        self._bits = {name: 1 << card for card, name in enumerate(self.names)}
+        self.bits = {name: 1 << card for card, name in enumerate(self.names)}
 
     def __str__(self) -> str:
         return f"the {self.size}-card {'Jinx ' if self.family == 'jinx' else ''}deck"
@@ -80,7 +80,7 @@ class Deck:
     def mask(self, cards: object) -> int:
         """Return the mask of a string of names, of a list of names or ids, or of a mask."""
         if isinstance(cards, str):
-            return self._mask_of_plain_names(cards) or self._mask_of_each(words(cards))
+            return self._mask_of_each(words(cards))
         if type(cards) is not int and _is_collection(cards):
             return self._mask_of_each(cards)
         if not _is_integer(cards):
@@ -95,16 +95,6 @@ class Deck:
     def spell(self, mask: int) -> str:
         """Return the names of a mask's cards, with spaces between."""
         return " ".join(name for card, name in enumerate(self.names) if mask >> card & 1)
-
-    def _mask_of_plain_names(self, text: str) -> int:
-        """The quick way for text that needs no tidying. It gives 0 for any other."""
-        names = text.split(maxsplit=self.size)
-        try:
-            mask = sum(map(self._bits.__getitem__, names))
-        except KeyError:
-            return 0
-        # A repeated card carries into another bit, which leaves fewer bits than names.
-        return mask if mask.bit_count() == len(names) else 0
 
     def _mask_of_each(self, cards: Iterable[object]) -> int:
         mask = 0

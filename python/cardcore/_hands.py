@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Set
 from itertools import islice
+from typing import Any
 
 from cardcore._cardset import card_set
 from cardcore._decks import Deck
@@ -12,9 +13,10 @@ def read_hands(
     hands: object, deck: Deck, players: int, hand_size: int, long_hands: int
 ) -> list[int]:
     """Return one mask for each seat. `long_hands` of the seats hold one card more than the rest."""
-    if type(hands) is not list and (
-        isinstance(hands, str | bytes | Mapping | Set) or not isinstance(hands, Iterable)
-    ):
+    sizes_wanted = [hand_size] * (players - long_hands) + [hand_size + 1] * long_hands
+    if type(hands) is list and (masks := _plain_deal(hands, deck, sizes_wanted)):
+        return masks
+    if isinstance(hands, str | bytes | Mapping | Set) or not isinstance(hands, Iterable):
         raise TypeError(f"hands must be a list of {players} hands, not {type(hands).__name__}")
     given = list(islice(hands, players + 1))
     if len(given) != players:
@@ -33,7 +35,7 @@ def read_hands(
             ]
         dealt |= mask
     sizes = [mask.bit_count() for mask in masks]
-    if sorted(sizes) != [hand_size] * (players - long_hands) + [hand_size + 1] * long_hands:
+    if sorted(sizes) != sizes_wanted:
         faults += _wrong_sizes(sizes, hand_size, long_hands)
     if not faults:
         return masks
@@ -43,9 +45,26 @@ def read_hands(
     raise ValueError("; ".join(faults))
 
 
+def _plain_deal(hands: list[Any], deck: Deck, sizes_wanted: list[int]) -> list[int] | None:
+    """The quick way for a right deal in canonical names, as records have it. Else None."""
+    if len(hands) != len(sizes_wanted):
+        return None
+    bit_of = deck.bits.__getitem__
+    masks, sizes = [], []
+    try:
+        for hand in hands:
+            names = str.split(hand, None, deck.size)
+            masks.append(sum(map(bit_of, names)))
+            sizes.append(len(names))
+    except (TypeError, KeyError):
+        return None
+    # A repeated card carries into another bit, which leaves fewer bits than names.
+    return masks if sorted(sizes) == sizes_wanted and sum(masks).bit_count() == sum(sizes) else None
+
+
 def _read_hand(hand: object, seat: int, deck: Deck) -> int:
     try:
-        return deck.mask(hand) if type(hand) is str else int(card_set(deck.name, hand))
+        return int(card_set(deck.name, hand))
     except (NotationError, TypeError) as error:
         kind = NotationError if isinstance(error, NotationError) else TypeError
         raise kind(f"seat {seat}'s hand: {error}") from None
