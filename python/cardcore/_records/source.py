@@ -25,7 +25,7 @@ _OTHER_PACKINGS = {
 
 # Python's own "surrogateescape" cannot stand in for every byte of UTF-16.
 _MARK_UNDECODED = "cardcore.mark_undecoded"
-codecs.register_error(_MARK_UNDECODED, lambda error: ("\udc80", error.end))  # type: ignore[attr-defined]
+codecs.register_error(_MARK_UNDECODED, lambda error: ("\udc80", error.end))
 
 
 class Unreadable(Exception):
