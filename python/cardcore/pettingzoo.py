@@ -1,0 +1,153 @@
+"""The games as PettingZoo environments, in which agents take turns and an episode is one deal."""
+
+from collections.abc import Mapping
+from typing import Any, SupportsIndex
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardcore import _games
+from cardcore._arguments import read_seed
+from cardcore._extras import require
+from cardcore._game import Game
+from cardcore._state import State
+from cardcore.errors import quote
+
+require("pettingzoo", extra="pettingzoo")
+
+from gymnasium import logger, spaces  # noqa: E402
+from pettingzoo import AECEnv  # noqa: E402
+from pettingzoo.utils import OrderEnforcingWrapper  # noqa: E402
+
+__all__ = ["env", "raw_env"]
+
+_RENDER_MODES = ("ansi", "human")
+
+
+def env(game: Game | str, render_mode: str | None = None, **options: Any) -> Any:
+    """Return an AEC environment for a game or its name. Keywords set options of the game.
+
+    It is a `raw_env` inside PettingZoo's wrapper that refuses calls made before `reset`.
+    """
+    return OrderEnforcingWrapper(raw_env(game, render_mode, **options))
+
+
+class raw_env(AECEnv):  # type: ignore[misc]
+    """The environment without a wrapper. Agent `player_s` sits in seat s.
+
+    `game` is the game, and `deal` the `State` in play, which shows all cards.
+    """
+
+    deal: State
+
+    def __init__(self, game: Game | str, render_mode: str | None = None, **options: Any) -> None:
+        super().__init__()
+        if not isinstance(game, Game | str):
+            raise TypeError(f"game must be a game or its name, not {quote(game)}")
+        if render_mode is not None and render_mode not in _RENDER_MODES:
+            raise ValueError(
+                f"render_mode must be None, 'ansi' or 'human', not {quote(render_mode)}"
+            )
+        self.game = (_games.game(game) if isinstance(game, str) else game).replace(**options)
+        self.render_mode = render_mode
+        self.metadata = {
+            "name": f"cardcore_{self.game.name}_v0",
+            "render_modes": list(_RENDER_MODES),
+            "is_parallelizable": False,
+        }
+        self.possible_agents = [f"player_{seat}" for seat in range(self.game.players)]
+        self.observation_spaces = {
+            agent: _observation_space(self.game) for agent in self.possible_agents
+        }
+        self.action_spaces = {
+            agent: spaces.Discrete(self.game.num_moves) for agent in self.possible_agents
+        }
+        self._seed = read_seed(None)
+        self._next_number = 0
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        """Return the space of an agent's `observation` and `action_mask`."""
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> "spaces.Discrete[np.int64]":
+        """Return the space of an agent's actions, which are the game's move ids."""
+        return self.action_spaces[agent]
+
+    def reset(
+        self, seed: SupportsIndex | None = None, options: Mapping[str, Any] | None = None
+    ) -> None:
+        """Start `game.deal(seed, 0)`, or with no seed the next deal number of the last seed.
+
+        `options` may give the deal's "number" and "totals". Other keys are ignored.
+        """
+        options = {} if options is None else options
+        if not isinstance(options, Mapping):
+            raise TypeError(f"options must be a dict, not {type(options).__name__}")
+        number = self._next_number if seed is None else 0
+        seed = self._seed if seed is None else read_seed(seed)
+        self.deal = self.game.deal(seed, options.get("number", number), options.get("totals"))
+        self._seed = seed
+        self._next_number = (self.deal.number + 1) % 2**63
+        self.agents = list(self.possible_agents)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._show_turn()
+
+    def step(self, action: SupportsIndex | str | None) -> None:
+        """Make the selected agent's move. An illegal one raises `IllegalMove` and changes nothing.
+
+        Once the deal is over, each agent leaves with the action None.
+        """
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
+            self._was_dead_step(action)
+            return
+        if action is None:
+            raise TypeError(f"{self.agent_selection} must move: None is only for after the deal")
+        self.deal.play(action)
+        if self.deal.is_over:
+            self.rewards = dict(zip(self.agents, self.deal.returns(), strict=True))
+            self.terminations = dict.fromkeys(self.agents, True)
+            for agent, score in zip(self.agents, self.deal.scores(), strict=True):
+                self.infos[agent] = {"score": score}
+            self._accumulate_rewards()
+        self._show_turn()
+
+    def observe(self, agent: str) -> dict[str, NDArray[np.int8]]:
+        """Return an agent's tensor and its mask of legal moves, which is empty out of turn."""
+        if agent not in self.possible_agents:
+            known = ", ".join(self.possible_agents)
+            raise ValueError(f"there is no agent {quote(agent)}: the agents are {known}")
+        seat = self.possible_agents.index(agent)
+        mask = np.zeros(self.game.num_moves, np.int8)
+        if seat == self.deal.player:
+            mask[self.deal.legal_moves()] = 1
+        return {"observation": self.deal.view(seat).tensor(), "action_mask": mask}
+
+    def render(self) -> str | None:
+        """Give the table with all hands as text: returned for "ansi", and printed for "human"."""
+        if self.render_mode == "ansi":
+            return str(self.deal)
+        if self.render_mode == "human":
+            print(self.deal, end="\n\n")
+        else:
+            logger.warn("render() does nothing, since the environment has no render_mode")
+        return None
+
+    def close(self) -> None:
+        """Do nothing: the environment holds no resources."""
+
+    def _show_turn(self) -> None:
+        # After the deal the agents leave in order of seat.
+        self.agent_selection = self.possible_agents[self.deal.player or 0]
+        if self.render_mode == "human":
+            self.render()
+
+
+def _observation_space(game: Game) -> spaces.Dict:
+    return spaces.Dict(
+        observation=spaces.Box(-127, 127, game.observation_shape, np.int8),
+        action_mask=spaces.Box(0, 1, (game.num_moves,), np.int8),
+    )
