@@ -1,0 +1,83 @@
+# cython: language_level=3, cdivision=True
+"""From the masks of positions to the piles of a block."""
+
+from libc.stdint cimport uint8_t, uint64_t
+
+from cardcore.bits cimport Mask, bit, lowest_bit, pop_lowest_bit
+from cardcore.lanes.block cimport NO_CARD, Block, Layout
+from cardcore.lanes.generic cimport renumbered, unfinished_pass
+from cardcore.lanes.pile cimport fill_pile
+from cardcore.lanes.vector cimport LANES, Lanes, each, flag, is_value
+from cardcore.rules.generic cimport TrickGamePosition, shape
+from cardcore.rules.passing cimport Passing, picked_by
+from cardcore.rules.turn cimport Shape
+
+
+cdef inline Mask laid_card(const Block* block, int seat) noexcept nogil:
+    return 0 if block.laid[seat] == NO_CARD else bit(block.laid[seat])
+
+
+cdef inline void load_turn(
+    Block* block, Layout layout, const TrickGamePosition* position
+) noexcept nogil:
+    """Set all but the piles: what is the same in positions that a seat cannot tell apart."""
+    cdef Shape sizes = shape(position)
+    cdef int seat, order
+    block.hand_size = sizes.hand_size - position.tricks.finished
+    block.face_down_size = sizes.num_cards - layout.players * sizes.hand_size
+    block.is_mid_trick = position.tricks.size > 0
+    block.deals_later = each(0)
+    for seat in range(layout.players):
+        block.leads[seat] = flag(seat == position.tricks.leader)
+        order = (seat + layout.players - position.tricks.leader) % layout.players
+        block.laid[seat] = NO_CARD
+        if order < position.tricks.size:
+            block.laid[seat] = lowest_bit(renumbered(position, bit(position.tricks.cards[order])))
+
+
+cdef inline void load_everywhere(
+    Block* block, Layout layout, const TrickGamePosition* position
+) noexcept nogil:
+    """Put one position's piles in every lane."""
+    cdef const Passing* passing = unfinished_pass(position)
+    cdef Mask hand
+    cdef int seat
+    fill_pile(block.face_down, renumbered(position, position.tricks.face_down))
+    for seat in range(layout.players):
+        hand = renumbered(position, position.tricks.hands[seat]) | laid_card(block, seat)
+        fill_pile(block.hands[seat], hand)
+        if passing != NULL:
+            fill_pile(block.picks[seat], renumbered(position, picked_by(passing, seat)))
+
+
+cdef inline void fill_lane(Lanes* pile, int lane, Mask cards) noexcept nogil:
+    while cards:
+        (<uint8_t*>pile)[lane] = pop_lowest_bit(&cards)
+        pile += 1
+
+
+cdef inline void load_lane(
+    Block* block, Layout layout, const TrickGamePosition* position, int lane
+) noexcept nogil:
+    """Put a position's piles in one lane."""
+    cdef const Passing* passing = unfinished_pass(position)
+    cdef Mask hand
+    cdef int seat
+    fill_lane(block.face_down, lane, renumbered(position, position.tricks.face_down))
+    for seat in range(layout.players):
+        hand = renumbered(position, position.tricks.hands[seat]) | laid_card(block, seat)
+        fill_lane(block.hands[seat], lane, hand)
+        if passing != NULL:
+            fill_lane(block.picks[seat], lane, renumbered(position, picked_by(passing, seat)))
+
+
+cdef inline void number_deals(
+    Block* block, Layout layout, int first_leader, uint64_t first_number
+) noexcept nogil:
+    """Make the lanes consecutive deals. `first_leader` leads in deal 0."""
+    cdef unsigned number = first_number % <unsigned>layout.players
+    cdef int lane, later
+    for lane in range(LANES):
+        (<uint8_t*>&block.deals_later)[lane] = (number + lane) % <unsigned>layout.players
+    for later in range(layout.players):
+        block.leads[(first_leader + later) % layout.players] = is_value(block.deals_later, later)
