@@ -59,7 +59,6 @@ class Deck:
             spelling: card for card, name in enumerate(self.names) for spelling in _spellings(name)
         }
         self._ids |= {nickname: self._ids[name] for nickname, name in nicknames.items()}
-        self.bits = {name: 1 << card for card, name in enumerate(self.names)}
 
     def __str__(self) -> str:
         return f"the {self.size}-card {'Jinx ' if self.family == 'jinx' else ''}deck"

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Set
 from itertools import islice
-from typing import Any
 
 from cardcore._cardset import card_set
 from cardcore._decks import Deck
+from cardcore._names import plain_deal
 from cardcore.errors import NotationError
 
 
@@ -14,7 +14,7 @@ def read_hands(
 ) -> list[int]:
     """Return one mask for each seat. `long_hands` of the seats hold one card more than the rest."""
     sizes_wanted = [hand_size] * (players - long_hands) + [hand_size + 1] * long_hands
-    if type(hands) is list and (masks := _plain_deal(hands, deck, sizes_wanted)):
+    if masks := plain_deal(hands, deck._ids, sizes_wanted):
         return masks
     if isinstance(hands, str | bytes | Mapping | Set) or not isinstance(hands, Iterable):
         raise TypeError(f"hands must be a list of {players} hands, not {type(hands).__name__}")
@@ -43,23 +43,6 @@ def read_hands(
         all_are_dealt = players * hand_size + long_hands == deck.size
         faults.append(f"{'missing' if all_are_dealt else 'in no hand'}: {missing}")
     raise ValueError("; ".join(faults))
-
-
-def _plain_deal(hands: list[Any], deck: Deck, sizes_wanted: list[int]) -> list[int] | None:
-    """The quick way for a right deal in canonical names, as records have it. Else None."""
-    if len(hands) != len(sizes_wanted):
-        return None
-    bit_of = deck.bits.__getitem__
-    masks, sizes = [], []
-    try:
-        for hand in hands:
-            names = str.split(hand, None, deck.size)
-            masks.append(sum(map(bit_of, names)))
-            sizes.append(len(names))
-    except (TypeError, KeyError):
-        return None
-    # A repeated card carries into another bit, which leaves fewer bits than names.
-    return masks if sorted(sizes) == sizes_wanted and sum(masks).bit_count() == sum(sizes) else None
 
 
 def _read_hand(hand: object, seat: int, deck: Deck) -> int:

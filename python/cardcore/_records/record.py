@@ -38,13 +38,13 @@ def _replay(fields: dict[str, Any]) -> State:
     for key in ("game", "hands"):
         if fields.get(key) is None:
             raise ValueError(f'the record has no "{key}"')
-    hands = [_hand(hand) for hand in _list(fields["hands"], "hands")]
-    game = _game(fields["game"], fields.get("rules"), len(hands))
+    hands = [hand if type(hand) is str else _hand(hand) for hand in _list(fields["hands"], "hands")]
+    game, move_ids = _game(fields["game"], fields.get("rules"), len(hands))
     number = 0 if fields.get("number") is None else _number(fields["number"], "number")
     totals = _numbers(fields.get("totals"), "totals")
     moves = _moves(fields.get("moves"), game)
     try:
-        state = replayed(game, hands, number, totals, map(_move_ids(game).__getitem__, moves))
+        state = replayed(game, hands, number, totals, map(move_ids.__getitem__, moves))
     except (KeyError, ValueError, TypeError):
         # Not every move has its canonical name, or something is wrong: go one move at a time.
         state = replayed(game, hands, number, totals, ())
@@ -102,7 +102,7 @@ def _moves(moves: object, game: Game) -> Sequence[Any]:
     return () if moves is None else _list(moves, "moves")
 
 
-def _game(name: object, rules: object, hands: int) -> Game:
+def _game(name: object, rules: object, hands: int) -> tuple[Game, dict[str, int]]:
     cls = game_class(name)
     if not (rules is None or type(rules) is dict or isinstance(rules, Mapping)):
         raise TypeError(f"rules must be an object of options, not {quote(rules)}")
@@ -116,13 +116,10 @@ def _game(name: object, rules: object, hands: int) -> Game:
 
 
 @lru_cache(maxsize=256)
-def _shared_game(name: str, *options: tuple[str, Value]) -> Game:
-    return game_class(name)(**dict(options))
-
-
-@lru_cache(maxsize=256)
-def _move_ids(game: Game) -> dict[str, int]:
-    return {name: move for move, name in enumerate(game._move_names)}
+def _shared_game(name: str, *options: tuple[str, Value]) -> tuple[Game, dict[str, int]]:
+    """The game, and its moves by their canonical names."""
+    game = game_class(name)(**dict(options))
+    return game, {move_name: move for move, move_name in enumerate(game._move_names)}
 
 
 def _play_each(state: State, moves: Sequence[Any]) -> None:
