@@ -29,13 +29,14 @@ def count_deals(path: Path) -> int:
     return sum(1 for _ in cc.read_records(path))
 
 
-def measure(path: Path) -> tuple[int, float, float]:
-    """Return the deals read, the seconds taken and this process's peak memory in MB."""
-    start = time.perf_counter()
+def measure(path: Path) -> tuple[int, float, float, float]:
+    """Return the deals read, the seconds by the clock and of CPU, and the peak memory in MB."""
+    start, cpu_start = time.perf_counter(), time.process_time()
     deals = count_deals(path)
-    seconds = time.perf_counter() - start
+    seconds, cpu_seconds = time.perf_counter() - start, time.process_time() - cpu_start
     unit = 1 if sys.platform == "darwin" else 1024
-    return deals, seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
+    return deals, seconds, cpu_seconds, peak
 
 
 def main() -> None:
@@ -43,7 +44,7 @@ def main() -> None:
     parser.add_argument("sizes", metavar="DEALS", type=int, nargs="*", default=[10**5, 10**6])
     sizes = parser.parse_args().sizes
     print(f"Finished deals of Hearts, every move checked. The target is {TARGET:,} a second.")
-    print(f"{'deals':>10} {'file MB':>8} {'seconds':>8} {'deals/s':>8} {'peak MB':>8}")
+    print(f"{'deals':>10} {'file MB':>8} {'deals/s':>8} {'deals/CPU s':>12} {'peak MB':>8}")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "deals.jsonl")
         cc.write_records(path, finished_deals(cc.Hearts(), DISTINCT_DEALS))
@@ -53,11 +54,9 @@ def main() -> None:
                 file.writelines(lines[index % len(lines)] for index in range(size))
             # A process of its own, so that the peak is this size's.
             with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-                deals, seconds, peak = pool.submit(measure, path).result()
-            megabytes = path.stat().st_size / 1e6
-            print(
-                f"{deals:10,} {megabytes:8.0f} {seconds:8.2f} {deals / seconds:8,.0f} {peak:8.1f}"
-            )
+                deals, seconds, cpu_seconds, peak = pool.submit(measure, path).result()
+            rates = f"{deals / seconds:8,.0f} {deals / cpu_seconds:12,.0f}"
+            print(f"{deals:10,} {path.stat().st_size / 1e6:8.0f} {rates} {peak:8.1f}")
 
 
 if __name__ == "__main__":
