@@ -63,6 +63,11 @@ def test_threads_change_nothing(game):
         assert_alike(arrays_of(first), arrays_of(other))
 
 
+def test_threads_change_nothing_in_the_lightest_calls():
+    one, two = (cc.Batch(cc.Hearts(), 2 * 32768 + 5, seed=3, threads=count) for count in (1, 2))
+    assert_alike((one.players, one.legal(), one.hands()), (two.players, two.legal(), two.hands()))
+
+
 def test_every_cpu_path_gives_the_same_bytes():
     code = """
 import hashlib, numpy as np, cardcore as cc

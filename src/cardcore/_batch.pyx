@@ -39,12 +39,15 @@ cdef enum:
     CHUNK = 1024
     # Fewer rows than this take less time than starting a thread for them does.
     ROWS_PER_THREAD = 4096
+    # The same, for the jobs that only copy a few words out of each row.
+    LIGHT_ROWS_PER_THREAD = 32768
 
 
 @cython.final
 cdef class Batch:
-    """Batch(game, size, seed=None, threads=1, auto_reset=True)\n--\n
-    `size` deals of one game, one to a row, that all make a move at each `step`.
+    """Batch(game, size, seed=None, threads=1, auto_reset=True)\n--\n\nMany deals of one game.
+
+    It keeps `size` deals, one to a row, that all make a move at each `step`.
 
     Row i starts with deal number i. With `auto_reset`, a deal that ends gives way to a new shuffle
     with the next number. A seed gives the same deals with any number of threads. A call made while
@@ -177,7 +180,9 @@ cdef class Batch:
         return 0
 
     cdef int run(self, Job job, bint interruptible) except -1:
-        cdef int threads = max(1, min(self.most_threads, self.count // ROWS_PER_THREAD))
+        cdef bint is_light = job in (self.jobs.players, self.jobs.legal, self.jobs.hands)
+        cdef int share = LIGHT_ROWS_PER_THREAD if is_light else ROWS_PER_THREAD
+        cdef int threads = max(1, min(self.most_threads, self.count // share))
         return run_in_chunks(job, &self.context, self.count, CHUNK, threads, interruptible)
 
     cdef object filled(self, Job job, object out, tuple shape, object dtype):
