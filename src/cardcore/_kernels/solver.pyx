@@ -23,6 +23,7 @@ from cardcore.search.solving.memo cimport (
     remember,
 )
 from cardcore.search.solving.outlook cimport Outlook
+from cardcore.search.values cimport final_value
 
 from cardcore.errors import SearchLimit
 
@@ -104,7 +105,7 @@ cdef int search(Solver* solver, Position* position, int goal) except FAILED nogi
     while True:
         count_node(solver)
         if rules.is_over(position):
-            return solving.final_value(position, solver.hero)
+            return final_value(position, solver.hero)
         if solving.has_key(position):
             outlook = solving.outlook(position, solver.hero)
             if outlook.least >= goal:
@@ -167,7 +168,7 @@ cdef int value_moves(Solver* solver, const Position* position) except FAILED nog
     cdef Position child
     count_node(solver)
     if rules.is_over(position):
-        return solving.final_value(position, solver.hero)
+        return final_value(position, solver.hero)
     while move >= 0:
         # A move that is not distinct is worth the same as the legal move below it.
         if has_move(&distinct, move):

@@ -1,15 +1,11 @@
 # cython: language_level=3, cdivision=True
 """One name for each thing that the solver asks of a game."""
 
-from libc.stdint cimport int16_t
-
 # Dotted, since Cython files the short form under its last name, which the rules have taken.
 cimport cardcore.search.solving.four_a_four as four_a_four
 cimport cardcore.search.solving.hearts as hearts
 cimport cardcore.search.solving.jinx as jinx
 cimport cardcore.search.solving.quinto as quinto
-from cardcore.deck cimport MAX_SEATS
-from cardcore.rules cimport generic as rules
 from cardcore.rules.four_a_four cimport FourAFourPosition
 from cardcore.rules.generic cimport Position
 from cardcore.rules.hearts cimport HeartsPosition
@@ -17,17 +13,6 @@ from cardcore.rules.jinx cimport JinxPosition
 from cardcore.rules.quinto cimport QuintoPosition
 from cardcore.search.solving.memo cimport Key
 from cardcore.search.solving.outlook cimport Outlook
-
-
-cdef inline int final_value(const Position* position, int hero) noexcept nogil:
-    cdef int16_t points[MAX_SEATS]
-    cdef int players = rules.num_players(position)
-    cdef int total = 0
-    cdef int seat
-    rules.scores(position, points)
-    for seat in range(players):
-        total += points[seat]
-    return rules.shape(position).score_sign * (players * points[hero] - total)
 
 
 cdef inline bint is_for_hero(const Position* position, int hero) noexcept nogil:

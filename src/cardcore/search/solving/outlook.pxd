@@ -1,7 +1,7 @@
 # cython: language_level=3, cdivision=True
 """What each game tells the solver about a position, and the key that the trick games share.
 
-The *hero* is the seat solved for. A *value* is its return times the number of seats, an int.
+The *hero* is the seat solved for. Values, as in search/values.pxd, are the hero's.
 """
 
 from libc.stdint cimport uint64_t

@@ -1,0 +1,37 @@
+# cython: language_level=3, cdivision=True
+"""Playouts by quick, sensible players, which tell far more than random ones do."""
+
+# Dotted, since Cython files the short form under its last name, which the rules have taken.
+cimport cardcore.search.playing.four_a_four as four_a_four
+cimport cardcore.search.playing.hearts as hearts
+cimport cardcore.search.playing.jinx as jinx
+cimport cardcore.search.playing.quinto as quinto
+from cardcore.bits cimport bit
+from cardcore.moveset cimport MoveSet
+from cardcore.rng cimport Rng, random_word
+from cardcore.rules cimport generic as rules
+from cardcore.rules.generic cimport Position
+from cardcore.rules.hearts cimport HeartsPosition
+from cardcore.rules.holding cimport PASS
+from cardcore.rules.jinx cimport JinxPosition
+from cardcore.rules.quinto cimport QuintoPosition
+
+
+cdef inline int sensible_move(const Position* position, MoveSet moves, Rng* rng) noexcept nogil:
+    """Choose among some of the legal moves of an unfinished deal."""
+    if Position is HeartsPosition:
+        return hearts.choose(position, moves.words[0], random_word(rng))
+    elif Position is JinxPosition:
+        return jinx.choose(position, moves.words[0], random_word(rng))
+    elif Position is QuintoPosition:
+        return quinto.choose(position, moves.words[0], random_word(rng))
+    else:
+        if moves.words[0] == bit(PASS) and not moves.words[1] | moves.words[2]:
+            return PASS
+        return four_a_four.choose(position, moves, random_word(rng))
+
+
+cdef inline void play_on(Position* position, Rng* rng) noexcept nogil:
+    """Finish the deal."""
+    while not rules.is_over(position):
+        rules.play(position, sensible_move(position, rules.legal_moves(position), rng))
