@@ -9,6 +9,17 @@ from cardcore.lanes.dice cimport Dice, roll_several, seed_dice
 from cardcore.lanes.vector cimport LANES, Lanes, each
 
 
+cdef bint are_alike(State state, State other) except -1:
+    return (
+        state.engine is other.engine
+        and state.course.length == other.course.length
+        and state.course.position.turn.phase == other.course.position.turn.phase
+        and (
+            state.course.position.turn.kind == turn.KIND_FOUR_A_FOUR or state.trick == other.trick
+        )
+    )
+
+
 def _play_each(states, uint64_t seed, bint by_mask_rules=False):
     """Play each state out once, by `from_each` or without lanes."""
     cdef tuple listed = tuple(states)
@@ -23,11 +34,7 @@ def _play_each(states, uint64_t seed, bint by_mask_rules=False):
     for row in range(len(listed)):
         state = <State?>listed[row]
         positions[row] = state.course.position
-        if (
-            state.engine is not model.engine
-            or state.course.length != model.course.length
-            or positions[row].turn.phase != positions.turn.phase
-        ):
+        if state is not model and not are_alike(state, model):
             raise ValueError("the states must be at the same point of the same game")
     if not by_mask_rules:
         model.engine.playouts.from_each(positions, seed, 0, rows.count, rows.scores)

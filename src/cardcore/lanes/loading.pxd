@@ -3,12 +3,13 @@
 
 from libc.stdint cimport uint8_t, uint64_t
 
-from cardcore.bits cimport Mask, bit, lowest_bit, pop_lowest_bit
-from cardcore.lanes.block cimport NO_CARD, Block, Layout
+from cardcore.bits cimport Mask, bit, bits_below, lowest_bit, pop_lowest_bit
+from cardcore.deck cimport MAX_SEATS
+from cardcore.lanes.block cimport MAX_PICKS_PER_SEAT, NO_CARD, Block, Layout
 from cardcore.lanes.generic cimport renumbered, unfinished_pass
 from cardcore.lanes.pile cimport fill_pile
 from cardcore.lanes.vector cimport LANES, Lanes, each, flag, is_value
-from cardcore.rules.generic cimport TrickGamePosition, shape
+from cardcore.rules.generic cimport AnyPosition, TrickGamePosition, shape
 from cardcore.rules.passing cimport Passing, picked_by
 from cardcore.rules.turn cimport Shape
 
@@ -56,19 +57,40 @@ cdef inline void fill_lane(Lanes* pile, int lane, Mask cards) noexcept nogil:
         pile += 1
 
 
-cdef inline void load_lane(
+cdef inline void load_picks(
     Block* block, Layout layout, const TrickGamePosition* position, int lane
 ) noexcept nogil:
-    """Put a position's piles in one lane."""
     cdef const Passing* passing = unfinished_pass(position)
-    cdef Mask hand
     cdef int seat
-    fill_lane(block.face_down, lane, renumbered(position, position.tricks.face_down))
     for seat in range(layout.players):
-        hand = renumbered(position, position.tricks.hands[seat]) | laid_card(block, seat)
-        fill_lane(block.hands[seat], lane, hand)
-        if passing != NULL:
-            fill_lane(block.picks[seat], lane, renumbered(position, picked_by(passing, seat)))
+        fill_lane(block.picks[seat], lane, renumbered(position, picked_by(passing, seat)))
+
+
+cdef inline void load_lanes(
+    Block* block, Layout layout, const TrickGamePosition* first, int count
+) noexcept nogil:
+    """Put the piles of each of an array of `AnyPosition` in a lane."""
+    cdef bint is_passing = unfinished_pass(first) != NULL
+    cdef Py_ssize_t hand_size = block.hand_size
+    cdef const TrickGamePosition* position
+    cdef Mask additions[MAX_SEATS]
+    cdef Mask hands[MAX_SEATS]
+    cdef Py_ssize_t lane, seat, place
+    for seat in range(layout.players):
+        # Where picks have left a hand short, bits above all cards fill the unused places.
+        additions[seat] = ~bits_below(64 - MAX_PICKS_PER_SEAT) if is_passing else 0
+        additions[seat] |= laid_card(block, seat)
+    for lane in range(count):
+        position = <const TrickGamePosition*>(<const AnyPosition*>first + lane)
+        for seat in range(layout.players):
+            hands[seat] = renumbered(position, position.tricks.hands[seat]) | additions[seat]
+        # All seats in one loop, so that the CPU works on several masks at once.
+        for place in range(hand_size):
+            for seat in range(layout.players):
+                (<uint8_t*>&block.hands[seat][place])[lane] = pop_lowest_bit(&hands[seat])
+        fill_lane(block.face_down, lane, renumbered(position, position.tricks.face_down))
+        if is_passing:
+            load_picks(block, layout, position, lane)
 
 
 cdef inline void number_deals(

@@ -15,7 +15,7 @@ from cardcore.lanes.generic cimport (
     renumbered,
     unfinished_pass,
 )
-from cardcore.lanes.loading cimport load_everywhere, load_lane, load_turn, number_deals
+from cardcore.lanes.loading cimport load_everywhere, load_lanes, load_turn, number_deals
 from cardcore.lanes.vector cimport LANES, Lanes
 from cardcore.rng cimport FOR_PLAYOUTS, FOR_SIMULATE, Purpose
 from cardcore.rules.generic cimport AnyPosition, TrickGamePosition
@@ -56,7 +56,7 @@ cdef inline void play_in_lanes(
     cdef Dice dice
     cdef Lanes scores[MAX_SEATS]
     cdef uint64_t row = 0
-    cdef int used, lane
+    cdef int used
     memset(&block, 0, sizeof(Block))
     load_turn(&block, layout, position)
     while row < rows.count:
@@ -66,8 +66,7 @@ cdef inline void play_in_lanes(
             if rows.source == ONE_POSITION:
                 load_everywhere(&block, layout, position)
             elif rows.source == EACH_POSITION:
-                for lane in range(used):
-                    load_lane(&block, layout, <TrickGamePosition*>&positions[row + lane], lane)
+                load_lanes(&block, layout, <TrickGamePosition*>&positions[row], used)
             else:
                 number_deals(&block, layout, position.tricks.leader, rows.first + row)
                 deal_cards(&block, layout, renumbered(position, position.tricks.face_down), &dice)
