@@ -7,6 +7,7 @@ from itertools import count, islice
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from cardcore._arguments import read_int
+from cardcore._cardset import CardSet
 from cardcore._decks import words
 from cardcore._impossible import explain_impossible
 from cardcore._testimony import DealIsOver, fitting_view
@@ -22,6 +23,8 @@ History = Sequence[tuple[int, int]]
 Fit = Callable[[int, History], View | None]
 
 _NOBODY = -1
+# `Game.cards` reads these, or refuses them.
+_UNORDERED = (CardSet, Set, Mapping, bytes, bytearray)
 
 
 def build_view(
@@ -86,11 +89,10 @@ def _read_picks(game: Game, passed: Cards) -> bytes:
     in_order: Iterable[object]
     if isinstance(passed, str):
         in_order = words(passed)
-    elif isinstance(passed, Sequence) or not isinstance(passed, Iterable):
-        game.cards(passed)
-        in_order = passed if isinstance(passed, Sequence) else game.cards(passed)
-    else:
+    elif isinstance(passed, Iterable) and not isinstance(passed, _UNORDERED):
         in_order = passed
+    else:
+        in_order = game.cards(passed)
     picks = [game._deck.card(card) for card in islice(in_order, game.num_cards + 1)]
     game.cards(picks)  # refuses a repeated card
     return bytes(picks)

@@ -1,5 +1,6 @@
 """Puts into words why a move cannot follow a view. The sampler has found that it cannot."""
 
+from cardcore._testimony import beats
 from cardcore._view import View
 from cardcore.errors import IllegalMove
 from cardcore.phase import Phase
@@ -12,7 +13,7 @@ def explain_impossible(view: View, mover: int, move: int) -> str:
         return "the passes have not arrived: give `passed` and `received` in full"
     is_asked = view.phase in (Phase.FORK, Phase.HOOK)
     if name in ("fork", "hook") and not (is_asked and mover == view.seat):
-        return f"seat {mover} cannot have been asked to {name} here"
+        return f"seat {mover} cannot have been asked to {name} here, after the cards seen"
     if mover != view.player:
         if is_asked:
             return f"seat {view.seat} is asked to {view.phase} first, and a refusal is its `pass`"
@@ -37,10 +38,9 @@ def _explain_combination(view: View, mover: int, move: int) -> str:
     name = view.game.move_name(move)
     if mover == view.seat or name == "pass":
         return _refusal_in_a_world(view, move)
-    short = f"the cards that seat {view.seat} has not seen leave no {name} for seat {mover}"
-    if view.to_beat is None:
-        return short
-    return f"{name} does not beat {view.game.move_name(view.to_beat)}, or {short}"
+    if view.to_beat is not None and not beats(move, view.to_beat):
+        return f"{name} does not beat {view.game.move_name(view.to_beat)}"
+    return f"seat {mover} cannot hold {name}, after the cards that seat {view.seat} has seen"
 
 
 def _explain_card(view: View, mover: int, card: int) -> str:

@@ -12,8 +12,10 @@ from cardcore.bits cimport Mask, bit, bits_below, count_bits
 from cardcore.deck cimport Deal
 from cardcore.infer.sampler cimport ENDS_DEAL, FITS, OUT_OF_MEMORY, Sampler, Verdict, Worlds
 from cardcore.infer.sight cimport Sight, passing_in
+from cardcore.moveset cimport MoveSet, has_move
 from cardcore.rng cimport FOR_WORLDS, Rng, seed_rng
 from cardcore.rules.generic cimport MAX_LENGTH, AnyPosition
+from cardcore.rules.holding cimport FIRST_SINGLE, ROCKET, moves_that_beat
 from cardcore.rules.passing cimport Passing
 from cardcore.rules.turn cimport NOBODY, Shape
 
@@ -90,6 +92,12 @@ cdef int read_moves(Engine game, Sight* sight, bytes movers, bytes moves) except
     return 0
 
 
+def beats(move, other):
+    """Return whether one combination of 4A4 beats another."""
+    cdef MoveSet answers = moves_that_beat(read_int(other, "other", FIRST_SINGLE, ROCKET))
+    return has_move(&answers, read_int(move, "move", FIRST_SINGLE, ROCKET))
+
+
 def fitting_view(
     game, seat, dealt, bytes passed not None, received, picks_made, leader, tuple sizes not None,
     number, totals, bytes movers not None, bytes moves not None,
@@ -115,9 +123,10 @@ def fitting_view(
     sight.received = read_mask(engine, received, "received")
     sight.leader = read_int(leader, "leader", NOBODY, engine.shape.players - 1)
     read_sizes(engine, &sight, sizes)
-    read_picks(engine, &sight, picks_per_seat(engine, &deal), passed, picks_made)
+    per_seat = picks_per_seat(engine, &deal)
+    read_picks(engine, &sight, per_seat, passed, picks_made)
     read_moves(engine, &sight, movers, moves)
-    if sight.leader == NOBODY and (sight.received or picks_per_seat(engine, &deal) == 0):
+    if sight.leader == NOBODY and (sight.received or per_seat == 0):
         return None
 
     verdict = kernel.prepare(&engine.blank, &sight, &sampler)

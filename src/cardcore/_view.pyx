@@ -24,14 +24,15 @@ from cardcore.rules.generic cimport AnyPosition
 from cardcore.rules.turn cimport NUM_KINDS, PHASE_OVER
 from cardcore.sealed cimport seal
 
-from cardcore._limits import MAX_COUNT
+from cardcore import _limits
 from cardcore._piles import explain_misfit, read_piles
 
 cdef const Worlds* kernels[NUM_KINDS]
 cdef const Observer* observers[NUM_KINDS]
-for kind in range(NUM_KINDS):
-    kernels[kind] = <const Worlds*>kernel_table("worlds", kind)
-    observers[kind] = <const Observer*>kernel_table("observe", kind)
+cdef int each_kind
+for each_kind in range(<int>NUM_KINDS):
+    kernels[each_kind] = <const Worlds*>kernel_table("worlds", each_kind)
+    observers[each_kind] = <const Observer*>kernel_table("observe", each_kind)
 
 cdef struct Drawing:
     const Sampler* sampler
@@ -182,7 +183,7 @@ cdef class View(Scene):
 
         Each move is tried in the same worlds, which are then played out at random.
         """
-        cdef uint64_t count = read_int(n, "n", 1, MAX_COUNT)
+        cdef uint64_t count = read_int(n, "n", 1, _limits.MAX_COUNT)
         cdef int thread_count = read_threads(threads)
         cdef list moves = list_of_moves(self.course.legal)
         cdef Appraisal appraisal
