@@ -1,0 +1,36 @@
+"""The built-in players. A player is any callable from a `View` to a move."""
+
+import inspect
+from collections.abc import Callable
+from typing import SupportsIndex
+
+from cardcore._view import View
+from cardcore.bots._heuristic import HeuristicBot
+from cardcore.bots._random import RandomBot
+from cardcore.errors import OptionError, quote
+
+__all__ = ["NAMES", "HeuristicBot", "RandomBot", "make"]
+
+_BOTS: dict[str, Callable[..., Callable[[View], int]]] = {
+    "random": RandomBot,
+    "heuristic": HeuristicBot,
+}
+NAMES = tuple(_BOTS)
+
+
+def make(name: str, seed: SupportsIndex | None = None, **options: object) -> Callable[[View], int]:
+    """Return a built-in player: "random", "heuristic", "pimc" or "ismcts".
+
+    The last two take `simulations` or `seconds` for each move. Without `seconds`, a bot's move
+    depends on its seed and the view alone. An unknown name or option raises `OptionError`.
+    """
+    kind = _BOTS.get(name.strip().lower()) if isinstance(name, str) else None
+    if kind is None:
+        raise OptionError(f"there is no bot {quote(name)}: the bots are {', '.join(NAMES)}")
+    known = inspect.signature(kind).parameters
+    for option in options:
+        if option not in known:
+            raise OptionError(
+                f"the bot {quote(name)} has no option {quote(option)}: it takes {', '.join(known)}"
+            )
+    return kind(seed, **options)

@@ -1,0 +1,64 @@
+"""What every built-in bot has: a seed, checks on its view, and a stable pickle."""
+
+import hashlib
+import struct
+from collections.abc import Sequence
+from typing import Any, ClassVar, SupportsIndex
+
+from cardcore._arguments import read_seed
+from cardcore._view import View
+from cardcore.errors import quote
+
+
+def mixed(seed: int, key: int) -> int:
+    """Return 64 bits that look random, and depend on two numbers below 2**64 alone."""
+    digest = hashlib.blake2b(struct.pack("<QQ", seed, key), digest_size=8).digest()
+    return int.from_bytes(digest, "little")
+
+
+def restore_bot(kind: type["Bot"], settings: dict[str, Any]) -> "Bot":
+    """Pickles name this function."""
+    if not (isinstance(kind, type) and issubclass(kind, Bot)):
+        raise TypeError(f"{quote(kind)} is no bot")
+    return kind(**settings)
+
+
+class Bot:
+    """A player that never changes, so threads can share it and any process can stand in for it."""
+
+    name: ClassVar[str]
+
+    def __init__(self, seed: SupportsIndex | None = None) -> None:
+        self._seed = read_seed(seed)
+
+    @property
+    def seed(self) -> int:
+        """The seed that was given, or the one drawn in place of None."""
+        return self._seed
+
+    def _draw(self, view: View, moves: Sequence[int]) -> int:
+        return moves[mixed(self._seed, view.key()) % len(moves)]
+
+    def _moves_of(self, view: View) -> list[int]:
+        if not isinstance(view, View):
+            raise TypeError(
+                f"{self.name} takes a View, such as state.view(state.player), not {quote(view)}"
+            )
+        if view.is_over:
+            raise ValueError(f"{self.name} has no move to make: the deal is over")
+        if view.player != view.seat:
+            raise ValueError(
+                f"{self.name} has no move to make: this is seat {view.seat}'s view, "
+                f"and seat {view.player} is to move"
+            )
+        return view.legal_moves()
+
+    def _settings(self) -> dict[str, Any]:
+        return {"seed": self._seed}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return restore_bot, (type(self), self._settings())
+
+    def __repr__(self) -> str:
+        settings = ", ".join(f"{name}={value!r}" for name, value in self._settings().items())
+        return f"{type(self).__name__}({settings})"

@@ -1,0 +1,39 @@
+"""Rules of thumb. Each game has a judge, which gives every legal move a merit; the best is made."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from cardcore._view import View
+from cardcore.bots._bot import Bot
+from cardcore.bots._heuristic.four_a_four import FourAFourJudge
+from cardcore.bots._heuristic.hearts import HeartsJudge
+from cardcore.bots._heuristic.jinx import JinxJudge
+from cardcore.bots._heuristic.quinto import QuintoJudge
+
+
+class _Judge(Protocol):
+    def merit(self, move: int, /) -> tuple[float, ...]: ...
+
+
+_JUDGES: dict[str, Callable[[View], _Judge]] = {
+    "hearts": HeartsJudge,
+    "jinx": JinxJudge,
+    "quinto": QuintoJudge,
+    "4a4": FourAFourJudge,
+}
+
+
+class HeuristicBot(Bot):
+    """Follows a few rules of thumb for each game, with no search. The seed only breaks ties."""
+
+    name = "heuristic"
+
+    def __call__(self, view: View) -> int:
+        """Return a move for the view's seat."""
+        moves = self._moves_of(view)
+        if len(moves) == 1:
+            return moves[0]
+        judge = _JUDGES[view.game.name](view)
+        merits = {move: judge.merit(move) for move in moves}
+        best = max(merits.values())
+        return self._draw(view, [move for move in moves if merits[move] == best])

@@ -1,0 +1,74 @@
+"""Hearts: pass high spades, make voids, keep low hearts, duck, and stop a moon."""
+
+from typing import cast
+
+from cardcore._games import Hearts
+from cardcore._view import View
+from cardcore.bots._heuristic.ducking import DuckingJudge
+from cardcore.bots._heuristic.tricks import DIAMONDS, HEARTS, SPADES, Merit
+
+_QUEEN_OF_SPADES = 13 * SPADES + 10
+_JACK_OF_DIAMONDS = 13 * DIAMONDS + 9
+# So many of the fourteen point cards in one pile, and none in another, look like a moon.
+_MOON_ALARM = 6
+
+
+class HeartsJudge(DuckingJudge):
+    picks = 3
+    menace = _QUEEN_OF_SPADES
+    menace_points = 13
+
+    def __init__(self, view: View) -> None:
+        super().__init__(view)
+        self.game = cast(Hearts, view.game)
+        self.shooter = self._find_shooter()
+
+    def points(self, card: int) -> int:
+        return self.game.jack_of_diamonds if card == _JACK_OF_DIAMONDS else super().points(card)
+
+    def passing(self, card: int) -> Merit:
+        """Pass the queen, king and ace of spades, and keep the low spades that guard them."""
+        if self.suit(card) == SPADES:
+            return (2, card == self.menace) if card >= self.menace else (0, card)
+        return (0, 0) if self.points(card) < 0 else (1, *super().passing(card))
+
+    def leading(self, card: int) -> Merit:
+        """Cash a jack of diamonds that cannot lose. With no spade to fear, smoke out the queen."""
+        if self.points(card) < 0:
+            return (2,) if self.height(card) == 1 else (-1,)
+        smokes = self.suit(card) == SPADES and self.menace in self.out
+        return smokes and max(self.hand) < self.menace, *super().leading(card)
+
+    def following(self, card: int) -> Merit:
+        """Take a few points from a seat that is shooting the moon."""
+        if self._shooter_has_trick() and self.wins(card):
+            cards = [*self.trick, card]
+            if self.menace not in cards and self.of_suit(cards, HEARTS):
+                return 3, card
+        return super().following(card)
+
+    def discarding(self, card: int) -> Merit:
+        """Give a shooter no points, and keep the high cards that may stop it."""
+        if self._shooter_has_trick():
+            return self.points(card) == 0, -self.height(card)
+        return self.points(card) >= 0, *super().discarding(card)
+
+    def is_free(self, card: int) -> bool:
+        is_clean = self.game.clean_first_trick and not any(self.view.tricks_won)
+        return is_clean or super().is_free(card)
+
+    def _shooter_has_trick(self) -> bool:
+        return self.shooter is not None and self.shooter == self.view.trick_winner
+
+    def _find_shooter(self) -> int | None:
+        if self.game.moon == "off":
+            return None
+        history = self.view.history()
+        # Whoever moves after a full trick has won it.
+        movers = [*(seat for seat, _ in history), self.view.seat]
+        takers = [
+            movers[index // 4 * 4 + 4]
+            for index, (_, card) in enumerate(history[: len(history) - len(self.trick)])
+            if self.points(card) > 0
+        ]
+        return takers[0] if len(takers) >= _MOON_ALARM and len(set(takers)) == 1 else None

@@ -1,0 +1,14 @@
+"""The weakest baseline."""
+
+from cardcore._view import View
+from cardcore.bots._bot import Bot
+
+
+class RandomBot(Bot):
+    """Makes each legal move with equal chance, drawn from its seed and the view."""
+
+    name = "random"
+
+    def __call__(self, view: View) -> int:
+        """Return a move for the view's seat."""
+        return self._draw(view, self._moves_of(view))
