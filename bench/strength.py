@@ -1,0 +1,79 @@
+"""Print how far each bot leads the one below it: `python -m bench.strength`.
+
+One challenger sits against copies of its rival (in Quinto, one team against the other). The margin
+is its lead over their mean, in points a deal. The status is 1 if a game misses a target.
+"""
+
+import argparse
+import os
+import sys
+import time
+from concurrent.futures import Executor, ProcessPoolExecutor
+from typing import NamedTuple
+
+import cardcore as cc
+from cardcore._contest import sides_of
+from cardcore._games import GAMES
+
+TARGET = 3  # standard errors
+
+
+class Trial(NamedTuple):
+    rival: str
+    deals: int
+    is_timed: bool
+
+
+TRIALS = {
+    "heuristic": Trial("random", 500, is_timed=False),
+    "pimc": Trial("heuristic", 200, is_timed=True),
+    "ismcts": Trial("heuristic", 200, is_timed=True),
+}
+
+
+def print_row(game: cc.Game, bot: str, options: argparse.Namespace, pool: Executor) -> float:
+    """Return the margin in standard errors."""
+    trial = TRIALS[bot]
+    budget = {"seconds": options.ms / 1000} if trial.is_timed else {}
+    players = [cc.bots.make(bot, 0, **budget)]
+    players += [cc.bots.make(trial.rival, seed) for seed in range(1, sides_of(game))]
+    start = time.perf_counter()
+    result = cc.arena(game, players, options.deals or trial.deals, options.seed, pool)
+    margin, error = result.margin(0)
+    ratio: float = margin / error if error else 0.0
+    label = f"`{bot}`" + (f" at {options.ms:g} ms" if trial.is_timed else "")
+    print(
+        f"| {game.title} | {label} | `{trial.rival}` | {result.deals} | {margin:+.2f} "
+        f"| {error:.2f} | {ratio:.1f} | {time.perf_counter() - start:.0f} |",
+        flush=True,
+    )
+    return ratio
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", nargs="+", choices=GAMES, default=list(GAMES))
+    parser.add_argument("--bots", nargs="+", choices=TRIALS, default=list(TRIALS))
+    parser.add_argument("--deals", type=int, help="in place of 500 and 200")
+    parser.add_argument("--ms", type=float, default=20, help="a search bot's time for each move")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    print("| game | bot | against | deals | margin | standard error | ratio | seconds |")
+    print("|---|---|---|--:|--:|--:|--:|--:|")
+    misses = []
+    with ProcessPoolExecutor(options.jobs) as pool:
+        for name in options.games:
+            ratios: dict[str, list[float]] = {}
+            for bot in options.bots:
+                ratio = print_row(cc.game(name), bot, options, pool)
+                ratios.setdefault(TRIALS[bot].rival, []).append(ratio)
+            # Of the two search bots, only the better must reach the target.
+            misses += [(name, rival) for rival, found in ratios.items() if max(found) < TARGET]
+    for name, rival in misses:
+        print(f"{name}: no bot leads {rival} by {TARGET} standard errors", file=sys.stderr)
+    return 1 if misses else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
