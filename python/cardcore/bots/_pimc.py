@@ -22,7 +22,7 @@ NODES_PER_WORLD = 300
 # A world that takes more than this share of the budget is too large to solve.
 FEWEST_WORLDS = 8
 # With more than two sides the solver's values are too gloomy to play by.
-SOLVE_CARDS_WITH_TWO_SIDES = 16
+SOLVE_CARDS_WITH_TWO_SIDES = 12
 
 
 class PimcBot(SearchBot):
@@ -30,7 +30,7 @@ class PimcBot(SearchBot):
 
     Give `simulations` (playouts, for all moves together) or `seconds` for each move. With
     `simulations`, the move depends on the seed and the view alone. The solver takes over once all
-    hands together hold at most `solve_cards`: by default 16 in a game of two sides, and else never.
+    hands together hold at most `solve_cards`: by default 12 in a game of two sides, and else never.
     """
 
     name = "pimc"

@@ -6,10 +6,25 @@ The *queen* is the one costly card: QS, or the Jinx.
 
 from libc.stdint cimport uint64_t
 
-from cardcore.bits cimport Mask, bit, bits_below, count_bits, highest_bit, lowest_bit
+from cardcore.bits cimport Mask, bit, bits_below, highest_bit, lowest_bit
 from cardcore.rules.trick cimport Tricks
 from cardcore.rules.turn cimport PHASE_PASS, Turn
 from cardcore.search.playing.choice cimport Choice, chosen, new_choice, weigh
+
+cdef extern from * nogil:
+    """
+    static inline int cardcore_count_ranks(uint64_t ranks) {
+    #if defined(__x86_64__) && !defined(__POPCNT__)
+        /* Spread 15 bits to one in each nibble, and add the nibbles up in the top one. */
+        uint64_t nibbles = ranks * 0x200040008001ULL & 0x111111111111111ULL;
+        return (int)(nibbles * 0x1111111111111111ULL >> 60);
+    #else
+        return __builtin_popcountll(ranks);
+    #endif
+    }
+    """
+    # As count_bits for one suit at the low end, but faster on the baseline path.
+    int count_ranks "cardcore_count_ranks"(Mask ranks) noexcept
 
 # What the mover knows.
 cdef struct Table:
@@ -21,6 +36,13 @@ cdef struct Table:
     int suit_size
     int points  # on the trick
     int followers  # seats that play to the trick after the mover
+
+# One suit of that, as sets of ranks.
+cdef struct Suit:
+    Mask ours  # the legal ones
+    Mask theirs
+    Mask queen  # 0 in the other suits
+    bint is_hearts
 
 # The merit of leading a suit.
 cdef struct Leading:
@@ -63,47 +85,60 @@ cdef inline Mask or_else(Mask cards, Mask otherwise) noexcept nogil:
     return cards if cards else otherwise
 
 
-cdef inline int count_below(Mask cards, int card) noexcept nogil:
-    return count_bits(cards & bits_below(card))
+cdef inline Suit suit_from(const Table* table, int start) noexcept nogil:
+    return Suit(
+        ours=table.legal >> start & table.lowest_suit,
+        theirs=table.theirs >> start & table.lowest_suit,
+        queen=table.queen >> start & table.lowest_suit,
+        is_hearts=table.hearts >> start & 1,
+    )
 
 
-cdef inline int high_card(const Table* table, Mask cards, Mask suit) noexcept nogil:
+cdef inline int count_theirs_below(const Suit* suit, int rank) noexcept nogil:
+    return count_ranks(suit.theirs & bits_below(rank))
+
+
+cdef inline int low_rank(const Suit* suit) noexcept nogil:
+    return lowest_bit(or_else(suit.ours & ~suit.queen, suit.ours))
+
+
+cdef inline int high_rank(const Table* table, const Suit* suit) noexcept nogil:
     """The highest that is not the queen and that no follower can drop her under."""
-    cdef bint is_exposed = table.followers > 0 and table.theirs & suit & table.queen != 0
-    cards = or_else(cards & ~table.queen, cards)
-    return highest_bit(or_else(cards & (table.queen - 1), cards) if is_exposed else cards)
+    cdef bint is_exposed = (table.followers > 0) & (suit.theirs & suit.queen != 0)
+    cdef Mask plain = or_else(suit.ours & ~suit.queen, suit.ours)
+    return highest_bit(or_else(plain & (suit.queen - 1) & -<Mask>is_exposed, plain))
 
 
-cdef inline int risk_of_winning(const Table* table, const Risk* risk, Mask suit) noexcept nogil:
+cdef inline int risk_of_winning(
+    const Table* table, const Risk* risk, const Suit* suit
+) noexcept nogil:
     return risk.base + risk.per_point * table.points + (table.followers > 0) * (
         risk.not_last
         + risk.per_follower * table.followers
-        + risk.per_card_out * count_bits(table.theirs & suit)
+        + risk.per_card_out * count_ranks(suit.theirs)
         + risk.queen_out * (table.theirs & table.queen != 0)
-        + risk.hearts * (suit == table.hearts)
+        + risk.hearts * suit.is_hearts
     )
 
 
-cdef inline int merit_of_lead(const Table* table, const Leading* style, Mask suit) noexcept nogil:
-    cdef Mask ours = table.legal & suit
-    cdef Mask theirs = table.theirs & suit
-    cdef int card = lowest_bit(or_else(ours & ~table.queen, ours))
-    cdef int below = count_below(theirs, card)
-    cdef int out = count_bits(theirs)
+cdef inline int merit_of_lead(const Leading* style, const Suit* suit) noexcept nogil:
+    cdef int rank = low_rank(suit)
+    cdef int below = count_theirs_below(suit, rank)
+    cdef int out = count_ranks(suit.theirs)
     cdef int merit = (
         style.per_card_below * below
         + style.per_card_out * out
-        + style.per_card_held * count_bits(ours)
+        + style.per_card_held * count_ranks(suit.ours)
         + style.sure_to_win * (below == out)
-        + style.sure_to_lose * (below == 0 and out > 0)
-        + style.hearts * (suit == table.hearts)
+        + style.sure_to_lose * ((below == 0) & (out > 0))
+        + style.hearts * suit.is_hearts
     )
-    if suit & table.queen & (ours | theirs):
-        if ours & table.queen:
+    if suit.queen & (suit.ours | suit.theirs):
+        if suit.ours & suit.queen:
             merit += style.holds_queen
         else:
-            merit += style.fears_queen if ours > table.queen else style.hunts_queen
-        merit += style.risks_queen * (bit(card) >= table.queen)
+            merit += style.fears_queen if suit.ours > suit.queen else style.hunts_queen
+        merit += style.risks_queen * (bit(rank) >= suit.queen)
     return merit
 
 
@@ -111,58 +146,53 @@ cdef inline int lead(
     const Table* table, const Leading* style, const Risk* risk, uint64_t noise
 ) noexcept nogil:
     cdef Choice choice = new_choice(noise)
-    cdef Mask suit, ours
+    cdef Suit suit
     cdef int index
     for index in range(4):
-        suit = table.lowest_suit << index * table.suit_size
-        if table.legal & suit:
-            weigh(&choice, index, merit_of_lead(table, style, suit))
-    suit = table.lowest_suit << chosen(&choice) * table.suit_size
-    ours = table.legal & suit
-    if risk_of_winning(table, risk, suit) + risk.on_lead < 0:
-        return high_card(table, ours, suit)
-    return lowest_bit(or_else(ours & ~table.queen, ours))
+        suit = suit_from(table, index * table.suit_size)
+        if suit.ours:
+            weigh(&choice, index * table.suit_size, merit_of_lead(style, &suit))
+    suit = suit_from(table, chosen(&choice))
+    if risk_of_winning(table, risk, &suit) + risk.on_lead < 0:
+        return chosen(&choice) + high_rank(table, &suit)
+    return chosen(&choice) + low_rank(&suit)
 
 
 cdef inline int follow(
     const Table* table, const Tricks* tricks, const Risk* risk, uint64_t noise
 ) noexcept nogil:
-    cdef Mask suit = tricks.suit_led
-    cdef Mask under = table.legal & bits_below(tricks.winning_strength)
-    cdef int low = lowest_bit(or_else(table.legal & ~table.queen, table.legal))
-    cdef bint must_win = (under == 0) & (
-        (table.followers == 0) | (table.theirs & suit < bit(low))
-    )
-    cdef bint dares = risk_of_winning(table, risk, suit) + <int>(noise & 15) < 0
-    cdef int duck = highest_bit(or_else(under, bit(low)))
-    cdef int card = high_card(table, table.legal, suit) if dares | must_win else duck
-    return lowest_bit(table.queen) if under & table.queen else card
+    cdef int start = lowest_bit(tricks.suit_led)
+    cdef Suit suit = suit_from(table, start)
+    cdef Mask under = suit.ours & bits_below(tricks.winning_strength - start)
+    cdef Mask lowest = bit(low_rank(&suit))
+    cdef bint must_win = (under == 0) & ((table.followers == 0) | (suit.theirs < lowest))
+    cdef bint dares = risk_of_winning(table, risk, &suit) + <int>(noise & 15) < 0
+    cdef Mask high = bit(high_rank(table, &suit)) & -<Mask>(dares | must_win)
+    return start + highest_bit(or_else(under & suit.queen, or_else(high, or_else(under, lowest))))
 
 
 cdef inline int shed(const Table* table, const Shedding* style, uint64_t noise) noexcept nogil:
     cdef Choice choice = new_choice(noise)
-    cdef Mask suit, ours, theirs
-    cdef int index, card, below, merit
+    cdef Suit suit
+    cdef int index, rank, below, merit
     for index in range(4):
-        suit = table.lowest_suit << index * table.suit_size
-        ours = table.legal & suit
-        theirs = table.theirs & suit
-        if not ours:
+        suit = suit_from(table, index * table.suit_size)
+        if not suit.ours:
             continue
-        card = highest_bit(ours & table.queen if ours & table.queen else ours)
-        below = count_below(theirs, card)
+        rank = highest_bit(or_else(suit.ours & suit.queen, suit.ours))
+        below = count_theirs_below(&suit, rank)
         merit = (
             style.per_card_below * below
-            + style.per_card_above * (count_bits(theirs) - below)
-            + style.per_card_below_lowest * count_below(theirs, lowest_bit(ours))
-            + style.per_card_held * count_bits(ours)
+            + style.per_card_above * (count_ranks(suit.theirs) - below)
+            + style.per_card_below_lowest * count_theirs_below(&suit, lowest_bit(suit.ours))
+            + style.per_card_held * count_ranks(suit.ours)
             + style.harmless * (below == 0)
-            + style.hearts * (suit == table.hearts)
-            + style.queen * (ours & table.queen != 0)
+            + style.hearts * suit.is_hearts
+            + style.queen * (suit.ours & suit.queen != 0)
         )
-        if theirs & table.queen:
-            merit += style.over_queen if bit(card) > table.queen else style.under_queen
-        weigh(&choice, card, merit)
+        if suit.theirs & suit.queen:
+            merit += style.over_queen if bit(rank) > suit.queen else style.under_queen
+        weigh(&choice, index * table.suit_size + rank, merit)
     return chosen(&choice)
 
 

@@ -6,19 +6,20 @@ cimport cardcore.search.playing.four_a_four as four_a_four
 cimport cardcore.search.playing.hearts as hearts
 cimport cardcore.search.playing.jinx as jinx
 cimport cardcore.search.playing.quinto as quinto
-from cardcore.bits cimport bit
+from cardcore.bits cimport lowest_bit
 from cardcore.moveset cimport MoveSet
 from cardcore.rng cimport Rng, random_word
 from cardcore.rules cimport generic as rules
 from cardcore.rules.generic cimport Position
 from cardcore.rules.hearts cimport HeartsPosition
-from cardcore.rules.holding cimport PASS
 from cardcore.rules.jinx cimport JinxPosition
 from cardcore.rules.quinto cimport QuintoPosition
 
 
 cdef inline int sensible_move(const Position* position, MoveSet moves, Rng* rng) noexcept nogil:
     """Choose among some of the legal moves of an unfinished deal."""
+    if not (moves.words[0] & (moves.words[0] - 1) | moves.words[1] | moves.words[2]):
+        return lowest_bit(moves.words[0])
     if Position is HeartsPosition:
         return hearts.choose(position, moves.words[0], random_word(rng))
     elif Position is JinxPosition:
@@ -26,8 +27,6 @@ cdef inline int sensible_move(const Position* position, MoveSet moves, Rng* rng)
     elif Position is QuintoPosition:
         return quinto.choose(position, moves.words[0], random_word(rng))
     else:
-        if moves.words[0] == bit(PASS) and not moves.words[1] | moves.words[2]:
-            return PASS
         return four_a_four.choose(position, moves, random_word(rng))
 
 
