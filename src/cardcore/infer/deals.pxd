@@ -13,9 +13,16 @@ from cardcore._scene cimport Course
 from cardcore.bits cimport Mask, bit, bits_below, count_bits, pop_lowest_bit
 from cardcore.infer cimport ranks
 from cardcore.infer.choices cimport random_index
-from cardcore.infer.placing cimport set_chance
 from cardcore.infer.ranks cimport COPIES, RIVALS, Dealing, Rank, Share, Spread, Ways, hands_in
-from cardcore.infer.sampler cimport ENDS_DEAL, FITS, IMPOSSIBLE, OUT_OF_MEMORY, Sampler, Verdict
+from cardcore.infer.sampler cimport (
+    ENDS_DEAL,
+    FITS,
+    IMPOSSIBLE,
+    OUT_OF_MEMORY,
+    Sampler,
+    Verdict,
+    set_chance,
+)
 from cardcore.infer.sight cimport Sight, asks_another, start_known_deal
 from cardcore.moveset cimport has_move
 from cardcore.observe.trail cimport holding_less

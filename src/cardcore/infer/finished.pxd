@@ -6,8 +6,7 @@ from libc.string cimport memcmp, memcpy
 
 from cardcore._scene cimport Course
 from cardcore.bits cimport Mask
-from cardcore.infer.placing cimport set_chance
-from cardcore.infer.sampler cimport MAX_PILES, Sampler
+from cardcore.infer.sampler cimport MAX_PILES, Sampler, set_chance
 from cardcore.rng cimport Rng
 from cardcore.rules cimport generic
 from cardcore.rules.generic cimport AnyPosition, Position

@@ -8,7 +8,7 @@ each with an `Rng` of its own. An `Rng` in a given state draws the same world on
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from cardcore._scene cimport Course
-from cardcore.bits cimport Mask
+from cardcore.bits cimport Mask, pop_lowest_bit
 from cardcore.deck cimport MAX_SEATS
 from cardcore.infer.choices cimport Wide
 from cardcore.infer.sight cimport Sight
@@ -73,3 +73,8 @@ cdef struct Worlds:
     void (*evaluate)(
         const AnyPosition* seen, Evaluation* evaluation, uint64_t first, int count
     ) noexcept nogil
+
+
+cdef inline void set_chance(double* row, Mask cards, double chance) noexcept nogil:
+    while cards:
+        row[pop_lowest_bit(&cards)] = chance

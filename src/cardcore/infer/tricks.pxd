@@ -11,7 +11,7 @@ from libc.string cimport memcpy
 from cardcore._scene cimport Course
 from cardcore.bits cimport Mask, bit, bits_below, count_bits, has_bit, pop_lowest_bit
 from cardcore.deck cimport MAX_SEATS
-from cardcore.infer cimport placing
+from cardcore.infer cimport counting, placing
 from cardcore.infer.choices cimport random_card
 from cardcore.infer.placing cimport Limits, Placing, confine
 from cardcore.infer.sampler cimport (
@@ -253,11 +253,11 @@ cdef inline bint complete(
 
 
 cdef inline bint find_chances(const Sampler* base, int num_cards, double* chances) noexcept nogil:
-    return placing.find_chances(&(<const TrickSampler*>base).placing, num_cards, chances)
+    return counting.find_chances(&(<const TrickSampler*>base).placing, num_cards, chances)
 
 
 cdef inline void release(Sampler* base) noexcept nogil:
-    placing.release_placing(&(<TrickSampler*>base).placing)
+    counting.release_placing(&(<TrickSampler*>base).placing)
     free(base)
 
 
@@ -272,7 +272,7 @@ cdef inline Verdict study(
     generic.start(position, &course.deal)
     if not begin(position, sight, &limits) or not follow(position, sight, &limits, sampler.played):
         return IMPOSSIBLE
-    if not placing.plan_placing(&sampler.placing, &limits):
+    if not counting.plan_placing(&sampler.placing, &limits):
         return OUT_OF_MEMORY
     if sampler.placing.count == 0:
         return IMPOSSIBLE
