@@ -324,5 +324,17 @@ for game in cc.Hearts(), cc.JinxHearts(players=5), cc.Quinto(), cc.FourAFour():
 
 def test_fresh_entropy():
     view = cc.Hearts().deal(0).view(0)
-    assert len({view.sample().key() for _ in range(20)}) == 20
+    assert len({view.sample().key() for _ in range(200)}) == 200
     assert view.sample_hands(0).shape == (0, 5)
+
+
+def test_a_forked_worker_has_entropy_of_its_own():
+    code = """
+import os, cardcore as cc
+view = cc.Hearts().deal(0).view(0)
+view.sample()
+if os.fork():
+    os.wait()
+print(view.sample().key())
+"""
+    assert len(set(run_python(code).split())) == 2
