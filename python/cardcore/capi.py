@@ -1,0 +1,133 @@
+"""The rules and the sampler as C function pointers, for ctypes, Numba and C.
+
+    position = capi.position(state)
+    capi.play(position, move)           # in Python
+    capi.play(position.ctypes, move)    # in Numba
+
+The calls are those of cardcore.h. A negative result other than `NOBODY` is an error code. From
+Python each buffer's type and size are checked too, and from compiled code they are not. Nothing
+can check a position whose bytes were edited.
+"""
+
+import ctypes
+import weakref
+from ctypes import c_double, c_int, c_int32, c_int64, c_uint8, c_uint32, c_uint64, c_void_p
+from typing import Any, SupportsIndex
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardcore._arguments import read_seed
+from cardcore._cpu import load_kernel
+from cardcore._state import State
+from cardcore._view import View
+
+POSITION_SIZE = 256
+MAX_MOVES = 256
+MAX_SEATS = 8
+
+NOBODY = -1
+ILLEGAL_MOVE = -2
+BAD_ARGUMENT = -3
+
+PHASE_PASS, PHASE_DOUBLE, PHASE_PLAY, PHASE_FORK, PHASE_HOOK, PHASE_OVER = range(6)
+
+_kernel = load_kernel("capi")
+_capsule = _kernel.capsule  # cardcore_import() in every compiled caller asks for this name
+
+# The address of the table, a `const cardcore_api*`.
+TABLE: int = _kernel.address
+ABI: int = c_uint32.from_address(TABLE).value
+
+# The table's calls, in order. They come after its two 32-bit numbers.
+_CALLS = (
+    *("load", "open_sampler", "close_sampler", "copy", "sample", "play"),
+    *("legal_moves", "legal_mask", "random_move", "players", "player", "phase", "hand", "trick"),
+    *("scores", "returns", "key"),
+)
+_ADDRESSES = dict(zip(_CALLS, (c_void_p * len(_CALLS)).from_address(TABLE + 8), strict=True))
+# All that a call reads of something that is not a sampler.
+_SAMPLER_SIZE = 8
+
+
+def _buffer(name: str, item: Any, length: int, *, is_written: bool) -> Any:
+    """Make a pointer type that Numba takes as any other, and that checks what Python passes."""
+    dtype = np.dtype(item)
+
+    def from_param(value: Any) -> Any:
+        # `array.ctypes` is taken too, so that code for Numba also runs without it.
+        array = np.asarray(memoryview(getattr(value, "_arr", value)))
+        if array.dtype != dtype or not array.flags.c_contiguous:
+            raise TypeError(f"{name} must be a contiguous buffer of {dtype}")
+        if array.size < length:
+            raise ValueError(f"{name} needs room for {length} items, not {array.size}")
+        if is_written and not array.flags.writeable:
+            raise ValueError(f"{name} is read-only")
+        return array.ctypes.data_as(c_void_p)
+
+    members = {"_type_": item, "from_param": staticmethod(from_param)}
+    return type(ctypes._Pointer)(name, (ctypes._Pointer,), members)  # type: ignore[misc]
+
+
+_Source = _buffer("position", c_uint8, POSITION_SIZE, is_written=False)
+_Target = _buffer("position", c_uint8, POSITION_SIZE, is_written=True)
+_Sampler = _buffer("sampler", c_uint8, _SAMPLER_SIZE, is_written=False)
+_Rng = _buffer("rng", c_uint64, 1, is_written=True)
+_Moves = _buffer("moves", c_uint8, MAX_MOVES, is_written=True)
+_Trick = _buffer("moves", c_uint8, MAX_SEATS, is_written=True)
+_Scores = _buffer("scores", c_int32, MAX_SEATS, is_written=True)
+_Returns = _buffer("returns", c_double, MAX_SEATS, is_written=True)
+
+
+def _call(usage: str, result: Any, *arguments: Any) -> Any:
+    """Wrap the call that `usage` starts by naming. The usage becomes its docstring."""
+    name = usage.partition("(")[0]
+    function: Any = ctypes.CFUNCTYPE(result, *arguments)(_ADDRESSES[name])
+    function.__doc__ = usage
+    return function
+
+
+copy = _call("copy(target, source): copy a position", c_int, _Target, _Source)
+sample = _call("sample(target, sampler, rng): draw a world", c_int, _Target, _Sampler, _Rng)
+play = _call("play(position, move): return 0, or ILLEGAL_MOVE", c_int, _Target, c_int64)
+legal_moves = _call("legal_moves(position, moves): list and count them", c_int, _Source, _Moves)
+legal_mask = _call("legal_mask(position): a bit for each move, but not in 4A4", c_int64, _Source)
+random_move = _call("random_move(position, rng): a uniform legal move", c_int, _Source, _Rng)
+players = _call("players(position): the number of seats", c_int, _Source)
+player = _call("player(position): the seat to move, or NOBODY", c_int, _Source)
+phase = _call("phase(position): one of the PHASE constants", c_int, _Source)
+hand = _call("hand(position, seat): the seat's cards as a mask", c_int64, _Source, c_int64)
+trick = _call("trick(position, moves): list and count the moves in it", c_int, _Source, _Trick)
+scores = _call("scores(position, scores): write each seat's score", c_int, _Source, _Scores)
+returns = _call("returns(position, returns): write each seat's return", c_int, _Source, _Returns)
+key = _call("key(position): as State.key()", c_int64, _Source)
+
+# These keep the GIL, and raise what the call raises.
+_load = ctypes.PYFUNCTYPE(c_int, _Target, ctypes.py_object)(_ADDRESSES["load"])
+_open_sampler = ctypes.PYFUNCTYPE(c_void_p, ctypes.py_object)(_ADDRESSES["open_sampler"])
+_close_sampler = ctypes.PYFUNCTYPE(None, _Sampler)(_ADDRESSES["close_sampler"])
+
+
+def position(state: State) -> NDArray[np.uint8]:
+    """Return a new array of `POSITION_SIZE` bytes that holds a copy of a state's position."""
+    array = np.zeros(POSITION_SIZE, np.uint8)
+    _load(array, ctypes.py_object(state))
+    return array
+
+
+def sampler(view: View) -> NDArray[np.uint8]:
+    """Return a view's sampler, as a read-only array that keeps it alive.
+
+    The array's address is the `cardcore_sampler*`, so a copy of the array is no sampler.
+    """
+    address = _open_sampler(ctypes.py_object(view))
+    window = c_uint8 * _SAMPLER_SIZE
+    owner = window.from_address(address)
+    # A daemon thread may still be drawing when the interpreter exits.
+    weakref.finalize(owner, _close_sampler, window.from_address(address)).atexit = False
+    return np.frombuffer(memoryview(owner).toreadonly(), np.uint8)
+
+
+def rng(seed: SupportsIndex | None = None) -> NDArray[np.uint64]:
+    """Return a generator for `sample` and `random_move`: an array of one word, the seed."""
+    return np.array([read_seed(seed)], np.uint64)
