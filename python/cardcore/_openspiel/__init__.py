@@ -1,0 +1,5 @@
+"""The classes behind `cardcore.openspiel`."""
+
+from cardcore._extras import require
+
+require("pyspiel", extra="openspiel")

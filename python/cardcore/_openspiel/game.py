@@ -1,0 +1,128 @@
+"""An OpenSpiel game: a cardcore game, and the number and totals of its deal."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import pyspiel
+
+from cardcore._arguments import read_int
+from cardcore._game import Game
+from cardcore._games import GAMES
+from cardcore._openspiel.observer import Observer
+from cardcore._openspiel.state import SpielState
+from cardcore._options import Number
+from cardcore.errors import OptionError, quote
+
+BY_CHANCE = -1
+NO_TOTALS = "none"
+# OpenSpiel's parameters are C ints.
+MAX_NUMBER = 2**31 - 1
+
+
+class SpielGame(pyspiel.Game):  # type: ignore[misc]
+    """One deal of `rules`, a `cardcore.Game`. `number` is None where chance picks it."""
+
+    _family: ClassVar[type[Game]]
+    _type: ClassVar[Any]
+
+    def __init__(self, params: Mapping[str, Any]) -> None:
+        options = dict(params)
+        number = read_int(options.pop("number"), "number", BY_CHANCE, MAX_NUMBER)
+        totals = _read_totals(options.pop("totals"))
+        rules = self._family(**options)
+        example = rules.deal(0, totals=totals)
+        info = pyspiel.GameInfo(
+            num_distinct_actions=rules.num_moves,
+            max_chance_outcomes=rules.num_cards,
+            num_players=rules.players,
+            min_utility=rules.min_return,
+            max_utility=rules.max_return,
+            utility_sum=0.0,
+            max_game_length=rules.max_length,
+        )
+        super().__init__(self._type, info, dict(params))
+        self.rules = rules
+        self.number = None if number == BY_CHANCE else number
+        self.totals = example.totals
+        self.cards_to_deal = sum(example.hand_sizes)
+
+    def new_initial_state(self) -> SpielState:
+        """Return the state before any card is dealt."""
+        return SpielState(self)
+
+    def max_chance_nodes_in_history(self) -> int:
+        """Return the number of chance nodes, which all come first."""
+        return self.cards_to_deal + (self.number is None)
+
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> Observer:
+        """Return an observer of all that one seat knows, with or without perfect recall."""
+        # When it has no type to pass, OpenSpiel's C++ passes the parameters in its place.
+        if isinstance(iig_obs_type, Mapping):
+            iig_obs_type, params = None, iig_obs_type
+        if params:
+            raise ValueError(f"an observer takes no parameters, but got {quote(params)}")
+        if iig_obs_type is None:
+            return Observer(self.rules, perfect_recall=False)
+        if not (
+            iig_obs_type.public_info
+            and iig_obs_type.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
+        ):
+            raise ValueError(
+                "an observer shows all that one seat knows: "
+                "it needs public_info=True and private_info=SINGLE_PLAYER"
+            )
+        return Observer(self.rules, iig_obs_type.perfect_recall)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return restore_game, (self._type.short_name, self.get_parameters())
+
+
+def _read_totals(text: str) -> list[int] | None:
+    if text == NO_TOTALS:
+        return None
+    try:
+        return [int(total) for total in text.split()]
+    except ValueError:
+        raise OptionError(
+            f"totals must be {NO_TOTALS!r} or an int for each seat, with spaces between, "
+            f"not {quote(text)}"
+        ) from None
+
+
+def name_of(family: type[Game]) -> str:
+    return f"cardcore_{family.name}"
+
+
+def register(family: type[Game]) -> None:
+    """Tell OpenSpiel of a game, with a parameter for each of its options."""
+    default = family()
+    seats = family._options.get("players")
+    game_type = pyspiel.GameType(
+        short_name=name_of(family),
+        long_name=f"cardcore {family.title}",
+        dynamics=pyspiel.GameType.Dynamics.SEQUENTIAL,
+        chance_mode=pyspiel.GameType.ChanceMode.EXPLICIT_STOCHASTIC,
+        information=pyspiel.GameType.Information.IMPERFECT_INFORMATION,
+        utility=pyspiel.GameType.Utility.ZERO_SUM,
+        reward_model=pyspiel.GameType.RewardModel.TERMINAL,
+        max_num_players=seats.high if isinstance(seats, Number) else default.players,
+        min_num_players=seats.low if isinstance(seats, Number) else default.players,
+        provides_information_state_string=True,
+        provides_information_state_tensor=True,
+        provides_observation_string=True,
+        provides_observation_tensor=True,
+        parameter_specification={**default.options, "number": BY_CHANCE, "totals": NO_TOTALS},
+    )
+    # OpenSpiel drops what it is given after Python has shut down. A class outlives that, since it
+    # refers to itself; a function would be freed then, and crash.
+    members = {"_family": family, "_type": game_type, "__module__": __name__}
+    pyspiel.register_game(game_type, type(f"Spiel{family.__name__}", (SpielGame,), members))
+
+
+def restore_game(name: str, params: dict[str, Any]) -> Any:
+    """Pickles name this function, so that loading one registers the games."""
+    return pyspiel.load_game(name, params)
+
+
+for _family in GAMES.values():
+    register(_family)
