@@ -1,0 +1,12 @@
+"""Compile rollout_cython.pyx, which is in the current folder.
+
+python build_rollout.py build_ext --inplace
+"""
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+import cardcore as cc
+
+module = Extension("rollout_cython", ["rollout_cython.pyx"], include_dirs=[cc.get_include()])
+setup(ext_modules=cythonize([module], include_path=[cc.get_include()], build_dir="build"))

@@ -1,0 +1,69 @@
+"""A rollout policy of one's own for Hearts, in Numba.
+
+    python examples/rollout_numba.py
+
+The policy ducks: it follows suit with its highest card that loses to the trick so far, and if it
+has none it moves at random. rollout_cython.pyx is the same in Cython.
+"""
+
+import numba
+import numpy as np
+from numba.cpython.unsafe.numbers import leading_zeros
+from numpy.typing import NDArray
+
+import cardcore as cc
+from cardcore import capi
+
+Bytes = NDArray[np.uint8]
+Rng = NDArray[np.uint64]
+Floats = NDArray[np.float64]
+
+
+@numba.njit(nogil=True)
+def play_out(position: Bytes, rng: Rng, trick: Bytes) -> None:
+    while capi.player(position.ctypes) >= 0:
+        size = capi.trick(position.ctypes, trick.ctypes)
+        ducks = 0
+        if size:
+            suit = 0x1FFF << (trick[0] // 13 * 13)
+            on_table = 0
+            for index in range(size):
+                on_table |= 1 << trick[index]
+            best = 63 - leading_zeros(on_table & suit)
+            ducks = capi.legal_mask(position.ctypes) & suit & ((1 << best) - 1)
+        move = 63 - leading_zeros(ducks) if ducks else capi.random_move(position.ctypes, rng.ctypes)
+        capi.play(position.ctypes, move)
+
+
+@numba.njit(nogil=True)
+def total_returns(start: Bytes, is_sampler: bool, n: int, rng: Rng) -> Floats:
+    position = np.empty(capi.POSITION_SIZE, np.uint8)
+    trick = np.empty(capi.MAX_SEATS, np.uint8)
+    returns = np.empty(capi.MAX_SEATS)
+    totals = np.zeros(4)
+    for _ in range(n):
+        if is_sampler:
+            capi.sample(position.ctypes, start.ctypes, rng.ctypes)
+        else:
+            capi.copy(position.ctypes, start.ctypes)
+        play_out(position, rng, trick)
+        capi.returns(position.ctypes, returns.ctypes)
+        for seat in range(4):
+            totals[seat] += returns[seat]
+    return totals
+
+
+def mean_returns(start: cc.State | cc.View, n: int, seed: int) -> list[float]:
+    """Play a state out n times, or n worlds that fit a view, and return each seat's mean return."""
+    if not isinstance(start.game, cc.Hearts):
+        raise ValueError("this policy plays Hearts")
+    buffer = capi.position(start) if isinstance(start, cc.State) else capi.sampler(start)
+    totals = total_returns(buffer, not isinstance(start, cc.State), n, capi.rng(seed))
+    return [float(total) / n for total in totals]
+
+
+if __name__ == "__main__":
+    state = cc.Hearts(passing=False).deal(seed=7)
+    print(state)
+    print("with all cards known:", mean_returns(state, 100_000, seed=1))
+    print("as seat 0 sees it:", mean_returns(state.view(0), 100_000, seed=1))

@@ -1,0 +1,110 @@
+"""The examples run, from outside the checkout, and do what they say."""
+
+import math
+import re
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import cardcore as cc
+from bench.compiled import EXAMPLES, ROLLOUTS
+from cardcore import capi
+from support import default_games, play_randomly
+
+every_compiler = pytest.mark.parametrize("compiler", ROLLOUTS)
+
+
+def run_example(folder, script, *arguments):
+    shutil.copytree(EXAMPLES, folder, dirs_exist_ok=True)
+    command = [sys.executable, "-W", "error", script, *arguments]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def mean_returns_printed(output):
+    return [float(mean) for mean in re.findall(r"mean return ([-+.\d]+)", output)]
+
+
+def ducking_move(state, rng):
+    """The examples' policy over the ordinary classes."""
+    trick = [card for _, card in state.trick]
+    followed = [card for card in trick if card // 13 == trick[0] // 13]
+    ducks = [
+        card
+        for card in state.legal_moves()
+        if trick and card // 13 == trick[0] // 13 and card < max(followed)
+    ]
+    return max(ducks) if ducks else capi.random_move(capi.position(state), rng)
+
+
+def ducking_returns(start, n, seed):
+    rng = capi.rng(seed)
+    rows = []
+    for _ in range(n):
+        if isinstance(start, cc.View):
+            state = start.sample(rng[0])
+            capi.sample(capi.position(state), capi.sampler(start), rng)  # moves rng on
+        else:
+            state = start.clone()
+        while not state.is_over:
+            state.play(ducking_move(state, rng))
+        rows.append(state.returns())
+    return np.mean(rows, axis=0).tolist()
+
+
+@every_compiler
+@pytest.mark.parametrize("moves", [0, 5, 30, 64])
+def test_the_compiled_rollouts_follow_their_policy(compiler, moves):
+    state = play_randomly(cc.Hearts().deal(moves), 1, moves)
+    for start in (state, state.view(2)):
+        assert ROLLOUTS[compiler]()(start, 8, 3) == ducking_returns(start, 8, 3)
+
+
+@every_compiler
+def test_threads_can_share_a_view(compiler):
+    view = cc.Hearts().deal(1).view(0)
+    mean_returns = ROLLOUTS[compiler]()
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(lambda seed: mean_returns(view, 3000, seed), range(4)))
+    assert together == [mean_returns(view, 3000, seed) for seed in range(4)]
+
+
+@every_compiler
+def test_the_rollouts_refuse_what_they_cannot_play(compiler):
+    with pytest.raises(ValueError, match="plays Hearts"):
+        ROLLOUTS[compiler]()(cc.FourAFour().deal(1), 1, 0)
+    with pytest.raises(TypeError, match=r"view must be a cardcore\.View, not Match"):
+        ROLLOUTS[compiler]()(cc.Match(cc.Hearts()), 1, 0)
+
+
+def test_the_numba_example_runs(tmp_path):
+    assert "as seat 0 sees it: [" in run_example(tmp_path, "rollout_numba.py")
+
+
+def test_the_c_search_beats_random_play_in_every_game(tmp_path):
+    means = mean_returns_printed(run_example(tmp_path, "best_move.py"))
+    assert len(means) == 4
+    assert min(means) > 0
+
+
+@default_games
+def test_ismcts_plays_every_game(tmp_path, game):
+    output = run_example(tmp_path, "ismcts.py", game.name, "--deals=1", "--simulations=20")
+    assert len(mean_returns_printed(output)) == 1
+
+
+def test_ismcts_beats_random_play(tmp_path):
+    output = run_example(tmp_path, "ismcts.py", "jinx", "--deals=60", "--simulations=100")
+    scores = cc.simulate(cc.JinxHearts(), 10_000, seed=0)
+    assert mean_returns_printed(output)[0] > 3 * scores[:, 0].std() / math.sqrt(60)
+
+
+def test_the_list_of_examples_is_whole():
+    listed = (EXAMPLES / "README.md").read_text()
+    files = [path.name for path in EXAMPLES.iterdir() if path.suffix in (".py", ".pyx", ".c")]
+    assert [name for name in files if f"`{name}`" not in listed] == []
