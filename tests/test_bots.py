@@ -165,6 +165,9 @@ def test_make_lists_what_it_knows():
             cc.bots.make(name)
     with pytest.raises(cc.OptionError, match="no option 'seconds': it takes seed"):
         cc.bots.make("heuristic", seconds=1)
+    with pytest.raises(cc.OptionError, match="it takes seed, simulations, seconds"):
+        cc.bots.make("ismcts", sims=1)
+    assert cc.bots.make("pimc", 3, simulations=50).simulations == 50
     with pytest.raises(ValueError, match="seed"):
         cc.bots.make("random", -1)
     with pytest.raises(TypeError, match="no bot"):

@@ -6,14 +6,18 @@ from typing import SupportsIndex
 
 from cardcore._view import View
 from cardcore.bots._heuristic import HeuristicBot
+from cardcore.bots._ismcts import IsmctsBot
+from cardcore.bots._pimc import PimcBot
 from cardcore.bots._random import RandomBot
 from cardcore.errors import OptionError, quote
 
-__all__ = ["NAMES", "HeuristicBot", "RandomBot", "make"]
+__all__ = ["NAMES", "HeuristicBot", "IsmctsBot", "PimcBot", "RandomBot", "make"]
 
 _BOTS: dict[str, Callable[..., Callable[[View], int]]] = {
     "random": RandomBot,
     "heuristic": HeuristicBot,
+    "pimc": PimcBot,
+    "ismcts": IsmctsBot,
 }
 NAMES = tuple(_BOTS)
 
