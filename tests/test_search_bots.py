@@ -3,6 +3,7 @@
 import copy
 import math
 import pickle
+import random
 import signal
 import statistics
 import threading
@@ -18,6 +19,7 @@ from cardcore.bots._ismcts import IsmctsBot
 from cardcore.bots._pimc import PimcBot
 from support import (
     CPU_PATHS,
+    DEFAULT_GAMES,
     default_games,
     endgame,
     every_game,
@@ -87,7 +89,8 @@ for game in cc.Hearts(), cc.JinxHearts(players=5), cc.Quinto.preset("hoyle"), cc
     assert len({run_python(code, path) for path in CPU_PATHS}) == 1
 
 
-@default_games
+# With a moon to shoot, pimc also plays out plans that it does not report.
+@pytest.mark.parametrize("game", [cc.Hearts(moon="off"), *DEFAULT_GAMES[1:]], ids=repr)
 def test_simulations_are_counted(game):
     view = opening(game)
     moves = len(view.legal_moves())
@@ -173,6 +176,23 @@ def test_it_gives_the_queen_to_the_ace(kind):
     for move in ["2C", "5C", "8C", "AC", "8S", "2S", "AS"]:
         state.play(move)
     assert game.move_name(kind(0, simulations=2000)(state.view(2))) == "QS"
+
+
+def test_pimc_shoots_the_moon_with_a_strong_hand():
+    game = cc.Hearts()
+    strong = game.cards("AH KH QH JH 2H AS KS QS AC KC AD 3D 4C")
+    rest = [card for card in range(52) if card not in strong]
+    bot, moons = PimcBot(0, simulations=1000), 0
+    for seed in range(20):
+        random.Random(seed).shuffle(rest)
+        state = game.from_hands([strong, rest[:13], rest[13:26], rest[26:]])
+        while not state.is_over:
+            if state.player == 0:
+                state.play(bot(state.view(0)))
+            else:
+                play_randomly(state, state.key(), 1)
+        moons += state.scores() == (0, 26, 26, 26)
+    assert moons >= 10
 
 
 @both_bots

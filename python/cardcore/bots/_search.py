@@ -1,13 +1,14 @@
-"""What the search bots share: a seed, a budget, and the checks on a view."""
+"""What the search bots share: a budget, and how a search becomes a move."""
 
 import math
 import numbers
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar, NamedTuple, SupportsIndex
+from typing import Any, NamedTuple, SupportsIndex
 
-from cardcore._arguments import read_int, read_seed
+from cardcore._arguments import read_int
 from cardcore._limits import MAX_COUNT
 from cardcore._view import View
+from cardcore.bots._bot import Bot
 from cardcore.errors import quote
 
 DEFAULT_SIMULATIONS = 5_000
@@ -30,15 +31,8 @@ def read_amount(value: object, name: str, most: int) -> float:
     return float(value)
 
 
-def rebuilt(kind: type["SearchBot"], settings: dict[str, Any]) -> "SearchBot":
-    """Make a bot again, with all its checks. Pickles name this function."""
-    return kind(**settings)
-
-
-class SearchBot(ABC):
-    """A player that searches sampled worlds. It never changes, so threads can share it."""
-
-    name: ClassVar[str]
+class SearchBot(Bot, ABC):
+    """A player that searches sampled worlds."""
 
     def __init__(
         self,
@@ -53,12 +47,8 @@ class SearchBot(ABC):
             simulations = DEFAULT_SIMULATIONS
         count = None if simulations is None else read_int(simulations, "simulations", 1, MAX_COUNT)
         time = None if seconds is None else read_amount(seconds, "seconds", MAX_SECONDS)
-        self._seed, self._simulations, self._seconds = read_seed(seed), count, time
-
-    @property
-    def seed(self) -> int:
-        """The seed that was given, or the one drawn in place of None."""
-        return self._seed
+        super().__init__(seed)
+        self._simulations, self._seconds = count, time
 
     @property
     def simulations(self) -> int | None:
@@ -96,26 +86,5 @@ class SearchBot(ABC):
         return self._simulations or MAX_COUNT, math.ceil((self._seconds or 0) * 1e9)
 
     def _settings(self) -> dict[str, Any]:
-        settings = {"seed": self._seed, "simulations": self._simulations, "seconds": self._seconds}
-        return {name: value for name, value in settings.items() if value is not None}
-
-    def _moves_of(self, view: View) -> list[int]:
-        if not isinstance(view, View):
-            raise TypeError(
-                f"{self.name} takes a View, such as state.view(state.player), not {quote(view)}"
-            )
-        if view.is_over:
-            raise ValueError(f"{self.name} has no move to make: the deal is over")
-        if view.player != view.seat:
-            raise ValueError(
-                f"{self.name} has no move to make: this is seat {view.seat}'s view, "
-                f"and seat {view.player} is to move"
-            )
-        return view.legal_moves()
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return rebuilt, (type(self), self._settings())
-
-    def __repr__(self) -> str:
-        settings = ", ".join(f"{name}={value!r}" for name, value in self._settings().items())
-        return f"{type(self).__name__}({settings})"
+        budget = {"simulations": self._simulations, "seconds": self._seconds}
+        return super()._settings() | {name: limit for name, limit in budget.items() if limit}

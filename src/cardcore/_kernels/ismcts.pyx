@@ -16,6 +16,7 @@ from cardcore.rules.turn cimport (
     KIND_HEARTS,
     KIND_JINX,
     KIND_QUINTO,
+    NOBODY,
     PHASE_FORK,
     PHASE_HOOK,
     PHASE_PASS,
@@ -77,7 +78,7 @@ cdef inline int select_move(
     """
     cdef Edge* edges = edges_of(&search.tree, node)
     cdef bint tries_all = position.turn.player == search.inquiry.seat
-    cdef int favourite = playing.sensible_move(position, moves, &search.inquiry.rng)
+    cdef int favourite = playing.sensible_move(position, moves, NOBODY, &search.inquiry.rng)
     cdef float favour = 0 if node == ROOT else search.spread
     cdef float best = -INFINITY
     cdef int chosen = favourite
@@ -113,7 +114,8 @@ cdef inline void descend(Search* search, Position* position, Path* path) noexcep
         rules.play(position, move)
         while not rules.is_over(position) and is_secret(position, search.inquiry.seat):
             moves = rules.legal_moves(position)
-            rules.play(position, playing.sensible_move(position, moves, &search.inquiry.rng))
+            move = playing.sensible_move(position, moves, NOBODY, &search.inquiry.rng)
+            rules.play(position, move)
         if rules.is_over(position):
             return
         node = node_after(
@@ -135,7 +137,7 @@ cdef int simulate(const Position* game, Search* search) except -1 nogil:
         draw_world(search.inquiry.sampler, &search.inquiry.rng, &world)
         position = (<Position*>&world)[0]
         descend(search, &position, &path)
-        playing.play_on(&position, &search.inquiry.rng)
+        playing.play_on(&position, NOBODY, &search.inquiry.rng)
         final_values(&position, values)
         for step in range(path.length):
             path.edges[step].visits += 1

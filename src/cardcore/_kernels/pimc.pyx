@@ -1,24 +1,50 @@
 """Plays each move out in the same sampled worlds, and drops the worse moves as it goes."""
 
+from libc.stdint cimport int64_t
+
 cimport cardcore.search.playing.generic as playing
 from cardcore._view cimport View, draw_world
-from cardcore.moveset cimport MAX_MOVES, MoveSet, count_moves, pop_move
+from cardcore.moveset cimport MAX_MOVES, MoveSet, pop_move
 from cardcore.rng cimport FOR_PLAYOUTS, Rng, random_word, seed_rng
 from cardcore.rules cimport generic as rules
 from cardcore.rules.generic cimport AnyPosition, Position
-from cardcore.rules.turn cimport KIND_HEARTS, KIND_JINX, KIND_QUINTO
+from cardcore.rules.hearts cimport HeartsPosition
+from cardcore.rules.turn cimport KIND_HEARTS, KIND_JINX, KIND_QUINTO, NOBODY
 from cardcore.search.budget cimport count_simulation, has_spent
 from cardcore.search.inquiry cimport Inquiry, findings, first_moves, open_inquiry
+from cardcore.search.playing.moon cimport can_shoot
 from cardcore.search.values cimport final_value
 
 cdef enum:
-    STAGES = 4
+    # The budget is spent in this many parts, with a cut after each.
+    STAGES = 5
+
+# A move, and how the seat plays on after it.
+cdef struct Plan:
+    int move
+    int shooter  # the seat if it plays for the moon, else NOBODY
+    int64_t total  # of the seat's values
+
+
+cdef int list_plans(const Position* seen, Inquiry* inquiry, Plan* plans) noexcept nogil:
+    cdef MoveSet moves = first_moves(seen, inquiry)
+    cdef int move = pop_move(&moves)
+    cdef int count = 0
+    while move >= 0:
+        plans[count] = Plan(move, NOBODY, 0)
+        count += 1
+        if Position is HeartsPosition:
+            if can_shoot(seen, inquiry.seat):
+                plans[count] = Plan(move, inquiry.seat, 0)
+                count += 1
+        move = pop_move(&moves)
+    return count
 
 
 cdef int try_in_one_world(
-    const Position* game, Inquiry* inquiry, const int* moves, int count
+    const Position* seen, Inquiry* inquiry, Plan* plans, int count
 ) except -1 nogil:
-    """The moves share their random numbers too, so that luck cancels out between them."""
+    """The plans share their random numbers too, so that luck cancels out between them."""
     cdef AnyPosition world
     cdef Position position
     cdef Rng shared, rng
@@ -28,52 +54,54 @@ cdef int try_in_one_world(
     for index in range(count):
         position = (<Position*>&world)[0]
         rng = shared
-        rules.play(&position, moves[index])
-        playing.play_on(&position, &rng)
-        inquiry.totals[moves[index]] += final_value(&position, inquiry.seat)
-        inquiry.visits[moves[index]] += 1
+        rules.play(&position, plans[index].move)
+        playing.play_on(&position, plans[index].shooter, &rng)
+        plans[index].total += final_value(&position, inquiry.seat)
         count_simulation(&inquiry.budget)
     return 0
 
 
-cdef void sort_best_first(const Inquiry* inquiry, int* moves, int count) noexcept nogil:
-    cdef int index, place, move
+cdef void sort_best_first(Plan* plans, int count) noexcept nogil:
+    cdef int index, place
+    cdef Plan plan
     for index in range(1, count):
-        move, place = moves[index], index
-        while place and inquiry.totals[moves[place - 1]] < inquiry.totals[move]:
-            moves[place] = moves[place - 1]
+        plan, place = plans[index], index
+        while place and plans[place - 1].total < plan.total:
+            plans[place] = plans[place - 1]
             place -= 1
-        moves[place] = move
+        plans[place] = plan
 
 
-cdef int compare_moves(const Position* game, Inquiry* inquiry) except -1 nogil:
-    cdef MoveSet distinct = first_moves(game, inquiry)
-    cdef int moves[MAX_MOVES]
-    cdef int count = count_moves(&distinct)
+cdef int compare_plans(const Position* seen, Inquiry* inquiry) except -1 nogil:
+    cdef Plan plans[MAX_MOVES]
+    cdef int count = list_plans(seen, inquiry, plans)
+    cdef int64_t worlds = 0
     cdef int index, stage
-    for index in range(count):
-        moves[index] = pop_move(&distinct)
-    try_in_one_world(game, inquiry, moves, count)
     for stage in range(1, STAGES + 1):
-        while not has_spent(&inquiry.budget, stage, STAGES):
-            try_in_one_world(game, inquiry, moves, count)
-        sort_best_first(inquiry, moves, count)
-        count = min(count, count // 2 + 1)
+        while worlds == 0 or not has_spent(&inquiry.budget, stage, STAGES):
+            try_in_one_world(seen, inquiry, plans, count)
+            worlds += 1
+        sort_best_first(plans, count)
+        # From worst to best, so that a move is reported by its better plan.
+        for index in range(count - 1, -1, -1):
+            inquiry.visits[plans[index].move] = worlds
+            inquiry.totals[plans[index].move] = plans[index].total
+        count = count // 2 + 1
     return 0
 
 
 def search(View view not None, seed, simulations, nanoseconds):
-    """Return a dict from each move tried to its playouts and their mean return."""
-    cdef const AnyPosition* game = &view.course.position
+    """Return a dict from each move tried to its worlds and the mean return in them."""
+    cdef const AnyPosition* seen = &view.course.position
     cdef Inquiry inquiry
     open_inquiry(&inquiry, view, seed, simulations, nanoseconds)
     with nogil:
-        if game.turn.kind == KIND_HEARTS:
-            compare_moves(&game.hearts, &inquiry)
-        elif game.turn.kind == KIND_JINX:
-            compare_moves(&game.jinx, &inquiry)
-        elif game.turn.kind == KIND_QUINTO:
-            compare_moves(&game.quinto, &inquiry)
+        if seen.turn.kind == KIND_HEARTS:
+            compare_plans(&seen.hearts, &inquiry)
+        elif seen.turn.kind == KIND_JINX:
+            compare_plans(&seen.jinx, &inquiry)
+        elif seen.turn.kind == KIND_QUINTO:
+            compare_plans(&seen.quinto, &inquiry)
         else:
-            compare_moves(&game.four_a_four, &inquiry)
-    return findings(&inquiry, game.turn.players)
+            compare_plans(&seen.four_a_four, &inquiry)
+    return findings(&inquiry, seen.turn.players)

@@ -16,12 +16,17 @@ from cardcore.rules.jinx cimport JinxPosition
 from cardcore.rules.quinto cimport QuintoPosition
 
 
-cdef inline int sensible_move(const Position* position, MoveSet moves, Rng* rng) noexcept nogil:
-    """Choose among some of the legal moves of an unfinished deal."""
+cdef inline int sensible_move(
+    const Position* position, MoveSet moves, int shooter, Rng* rng
+) noexcept nogil:
+    """Choose among some of the legal moves of an unfinished deal.
+
+    In Hearts, `shooter` plays for the moon as long as it can. It may be NOBODY.
+    """
     if not (moves.words[0] & (moves.words[0] - 1) | moves.words[1] | moves.words[2]):
         return lowest_bit(moves.words[0])
     if Position is HeartsPosition:
-        return hearts.choose(position, moves.words[0], random_word(rng))
+        return hearts.choose(position, moves.words[0], shooter, random_word(rng))
     elif Position is JinxPosition:
         return jinx.choose(position, moves.words[0], random_word(rng))
     elif Position is QuintoPosition:
@@ -30,7 +35,7 @@ cdef inline int sensible_move(const Position* position, MoveSet moves, Rng* rng)
         return four_a_four.choose(position, moves, random_word(rng))
 
 
-cdef inline void play_on(Position* position, Rng* rng) noexcept nogil:
+cdef inline void play_on(Position* position, int shooter, Rng* rng) noexcept nogil:
     """Finish the deal."""
     while not rules.is_over(position):
-        rules.play(position, sensible_move(position, rules.legal_moves(position), rng))
+        rules.play(position, sensible_move(position, rules.legal_moves(position), shooter, rng))

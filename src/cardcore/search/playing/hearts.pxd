@@ -7,78 +7,100 @@ from cardcore.bits cimport Mask, bit
 from cardcore.deck cimport CLUBS, HEARTS, SUIT_SIZE
 from cardcore.rules.hearts cimport PLAYERS, QUEEN_OF_SPADES, HeartsPosition, points_in
 from cardcore.rules.trick cimport cards_in_play
+from cardcore.rules.turn cimport NOBODY
 from cardcore.search.playing.ducking cimport Leading, Risk, Shedding, Table, duck
+from cardcore.search.playing.moon cimport (
+    NO_CARD,
+    can_shoot,
+    has_no_losing_heart,
+    shoot,
+    stop_moon,
+    threat_of,
+)
 
 
 cdef inline Leading leading() noexcept nogil:
     return Leading(
-        per_card_below=-1,
-        per_card_out=14,
-        per_card_held=-8,
-        sure_to_win=-176,
-        sure_to_lose=59,
+        per_card_below=24,
+        per_card_out=16,
+        per_card_held=-29,
+        sure_to_win=-172,
+        sure_to_lose=136,
         hearts=14,
-        hunts_queen=122,
-        fears_queen=-148,
-        holds_queen=-227,
-        risks_queen=-31,
+        hunts_queen=294,
+        fears_queen=-122,
+        holds_queen=-338,
+        risks_queen=-258,
     )
 
 
 cdef inline Risk risk() noexcept nogil:
     return Risk(
-        base=-66,
-        per_point=99,
-        not_last=89,
-        per_follower=41,
-        per_card_out=-43,
-        queen_out=142,
-        hearts=238,
-        on_lead=77,
+        base=-38,
+        per_point=150,
+        not_last=88,
+        per_follower=-17,
+        per_card_out=-45,
+        queen_out=234,
+        hearts=389,
+        on_lead=114,
     )
 
 
 cdef inline Shedding discarding() noexcept nogil:
     return Shedding(
-        per_card_below=24,
+        per_card_below=25,
         per_card_above=-16,
-        per_card_below_lowest=37,
-        per_card_held=-43,
-        harmless=-176,
-        hearts=87,
-        queen=430,
-        over_queen=261,
-        under_queen=-172,
+        per_card_below_lowest=19,
+        per_card_held=-56,
+        harmless=-191,
+        hearts=56,
+        queen=344,
+        over_queen=178,
+        under_queen=-216,
     )
 
 
 cdef inline Shedding passing() noexcept nogil:
     return Shedding(
-        per_card_below=22,
-        per_card_above=2,
-        per_card_below_lowest=12,
-        per_card_held=-7,
-        harmless=26,
-        hearts=18,
-        queen=73,
-        over_queen=-3,
-        under_queen=-211,
+        per_card_below=38,
+        per_card_above=-4,
+        per_card_below_lowest=14,
+        per_card_held=-22,
+        harmless=-35,
+        hearts=90,
+        queen=92,
+        over_queen=32,
+        under_queen=-319,
     )
 
 
-cdef inline int choose(const HeartsPosition* position, Mask legal, uint64_t noise) noexcept nogil:
-    cdef int players = PLAYERS
-    cdef Mask known = position.tricks.on_table | position.tricks.hands[position.turn.player]
+cdef inline int choose(
+    const HeartsPosition* position, Mask legal, int shooter, uint64_t noise
+) noexcept nogil:
+    cdef int mover = position.turn.player
+    cdef int threat = threat_of(position)
+    cdef int card
+    cdef Mask known = position.tricks.on_table | position.tricks.hands[mover]
     cdef Table table = Table(
         legal=legal,
-        theirs=cards_in_play(&position.tricks, players) & ~known,
+        theirs=cards_in_play(&position.tricks, PLAYERS) & ~known,
         hearts=HEARTS,
         queen=bit(QUEEN_OF_SPADES),
         lowest_suit=CLUBS,
         suit_size=SUIT_SIZE,
         points=points_in(position.tricks.on_table),
-        followers=players - 1 - position.tricks.size,
+        followers=PLAYERS - 1 - position.tricks.size,
     )
+    if shooter != NOBODY and mover == shooter and can_shoot(position, mover):
+        return shoot(position, &table, noise)
+    if threat == mover:
+        if has_no_losing_heart(position.tricks.hands[mover], &table):
+            return shoot(position, &table, noise)
+    elif threat != NOBODY:
+        card = stop_moon(position, &table, threat)
+        if card != NO_CARD:
+            return card
     return duck(
         &position.turn, &position.tricks, &table, leading(), risk(), discarding(), passing(), noise
     )
