@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import NoReturn
 
 from cardcore import __version__
-from cardcore.cli import _info, _replay, _simulate
+from cardcore.cli import _arena, _info, _play, _replay, _simulate
 from cardcore.cli._output import CallError, Status, complain, describe_os_error
 from cardcore.errors import OptionError, RecordError
 
@@ -17,6 +17,8 @@ from cardcore.errors import OptionError, RecordError
 COMMANDS = {
     "simulate": _simulate,
     "replay": _replay,
+    "play": _play,
+    "arena": _arena,
     "info": _info,
 }
 

@@ -1,0 +1,61 @@
+"""Reads lines from a terminal, a pipe or a file, with or without a time limit."""
+
+import os
+import select
+import sys
+import termios
+import time
+from contextlib import suppress
+
+_LONGEST_LINE = 4096
+
+
+class Keyboard:
+    """Keeps a buffer of its own, since `select` cannot see into that of `sys.stdin`."""
+
+    def __init__(self) -> None:
+        self._descriptor: int | None = None
+        with suppress(OSError, ValueError):
+            self._descriptor = sys.stdin.fileno()
+        self.is_terminal = self._descriptor is not None and os.isatty(self._descriptor)
+        self._buffer = b""
+        self._has_ended = False
+
+    def read_line(self, deadline: float | None = None) -> str | None:
+        """Return a line, or None at the deadline (of `time.monotonic`). Raises `EOFError`."""
+        while b"\n" not in self._buffer and not self._has_ended:
+            wait = None if deadline is None else max(0, deadline - time.monotonic())
+            if wait == 0 or (data := self._read(wait)) is None:
+                return None
+            self._has_ended = not data
+            self._buffer = self._buffer[:_LONGEST_LINE] + data
+        if not self._buffer:
+            raise EOFError
+        line, _, self._buffer = self._buffer.partition(b"\n")
+        return line.decode(sys.stdin.encoding or "utf-8", "replace").lstrip("\ufeff").strip()
+
+    def discard(self) -> bool:
+        """Drop all that has been typed, and return whether its last line was unfinished."""
+        typed, self._buffer = self._buffer, b""
+        if self.is_terminal and self._descriptor is not None:
+            # A terminal holds an unfinished line back, unless line editing is off.
+            with suppress(termios.error):
+                editing = termios.tcgetattr(self._descriptor)
+                raw = termios.tcgetattr(self._descriptor)
+                raw[3] &= ~termios.ICANON
+                raw[6][termios.VMIN], raw[6][termios.VTIME] = 0, 0
+                try:
+                    termios.tcsetattr(self._descriptor, termios.TCSANOW, raw)
+                    typed += self._read(0) or b""
+                finally:
+                    termios.tcsetattr(self._descriptor, termios.TCSAFLUSH, editing)
+        else:
+            typed += self._read(0) or b""
+        return bool(typed) and not typed.endswith(b"\n")
+
+    def _read(self, wait: float | None) -> bytes | None:
+        if self._descriptor is None:
+            return sys.stdin.readline().encode(sys.stdin.encoding or "utf-8", "replace")
+        if not select.select([self._descriptor], [], [], wait)[0]:
+            return None
+        return os.read(self._descriptor, _LONGEST_LINE)

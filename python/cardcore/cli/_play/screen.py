@@ -1,0 +1,256 @@
+"""Everything that the person sees. Nothing here shows what their seat could not know."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+from rich.text import Text
+
+from cardcore._contest import sides_of
+from cardcore._game import Game
+from cardcore._games import FourAFour, Quinto
+from cardcore._games.quinto import Cut
+from cardcore._records.reading import printable
+from cardcore._state import State
+from cardcore._view import View
+from cardcore.cli import _output as output
+from cardcore.cli._play.answers import Command, picks_left
+from cardcore.cli._play.briefing import briefing
+from cardcore.cli._play.faces import Faces
+from cardcore.phase import Phase
+
+_MARGIN = 10
+_COMPASS = ("You", "West", "North", "East")
+_HELP = {
+    Command.HINT: "what a bot would do with what you know",
+    Command.UNDO: "take back your last move in this deal",
+    Command.SCORE: "the score sheet",
+    Command.RULES: "the game in short",
+    Command.QUIT: "leave the table",
+}
+
+
+class Screen:
+    """Writes a running account, with labels in the margin and a line for each trick."""
+
+    def __init__(self, game: Game, seat: int) -> None:
+        self.seat = seat
+        self._game = game
+        self._console = output.console()
+        self._faces = Faces(game, self._console.options.ascii_only)
+        self._column = 0  # above 0 while a line is open
+        count = game.players
+        names = _COMPASS if count == 4 else ("You", *(f"Bot{n}" for n in range(1, count)))
+        self._names = [names[(other - seat) % count] for other in range(count)]
+
+    # Before and between the deals.
+
+    def welcome(self, bot: str, seed: int) -> None:
+        title = Text(output.describe_game(self._game), "bold")
+        self._console.print(title + Text(f" against {printable(bot)}, seed {seed}", "not bold"))
+        self.rules()
+        self.note("Type a move, or hint, undo, score, rules, help or quit.")
+
+    def rules(self) -> None:
+        for index, line in enumerate(briefing(self._game)):
+            self._row("" if index else "Rules", line)
+
+    def help(self) -> None:
+        if isinstance(self._game, FourAFour):
+            typing = "ranks in any order, as in 7, 77, 10 J Q or 44A; p passes"
+        else:
+            typing = "rank and suit (c, d, h or s), as in 2c or 10h; a pass goes on one line"
+        self._row("a move", typing)
+        self._row("Enter", "makes the move if there is only one")
+        for command, about in _HELP.items():
+            self._row(command, about)
+
+    def cut(self, cuts: Sequence[Cut]) -> None:
+        self._blank()
+        self._row("Cut", _spaced(self._named(seat, self._faces.card(card)) for card, seat in cuts))
+        partner = self._names[(self.seat + 2) % 4]
+        self._row("", f"The two highest are partners, so you play with {partner}.")
+
+    def new_deal(self, view: View) -> None:
+        self._blank()
+        title = f"Deal {view.number + 1}: {self._does(view.dealer, 'deal')}"
+        self._console.rule(Text(title, "bold"), align="left", style="dim")
+
+    def end_of_deal(self, state: State) -> None:
+        if isinstance(self._game, FourAFour):
+            self._blank()
+            for seat in self._seats():
+                self._row(self._names[seat], self._faces.hand(state.hand(seat)) or "went out")
+        elif state.face_down:
+            self._row("Face down", self._faces.hand(state.face_down))
+
+    def sheet(self, deals: Sequence[State]) -> None:
+        sides = self._sides()
+        table = output.table("Deal", *sides.values())
+        table.columns[0].justify, table.columns[0].min_width = "left", _MARGIN - 2
+        finished = [deal for deal in deals if deal.is_over]
+        for deal in finished:
+            table.add_row(str(deal.number + 1), *(str(deal.scores()[seat]) for seat in sides))
+        totals = (str(sum(deal.scores()[seat] for deal in finished)) for seat in sides)
+        table.add_row("Total", *totals, style="bold")
+        self._blank()
+        self._console.print(table)
+
+    def winners(self, seats: Sequence[int]) -> None:
+        names = [self._names[seat] for seat in self._seats() if seat in seats]
+        is_shared = len(seats) > self._game.players // sides_of(self._game)
+        verb = "share" if is_shared else "win" if len(seats) > 1 or self.seat in seats else "wins"
+        self._blank()
+        self._console.print(Text(f"{' and '.join(names)} {verb} the match.", "bold"))
+
+    def unfinished(self, deals: Sequence[State]) -> None:
+        with suppress(OSError):  # the terminal may be gone
+            self.end_line()
+            if len(deals) > 1 and not deals[-1].is_over:
+                self.sheet(deals)
+            self._console.print(f"You left the match in deal {len(deals)}.")
+
+    # During a deal.
+
+    def move(self, before: State, after: State) -> None:
+        """Tell of a move, which must not be another seat's refusal."""
+        seat, move = after.history()[-1]
+        if before.phase == Phase.PASS:
+            if after.phase != Phase.PASS:
+                giver = self._names[(self.seat - after.pass_offset) % self._game.players]
+                cards = self._faces.hand(after.view(self.seat).received)
+                self._row("Received", Text.assemble(cards, f" from {giver}"))
+            return
+        face = self._faces.move(move)
+        if before.phase in (Phase.FORK, Phase.HOOK) and face.plain == "pass":
+            face = Text(f"do not {before.phase}")
+        self._tell(self._named(seat, face), self._opening(before))
+        if not isinstance(self._game, FourAFour) and after.tricks_won != before.tricks_won:
+            gains = [a - b for a, b in zip(after.tricks_won, before.tricks_won, strict=True)]
+            winner = gains.index(max(gains))
+            # After the last trick the scores hold more than its points.
+            points = 0 if after.is_over else after.scores()[winner] - before.scores()[winner]
+            news = self._does(winner, "take") + (f" it, {points:+}" if points else " it")
+            self._tell(Text(f"({news})", "bold" if points else "dim"))
+
+    def turn(self, view: View, fork_seconds: float) -> None:
+        legal = view.legal_moves()
+        is_card = view.phase == Phase.PLAY and not isinstance(self._game, FourAFour)
+        self._show_standing(view)
+        self._row("Hand", self._faces.hand(view.hand, legal if is_card else None))
+        if view.phase == Phase.PASS:
+            taker = self._names[(self.seat + view.pass_offset) % self._game.players]
+            self._row("Pass", f"any {output.counted(picks_left(view), 'card')} to {taker}")
+        elif view.phase in (Phase.FORK, Phase.HOOK) and view.to_beat is not None:
+            limit = f" You have {fork_seconds:g} s." if fork_seconds else ""
+            question = f"{view.phase.title()} the {self._game.move_name(view.to_beat)}?"
+            self._row(
+                "Quick!" if limit else "Say",
+                Text.assemble((question, "bold reverse"), f" Type {view.phase} or pass.{limit}"),
+            )
+        else:
+            label = "Say" if view.phase == Phase.DOUBLE else "Play"
+            is_lead = view.phase == Phase.PLAY and self._opening(view)
+            only = Text("  (Enter)" if len(legal) == 1 else "", "dim")
+            self._row("Lead" if is_lead else label, Text.assemble(self._faces.moves(legal), only))
+
+    def hint(self, moves: Iterable[int]) -> None:
+        self._row("Hint", self._faces.moves(moves))
+
+    def undone(self, view: View) -> None:
+        self.note("Taken back.")
+        if not isinstance(self._game, FourAFour) and view.trick:
+            cards = (self._named(seat, self._faces.card(card)) for seat, card in view.trick)
+            self._row(f"Trick {sum(view.tricks_won) + 1}", _spaced(cards))
+
+    def timed_out(self) -> None:
+        self.note("Time is up.")
+
+    def note(self, message: str) -> None:
+        self._row("", Text(message, "dim"))
+
+    def warn(self, message: str) -> None:
+        sentence = printable(message)
+        if sentence[:1].islower() and sentence.split()[0].isalpha():
+            sentence = sentence[0].upper() + sentence[1:]
+        self._row("", Text(sentence, "yellow"))
+
+    def prompt(self) -> None:
+        self.end_line()
+        self._write(Text("> ".rjust(_MARGIN), "bold"))
+
+    def answered(self, line: str, is_echoed: bool) -> None:
+        """Show piped input too, so that the account reads the same."""
+        if not (is_echoed and sys.stdout.isatty()):
+            self._console.print(printable(line), soft_wrap=True)
+        self._column = 0
+
+    def end_line(self) -> None:
+        if self._column:
+            self._console.print()
+            self._column = 0
+
+    def _show_standing(self, view: View) -> None:
+        if isinstance(self._game, FourAFour):
+            sizes = (f"{self._names[seat]} {view.hand_sizes[seat]}" for seat in self._seats())
+            self._row("Cards", Text("   ".join(sizes), "dim"))
+            if view.phase == Phase.PLAY and view.to_beat and view.last_player is not None:
+                self._row("To beat", self._named(view.last_player, self._faces.move(view.to_beat)))
+        elif any(view.scores()):
+            points = (f"{name} {view.scores()[seat]}" for seat, name in self._sides().items())
+            self._row("Points", Text("   ".join(points), "dim"))
+
+    def _opening(self, table: State | View) -> str:
+        """The label of the line that the next move starts, if it starts one."""
+        if isinstance(self._game, FourAFour):
+            return "Round" if table.to_beat is None else ""
+        if table.phase == Phase.DOUBLE:
+            return "" if table.history() else "Calls"
+        return "" if table.trick else f"Trick {sum(table.tricks_won) + 1}"
+
+    def _seats(self) -> list[int]:
+        return [(self.seat + step) % self._game.players for step in range(self._game.players)]
+
+    def _sides(self) -> dict[int, str]:
+        if isinstance(self._game, Quinto):
+            return {
+                seat: f"{self._names[seat]} & {self._names[(seat + 2) % 4]}"
+                for seat in self._seats()[:2]
+            }
+        return {seat: self._names[seat] for seat in self._seats()}
+
+    def _named(self, seat: int, face: Text) -> Text:
+        return Text.assemble(self._names[seat], " ", face)
+
+    def _does(self, seat: int, verb: str) -> str:
+        return f"you {verb}" if seat == self.seat else f"{self._names[seat]} {verb}s"
+
+    def _tell(self, item: Text, opening: str = "") -> None:
+        """Add to the open line, or start a new one."""
+        if opening:
+            self._blank()
+        elif self._column + 3 + item.cell_len >= self._console.width:
+            self.end_line()
+        lead = Text("   ") if self._column else Text(opening.ljust(_MARGIN), "bold")
+        self._write(Text.assemble(lead, item))
+
+    def _write(self, text: Text) -> None:
+        self._console.print(text, end="", soft_wrap=True)
+        self._column += text.cell_len
+
+    def _row(self, label: str, content: Text | str) -> None:
+        self.end_line()
+        text = Text(content) if isinstance(content, str) else content
+        width = max(self._console.width - _MARGIN, _MARGIN)
+        for index, line in enumerate(text.wrap(self._console, width)):
+            line.rstrip()
+            margin = Text(("" if index else label).ljust(_MARGIN), "dim")
+            self._console.print(Text.assemble(margin, line), soft_wrap=True)
+
+    def _blank(self) -> None:
+        self.end_line()
+        self._console.print()
+
+
+def _spaced(items: Iterable[Text]) -> Text:
+    return Text("   ").join(items)

@@ -1,0 +1,82 @@
+"""Reads a player as the command line names it."""
+
+import importlib
+import os
+import sys
+from contextlib import redirect_stdout, suppress
+from functools import cache, reduce
+from typing import SupportsIndex
+
+from cardcore import bots
+from cardcore._contest import Player, describe_exception
+from cardcore._records.fields import whole
+from cardcore._view import View
+from cardcore.bots._bot import mixed
+from cardcore.cli._output import CallError
+from cardcore.errors import quote
+
+SYNTAX = (
+    f"{', '.join(bots.NAMES)}; with options, as in ismcts:seconds=0.02; or your own module:callable"
+)
+
+
+def read_player(text: str, seed: int, index: int) -> Player:
+    """A built-in bot with no seed of its own gets one from the run's seed and its place."""
+    name, colon, rest = text.partition(":")
+    if colon and "=" not in rest:
+        _imported(text)
+        return _ImportedPlayer(text)
+    options: dict[str, object] = {}
+    for setting in rest.split(",") if colon else ():
+        option, equals, value = map(str.strip, setting.partition("="))
+        if not equals or option in options:
+            raise CallError(f"{quote(text)}: give each option once, as NAME=VALUE")
+        options[option] = _number(value)
+    try:
+        return bots.make(name, options.pop("seed", mixed(seed, index)), **options)  # type: ignore[arg-type]
+    except (ValueError, TypeError) as error:
+        is_known = name.strip().lower() in bots.NAMES
+        raise CallError(
+            f"{quote(text)}: {error}" if is_known else f"{error}, or give module:callable"
+        ) from None
+
+
+def _number(text: str) -> object:
+    """Text that is no number stays text, for the bot to refuse."""
+    with suppress(ValueError):
+        return int(text)
+    with suppress(ValueError):
+        return whole(float(text))
+    return text
+
+
+class _ImportedPlayer:
+    """Travels to a worker as its name, so the callable itself need not be picklable."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __call__(self, view: View) -> SupportsIndex | str:
+        # What a player prints must not mix with the report.
+        with redirect_stdout(sys.stderr):
+            return _imported(self.name)(view)
+
+
+@cache
+def _imported(text: str) -> Player:
+    module, _, path = text.partition(":")
+    if not all(part.isidentifier() for part in (*module.split("."), *path.split("."))):
+        raise CallError(f"{quote(text)} is not module:callable, such as my_bot:play for my_bot.py")
+    if os.getcwd() not in sys.path:
+        sys.path.insert(0, os.getcwd())
+    try:
+        with redirect_stdout(sys.stderr):
+            found: object = reduce(getattr, path.split("."), importlib.import_module(module))
+    except (Exception, SystemExit) as error:
+        advice = f"; write an option as {module}:NAME=VALUE" if module in bots.NAMES else ""
+        raise CallError(f"cannot load {quote(text)}: {describe_exception(error)}{advice}") from None
+    if isinstance(found, type) or not callable(found):
+        raise CallError(
+            f"{quote(text)} must be a function or an object that takes a View, not {quote(found)}"
+        )
+    return found

@@ -1,0 +1,27 @@
+"""Finds out before a long run, and not after it, that its deals could not be saved."""
+
+import errno
+import os
+from contextlib import suppress
+
+from cardcore._records.destination import open_destination
+from cardcore.cli._output import CallError
+
+
+class _Enough(Exception):
+    """Leaves a destination's block early, which drops the draft and keeps the old file."""
+
+
+def check_writable(path: str) -> None:
+    """Raise `OSError` unless records can be written there. Nothing is made or changed."""
+    if path in ("-", ""):
+        raise CallError("give the name of a file for the deals: standard output is in use")
+    if os.path.isdir(path):
+        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), path)
+    if os.path.exists(path) and not os.path.isfile(path):
+        # Opening and closing a pipe would tell its reader that all has been written.
+        if not os.access(path, os.W_OK):
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
+        return
+    with suppress(_Enough), open_destination(path):
+        raise _Enough

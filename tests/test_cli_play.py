@@ -1,0 +1,287 @@
+"""`cardcore play`, with piped input and at a terminal."""
+
+import io
+import os
+import pty
+import select
+import signal
+import subprocess
+import sys
+from itertools import count
+from unittest.mock import Mock
+
+import pytest
+
+import cardcore as cc
+from cardcore.cli import main
+from cardcore.cli._play import sitting
+from cardcore.cli._play.faces import Faces
+from cardcore.cli._play.keyboard import Keyboard
+from cardcore.cli._play.screen import Screen
+from support import every_game
+
+BOT = "heuristic:seed=0"
+HEURISTIC = cc.bots.make("heuristic", 0)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    return tmp_path / "match.jsonl"
+
+
+@pytest.fixture
+def play(capsys, monkeypatch, saved):
+    """Returns what was shown, and the deals that were saved."""
+    monkeypatch.delenv("FORCE_COLOR", raising=False)
+    monkeypatch.setenv("COLUMNS", "200")
+
+    def run(game, lines, *args, seed=3, status=0):
+        monkeypatch.setattr(sys, "stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
+        rules = [f"--rule={name}={value}" for name, value in game.options.items()]
+        call = ["play", game.name, *rules, "--bot", BOT, "--seed", seed, "--save", saved, *args]
+        assert main([*map(str, call), "--overwrite"]) == status
+        out, err = capsys.readouterr()
+        assert (out + err).replace("\n", "").isprintable()
+        return out + err, list(cc.read_records(saved)) if saved.exists() else None
+
+    return run
+
+
+def whole_match(game, seed, seat, deals=None):
+    """Returns a match between heuristics, its deals, and what one seat would type."""
+    match, states, lines = cc.Match(game, seed, deals), [], []
+    while True:
+        state = match.state
+        while not state.is_over:
+            move = HEURISTIC(state.view(state.player))
+            if state.player == seat:
+                lines.append(Faces(game, False).move(move).plain)
+            state.play(move)
+        states.append(state)
+        if match.is_over:
+            return match, states, lines
+        match.next_deal()
+
+
+@every_game
+def test_a_match_is_played_to_its_end(play, game):
+    match, states, lines = whole_match(game, 3, seat=1, deals=2)
+    out, deals = play(game, lines, "--seat", 1, "-n", 2)
+    assert deals == states
+    totals = (match.totals * 2)[1:][: 2 if game.name == "quinto" else game.players]
+    assert ["Total", *map(str, totals)] in [line.split() for line in out.splitlines()]
+    assert out.splitlines()[-2].startswith("You") == (1 in match.winners)
+
+
+def test_quinto_is_cut_for_and_runs_to_its_target(play):
+    seed = next(seed for seed in count() if cc.Quinto.cut(seed)[0].seat == 3)
+    _, states, lines = whole_match(cc.Quinto(), seed, seat=3)
+    out, deals = play(cc.Quinto(), lines, seed=seed)
+    assert deals == states and len(deals) > 1
+    assert f"You {Faces(cc.Quinto(), False).card(cc.Quinto.cut(seed)[0].card)}" in out
+
+
+def test_typos_ask_again_and_change_nothing(play):
+    mistakes = {
+        "hnit": "Did you mean hint?",
+        "": "Name 3 cards to pass, not 0",
+        "3c 4c 5c 7c": "Name 3 cards to pass, not 4",
+        "3c 3c 4c": "3C is repeated",
+        "3c 4c as": "You do not hold AS",
+        "[red]\x1b[2J": "Cannot read",
+        "undo": "no move in this deal",
+        "HELP": "take back",
+        "rules": "shoot the moon",
+    }
+    out, deals = play(cc.Hearts(), [*mistakes, "k♦, 10H td", "2s", "", "quit", "9c"])
+    answers = out.split("        > ")[1:]
+    for answer, cause in zip(answers, mistakes.values(), strict=False):
+        assert cause in answer
+    assert "Must follow clubs" in answers[-3] and "one of the moves" in answers[-2]
+    mine = [deals[0].game.move_name(move) for seat, move in deals[0].history() if seat == 0]
+    assert mine == ["KD", "TH", "TD"]
+
+
+def test_undo_takes_back_one_answer(play):
+    game, passing = cc.Hearts(), "kd th td"
+    assert play(game, [passing, "9c", "undo"])[1] == play(game, [passing])[1]
+    assert play(game, [passing, "9c", "undo", "undo"])[1] == [game.deal(3)]
+
+
+def test_a_hint_can_be_typed_back_and_makes_no_move(play):
+    out, deals = play(cc.Hearts(), ["hint"])
+    assert deals == [cc.Hearts().deal(3)]
+    hint = next(line for line in out.splitlines() if line.startswith("Hint"))[4:]
+    assert play(cc.Hearts(), [hint])[1][0].phase == "play"
+
+
+def test_the_unfinished_deal_is_saved_with_the_finished(play):
+    _, states, lines = whole_match(cc.Hearts(), 3, seat=0, deals=2)
+    _, (first, second) = play(cc.Hearts(), lines[:22])
+    assert first == states[0] and not second.is_over
+    assert second.history() == states[1].history()[: len(second.history())] != []
+
+
+def test_a_failing_bot_loses_no_deal(play):
+    out, deals = play(cc.Hearts(), ["kd th td"], "--bot", "arena_players:cheats", status=1)
+    assert "'arena_players:cheats'" in out and len(deals[0].history()) == 3
+
+
+@pytest.mark.parametrize(
+    ("args", "status", "cause"),
+    [
+        (["--save", "no/such/folder"], 1, "No such file"),
+        (["--save", "."], 1, "Is a directory"),
+        (["--save", "old"], 2, "--overwrite"),
+        (["--save", "-"], 2, "name of a file"),
+        (["--seat", "4"], 2, "from 0 to 3"),
+        (["--pause", "nan"], 2, "seconds"),
+        (["--bot", "clever"], 2, "the bots are"),
+    ],
+)
+def test_a_wrong_call_stops_before_play(capsys, monkeypatch, tmp_path, args, status, cause):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "old").write_text("kept")
+    assert main(["play", "hearts", *args]) == status
+    out, err = capsys.readouterr()
+    assert not out and cause in err and err.count("\n") == 1
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["kept"]
+
+
+def test_a_refusal_shows_nothing_and_takes_no_time(capsys, monkeypatch):
+    """Seat 2 could fork the 7 in one deal, and no seat could in the other."""
+    game = cc.FourAFour()
+    mine = "3H 7C 4C 4D 5C 5D 6C 6D 8C 8D 9C 9D TC"
+    rest = game.cards(2**54 - 1) - game.cards(f"{mine} 7D 7H 7S")
+    others = rest.names()
+
+    def account(sevens):
+        hands, pool = [mine], iter(others)
+        for held, size in zip(sevens, (14, 14, 13), strict=True):
+            hands.append([*held.split(), *(next(pool) for _ in range(size - len(held.split())))])
+        state = game.from_hands(hands)
+        events = Mock()
+        events.bot.return_value = events.quick.return_value = "pass"
+        monkeypatch.setattr(sitting, "HeuristicBot", lambda seed: events.quick)
+        monkeypatch.setattr(sitting.time, "sleep", events.sleep)
+        monkeypatch.setattr(sys, "stdin", io.StringIO("7\nundo\n7\n"))
+        match = Mock(state=state)
+        bots = [events.bot] * 4
+        with pytest.raises(EOFError):
+            sitting.Sitting(match, bots, "", HEURISTIC, Screen(game, 0), Keyboard(), 1, 5).play()
+        delays = [name for name, *_ in events.mock_calls if name != "quick"]
+        return len(state.history()), capsys.readouterr().out, delays
+
+    asked, unasked = account(["", "7D 7H", "7S"]), account(["7D", "7H", "7S"])
+    assert asked[0] == unasked[0] + 1
+    assert asked[1:] == unasked[1:]
+    assert asked[2] == ["bot", "sleep"] * 6
+
+
+class Terminal:
+    """The command, running on a pseudo-terminal."""
+
+    def __init__(self, args, env):
+        self._end, theirs = pty.openpty()
+        clean = {name: value for name, value in os.environ.items() if "COLOR" not in name}
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "cardcore", "play", "--bot", BOT, "--pause", "0", *args],
+            stdin=theirs,
+            stdout=theirs,
+            stderr=theirs,
+            env=clean | {"TERM": "xterm", "COLUMNS": "100", "PYTHONIOENCODING": "utf-8"} | env,
+        )
+        os.close(theirs)
+        self._unread = b""
+
+    def type(self, text):
+        os.write(self._end, text.encode())
+
+    def until(self, text):
+        while text.encode() not in self._unread:
+            assert select.select([self._end], [], [], 60)[0], self._unread
+            self._unread += os.read(self._end, 4096)
+        shown, _, self._unread = self._unread.partition(text.encode())
+        return shown.decode()
+
+    def close(self):
+        self.process.kill()
+        self.process.wait()
+        os.close(self._end)
+
+
+@pytest.fixture
+def terminal(request, saved):
+    def start(*args, **env):
+        started = Terminal([*map(str, args), "--save", str(saved)], env)
+        request.addfinalizer(started.close)
+        return started
+
+    return start
+
+
+@pytest.mark.parametrize(
+    ("env", "card"),
+    [
+        ({}, "\x1b[1;31m10♥"),
+        ({"NO_COLOR": "1"}, "\x1b[1m10♥"),
+        ({"PYTHONIOENCODING": "ascii"}, "10H"),
+    ],
+)
+def test_colour_and_symbols_suit_the_terminal(terminal, env, card):
+    assert card in terminal("hearts", "--seed", 3, **env).until("> ")
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_saves_the_deal(terminal, saved, number):
+    table = terminal("hearts", "--seed", 3)
+    table.type("kd th td\n")
+    table.until("Trick 1")
+    table.process.send_signal(number)
+    table.until("Saved 1 deal")
+    assert table.process.wait() == 130
+    assert next(cc.read_records(saved)).phase == "play"
+    assert list(saved.parent.iterdir()) == [saved]
+
+
+def test_the_last_move_of_a_deal_can_be_undone_at_a_terminal(terminal, saved):
+    table = terminal("jinx", "--seed", 3, "-n", 2)
+    _, states, lines = whole_match(cc.JinxHearts(), 3, seat=0, deals=1)
+    table.type("\n".join([*lines, "undo", "", "", "quit", ""]))
+    assert table.until("Deal 2").count("Press Enter for the next deal") == 2
+    table.until("Saved 2 deals")
+    assert next(cc.read_records(saved)) == states[0]
+
+
+def first_asked_to_fork_and_then_to_play():
+    for seed in count():
+        state = cc.FourAFour().deal(seed)
+        while state.player != 0:
+            state.play(HEURISTIC(state.view(state.player)))
+        if state.phase == "fork" and state.last_player == 3:
+            return seed, state
+
+
+@pytest.mark.parametrize("late", ["", "pass"])
+def test_silence_declines_and_a_late_answer_is_no_move(terminal, saved, late):
+    seed, state = first_asked_to_fork_and_then_to_play()
+    table = terminal("4a4", "--seed", seed, "--fork-seconds", 1)
+    table.until("> ")
+    table.type(late)
+    table.until("Time is up")
+    if late:
+        table.until("too late")
+        table.type("\n")
+    table.until("To beat")
+    table.type("quit\n")
+    table.until("Saved")
+    state.play("pass")
+    assert list(cc.read_records(saved)) == [state]
+
+
+@pytest.mark.parametrize(("answer", "move"), [("y", "fork"), ("Fork", "fork"), ("", "pass")])
+def test_a_fork_is_answered(play, answer, move):
+    seed, state = first_asked_to_fork_and_then_to_play()
+    out, deals = play(state.game, ["frok", answer], seed=seed)
+    assert "You have 5 s" in out
+    assert deals[0].history()[len(state.history())] == (0, state.game.parse_move(move))
