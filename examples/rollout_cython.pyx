@@ -5,9 +5,9 @@ The policy ducks: it follows suit with its highest card that loses to the trick 
 has none it moves at random. rollout_numba.py is the same in Numba.
 """
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 
-from cardcore.capi cimport MAX_SEATS, Api, Position, Sampler, import_api
+from cardcore.capi cimport MAX_SEATS, PHASE_PASS, Api, Position, Sampler, import_api
 
 import cardcore as cc
 
@@ -15,25 +15,32 @@ cdef extern from * nogil:
     int leading_zeros "__builtin_clzll"(uint64_t mask) noexcept
 
 cdef const Api* calls = import_api()
-cdef uint64_t ONE = 1
 
 
 cdef void play_out(Position* position, uint64_t* rng) noexcept nogil:
     cdef uint8_t trick[MAX_SEATS]
-    cdef uint64_t ducks, suit, on_table
-    cdef int size, index, best, move
-    while calls.player(position) >= 0:
-        size = calls.trick(position, trick)
-        ducks = 0
-        if size:
-            suit = <uint64_t>0x1FFF << (trick[0] // 13 * 13)
-            on_table = 0
-            for index in range(size):
-                on_table |= ONE << trick[index]
-            best = 63 - leading_zeros(on_table & suit)
-            ducks = calls.legal_mask(position) & suit & ((ONE << best) - 1)
-        move = 63 - leading_zeros(ducks) if ducks else calls.random_move(position, rng)
-        calls.play(position, move)
+    cdef int64_t legal, suit, losers
+    cdef int already_played, turn, card
+    while calls.phase(position) == PHASE_PASS:
+        calls.play(position, calls.random_move(position, rng))
+    already_played = calls.trick(position, trick)
+    legal = calls.legal_mask(position)
+    while legal > 0:
+        suit = losers = 0
+        for turn in range(4):
+            if turn < already_played:
+                card = trick[turn]
+            else:
+                if legal & losers:
+                    card = 63 - leading_zeros(legal & losers)
+                else:
+                    card = calls.random_move(position, rng)
+                legal = calls.play(position, card)
+            if turn == 0:
+                suit = <int64_t>0x1FFF << (card // 13 * 13)
+            # A card of the suit led beats all lower ones.
+            losers |= suit & ((<int64_t>1 << card) - 1) * (suit >> card & 1)
+        already_played = 0
 
 
 def mean_returns(start, int n, uint64_t seed):

@@ -19,20 +19,28 @@ Rng = NDArray[np.uint64]
 Floats = NDArray[np.float64]
 
 
-@numba.njit(nogil=True)
+@numba.njit(nogil=True, locals={"card": numba.int64, "losers": numba.int64})
 def play_out(position: Bytes, rng: Rng, trick: Bytes) -> None:
-    while capi.player(position.ctypes) >= 0:
-        size = capi.trick(position.ctypes, trick.ctypes)
-        ducks = 0
-        if size:
-            suit = 0x1FFF << (trick[0] // 13 * 13)
-            on_table = 0
-            for index in range(size):
-                on_table |= 1 << trick[index]
-            best = 63 - leading_zeros(on_table & suit)
-            ducks = capi.legal_mask(position.ctypes) & suit & ((1 << best) - 1)
-        move = 63 - leading_zeros(ducks) if ducks else capi.random_move(position.ctypes, rng.ctypes)
-        capi.play(position.ctypes, move)
+    while capi.phase(position.ctypes) == capi.PHASE_PASS:
+        capi.play(position.ctypes, capi.random_move(position.ctypes, rng.ctypes))
+    already_played = capi.trick(position.ctypes, trick.ctypes)
+    legal = capi.legal_mask(position.ctypes)
+    while legal > 0:
+        suit = losers = 0
+        for turn in range(4):
+            if turn < already_played:
+                card = trick[turn]
+            else:
+                if legal & losers:
+                    card = 63 - leading_zeros(legal & losers)  # type: ignore[call-arg]
+                else:
+                    card = capi.random_move(position.ctypes, rng.ctypes)
+                legal = capi.play(position.ctypes, card)
+            if turn == 0:
+                suit = 0x1FFF << (card // 13 * 13)
+            # A card of the suit led beats all lower ones.
+            losers |= suit & ((1 << card) - 1) * (suit >> card & 1)
+        already_played = 0
 
 
 @numba.njit(nogil=True)

@@ -26,7 +26,7 @@ FIRST_CALLS = """
     void (*close_sampler)(cardcore_sampler *sampler);
     int (*copy)(cardcore_position *target, const cardcore_position *source);
     int (*sample)(cardcore_position *target, const cardcore_sampler *sampler, uint64_t *rng);
-    int (*play)(cardcore_position *position, int64_t move);
+    int64_t (*play)(cardcore_position *position, int64_t move);
     int (*legal_moves)(const cardcore_position *position, uint8_t *moves);
     int64_t (*legal_mask)(const cardcore_position *position);
     int (*random_move)(const cardcore_position *position, uint64_t *rng);
@@ -91,7 +91,7 @@ def follow_a_deal(game, seed):
         assert_same(position, state)
         move = capi.random_move(position, rng)
         state.play(move)
-        assert capi.play(position, move) == 0
+        assert capi.play(position, move) == (0 if game.name == "4a4" else state.legal_mask())
     assert_same(position, state)
     assert capi.random_move(position, rng) == capi.ILLEGAL_MOVE
     return state
@@ -111,7 +111,7 @@ def test_every_cpu_path_has_its_own_table_and_gives_the_same():
             state, rng = cc.game(name).deal(3), capi.rng(4)
             position = capi.position(state)
             capi.sample(position, capi.sampler(state.view(1)), rng)
-            while capi.play(position, capi.random_move(position, rng)) == 0:
+            while capi.play(position, capi.random_move(position, rng)) >= 0:
                 print(capi.key(position))
     """
     outputs = {run_python(code, path) for path in CPU_PATHS}

@@ -89,7 +89,7 @@ def _call(usage: str, result: Any, *arguments: Any) -> Any:
 
 copy = _call("copy(target, source): copy a position", c_int, _Target, _Source)
 sample = _call("sample(target, sampler, rng): draw a world", c_int, _Target, _Sampler, _Rng)
-play = _call("play(position, move): return 0, or ILLEGAL_MOVE", c_int, _Target, c_int64)
+play = _call("play(position, move): return the next legal mask", c_int64, _Target, c_int64)
 legal_moves = _call("legal_moves(position, moves): list and count them", c_int, _Source, _Moves)
 legal_mask = _call("legal_mask(position): a bit for each move, but not in 4A4", c_int64, _Source)
 random_move = _call("random_move(position, rng): a uniform legal move", c_int, _Source, _Rng)

@@ -39,7 +39,7 @@ cdef extern from "cardcore/cardcore.h":
         void (*close_sampler)(Sampler* sampler) noexcept
         int (*copy)(Position* target, const Position* source) noexcept nogil
         int (*sample)(Position* target, const Sampler* sampler, uint64_t* rng) noexcept nogil
-        int (*play)(Position* position, int64_t move) noexcept nogil
+        int64_t (*play)(Position* position, int64_t move) noexcept nogil
         int (*legal_moves)(const Position* position, uint8_t* moves) noexcept nogil
         int64_t (*legal_mask)(const Position* position) noexcept nogil
         int (*random_move)(const Position* position, uint64_t* rng) noexcept nogil

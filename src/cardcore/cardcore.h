@@ -57,10 +57,11 @@ typedef struct cardcore_api {
     cardcore_sampler *(*open_sampler)(void *view);
     void (*close_sampler)(cardcore_sampler *sampler);
 
-    /* The rest never touch Python. These three return 0. */
+    /* The rest never touch Python. These two return 0. */
     int (*copy)(cardcore_position *target, const cardcore_position *source);
     int (*sample)(cardcore_position *target, const cardcore_sampler *sampler, uint64_t *rng);
-    int (*play)(cardcore_position *position, int64_t move);
+    /* Returns the next mover's `legal_mask`, which saves a call; in 4A4, 0. */
+    int64_t (*play)(cardcore_position *position, int64_t move);
 
     /* Writes the legal moves, ascending, and returns how many. Needs room for MAX_MOVES. */
     int (*legal_moves)(const cardcore_position *position, uint8_t *moves);

@@ -4,29 +4,40 @@ from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.pycapsule cimport PyCapsule_New
 from cpython.ref cimport Py_DECREF, Py_INCREF, PyObject
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint64_t, uintptr_t
-from libc.string cimport memcpy
 
 from cardcore cimport capi
 from cardcore._cpu cimport kernel_table
 from cardcore._state cimport State
 from cardcore._view cimport View, draw_world, sampler_of
 from cardcore.capi cimport BAD_ARGUMENT, ILLEGAL_MOVE
-from cardcore.bits cimport Mask, pop_lowest_bit
+from cardcore.bits cimport Mask, count_bits, has_bit, pop_lowest_bit
 from cardcore.deck cimport MAX_SEATS
 from cardcore.infer.choices cimport Wide
 from cardcore.infer.sampler cimport Sampler
 from cardcore.moveset cimport MAX_MOVES, MOVE_WORDS, MoveSet, count_moves, has_move, nth_move
 from cardcore.rng cimport FOR_WORLDS, GOLDEN_GAMMA, Rng, scramble, seed_rng
+from cardcore.rules cimport generic
 from cardcore.rules.four_a_four cimport NOTHING
-from cardcore.rules.generic cimport AnyPosition
-from cardcore.rules.turn cimport KIND_FOUR_A_FOUR, NUM_KINDS, PHASE_OVER
+from cardcore.rules.generic cimport AnyPosition, TrickGamePosition
+from cardcore.rules.hearts cimport HeartsPosition
+from cardcore.rules.jinx cimport JinxPosition
+from cardcore.rules.quinto cimport QuintoPosition
+from cardcore.rules.turn cimport (
+    KIND_FOUR_A_FOUR,
+    KIND_HEARTS,
+    KIND_JINX,
+    KIND_QUINTO,
+    NUM_KINDS,
+    PHASE_OVER,
+    PHASE_PLAY,
+)
 from cardcore.table cimport Rules, set_call
 
 # What a cardcore_position holds.
 cdef struct Slot:
-    const void* mark  # the address of `calls`, which tells it from a buffer never filled in
+    AnyPosition position  # first, so that it has the slot's address
     MoveSet legal
-    AnyPosition position
+    const void* mark  # the address of `calls`, which tells it from a buffer never filled in
 
 # What a cardcore_sampler is.
 cdef struct Handle:
@@ -34,7 +45,12 @@ cdef struct Handle:
     const Sampler* sampler
     PyObject* view
 
+ctypedef int64_t (*Play)(Slot* slot, int64_t move) noexcept nogil
+
+include "select_bit.pxi"
+
 cdef capi.Api calls
+cdef Play plays[NUM_KINDS]
 cdef Rules rules[NUM_KINDS]
 
 
@@ -52,6 +68,12 @@ cdef inline bint is_open(const Handle* handle) noexcept nogil:
 
 cdef inline const Rules* rules_of(const Slot* slot) noexcept nogil:
     return &rules[slot.position.turn.kind]
+
+
+cdef inline int draw_below(uint64_t* rng, unsigned bound) noexcept nogil:
+    """The generator is SplitMix64, whose whole state is one word of any value."""
+    rng[0] += GOLDEN_GAMMA
+    return <int>(<Wide>scramble(rng[0]) * bound >> 64)
 
 
 cdef int load(Slot* slot, object state) except -1:
@@ -104,13 +126,29 @@ cdef int sample(Slot* target, const Handle* handle, uint64_t* rng) noexcept nogi
     return 0
 
 
-cdef int play(Slot* slot, int64_t move) noexcept nogil:
-    if not is_filled(slot):
-        return BAD_ARGUMENT
+cdef int64_t play_any(Slot* slot, int64_t move) noexcept nogil:
     if not (0 <= move < MAX_MOVES and has_move(&slot.legal, move)):
         return ILLEGAL_MOVE
     rules_of(slot).play(&slot.position, move, &slot.legal)
-    return 0
+    return 0 if slot.position.turn.kind == KIND_FOUR_A_FOUR else slot.legal.words[0]
+
+
+cdef int64_t play_card(TrickGamePosition* position, int64_t card) noexcept nogil:
+    """Most moves put a card on a trick. Compiled alone, that needs few registers and no call."""
+    cdef Slot* slot = <Slot*>position
+    if position.turn.phase != PHASE_PLAY:
+        return play_any(slot, card)
+    if not (0 <= card < 64 and has_bit(slot.legal.words[0], card)):
+        return ILLEGAL_MOVE
+    generic.play(position, card)
+    slot.legal.words[0] = generic.legal_moves(position).words[0]
+    return slot.legal.words[0]
+
+
+cdef int64_t play(Slot* slot, int64_t move) noexcept nogil:
+    if not is_filled(slot):
+        return BAD_ARGUMENT
+    return plays[slot.position.turn.kind](slot, move)
 
 
 cdef int legal_moves(const Slot* slot, uint8_t* moves) noexcept nogil:
@@ -134,14 +172,13 @@ cdef int64_t legal_mask(const Slot* slot) noexcept nogil:
 
 
 cdef int random_move(const Slot* slot, uint64_t* rng) noexcept nogil:
-    """The generator is SplitMix64, whose whole state is one word of any value."""
     if not (is_filled(slot) and is_aligned(rng, 8)):
         return BAD_ARGUMENT
-    cdef uint64_t count = count_moves(&slot.legal)
-    if count == 0:
+    if slot.position.turn.phase == PHASE_OVER:
         return ILLEGAL_MOVE
-    rng[0] += GOLDEN_GAMMA
-    return nth_move(&slot.legal, <int>(<Wide>scramble(rng[0]) * count >> 64))
+    if slot.position.turn.kind == KIND_FOUR_A_FOUR:
+        return nth_move(&slot.legal, draw_below(rng, count_moves(&slot.legal)))
+    return select_bit(slot.legal.words[0], draw_below(rng, count_bits(slot.legal.words[0])))
 
 
 cdef int players(const Slot* slot) noexcept nogil:
@@ -168,8 +205,11 @@ cdef int trick(const Slot* slot, uint8_t* moves) noexcept nogil:
     if slot.position.turn.kind == KIND_FOUR_A_FOUR:
         moves[0] = slot.position.four_a_four.to_beat
         return moves[0] != NOTHING and slot.position.turn.phase != PHASE_OVER
-    # A copy of a fixed size has no branch to mispredict.
-    memcpy(moves, slot.position.trick_game.tricks.cards, MAX_SEATS)
+    # Byte by byte, since a wider load would have to wait for the last card's store to finish.
+    cdef const volatile uint8_t* cards = &slot.position.trick_game.tricks.cards[0]
+    cdef int index
+    for index in range(<int>MAX_SEATS):
+        moves[index] = cards[index]
     return slot.position.trick_game.tricks.size
 
 
@@ -208,6 +248,10 @@ cdef int fill_calls() except -1:
         raise ImportError("the games have outgrown the room that cardcore.h promises")
     for kind in range(<int>NUM_KINDS):
         rules[kind] = (<const Rules*>kernel_table("rules", kind))[0]
+        plays[kind] = play_any
+    set_call(&plays[<int>KIND_HEARTS], <void*>play_card[HeartsPosition])
+    set_call(&plays[<int>KIND_JINX], <void*>play_card[JinxPosition])
+    set_call(&plays[<int>KIND_QUINTO], <void*>play_card[QuintoPosition])
     calls.abi = capi.ABI
     calls.size = sizeof(capi.Api)
     set_call(&calls.load, <void*>load)
