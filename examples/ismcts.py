@@ -54,7 +54,7 @@ def simulate(node: Node, world: cc.State, rng: random.Random) -> None:
 
 def choose(view: cc.View, simulations: int, rng: random.Random) -> int:
     """Return the move that the search tried most."""
-    moves = view.legal_moves()
+    moves: list[int] = view.legal_moves()
     if len(moves) == 1:
         return moves[0]
     root = Node()

@@ -107,8 +107,8 @@ def test_every_cpu_path_has_its_own_table_and_gives_the_same():
         import cardcore as cc
         from cardcore import capi
         assert f".{cc.cpu_path()}." in capi._kernel.__spec__.name
-        for name in ("hearts", "jinx", "quinto", "4a4"):
-            state, rng = cc.game(name).deal(3), capi.rng(4)
+        for seed, name in enumerate(["hearts", "jinx", "quinto", "4a4"] * 10):
+            state, rng = cc.game(name).deal(seed), capi.rng(seed)
             position = capi.position(state)
             capi.sample(position, capi.sampler(state.view(1)), rng)
             while capi.play(position, capi.random_move(position, rng)) >= 0:
@@ -116,7 +116,7 @@ def test_every_cpu_path_has_its_own_table_and_gives_the_same():
     """
     outputs = {run_python(code, path) for path in CPU_PATHS}
     assert len(outputs) == 1
-    assert len(outputs.pop().split()) > 150
+    assert len(outputs.pop().split()) > 1500
 
 
 @default_games
@@ -153,12 +153,14 @@ def test_a_sample_is_the_world_that_the_view_draws_from_that_seed(game):
         assert rng[0] != seed
 
 
-def test_random_moves_are_uniform():
-    state = cc.FourAFour().deal(1)
-    position, rng = capi.position(state), capi.rng(0)
-    counts = Counter(capi.random_move(position, rng) for _ in range(3000))
-    assert sorted(counts) == state.legal_moves()
-    assert chisquare(list(counts.values())).pvalue > 0.001
+@pytest.mark.parametrize("game", [cc.Hearts(), cc.FourAFour()], ids=repr)
+def test_random_moves_are_uniform_along_one_stream_and_across_neighbouring_seeds(game):
+    state = game.deal(1)
+    position = capi.position(state)
+    for rngs in ([capi.rng(0)] * 3000, map(capi.rng, range(3000))):
+        counts = Counter(capi.random_move(position, rng) for rng in rngs)
+        assert sorted(counts) == state.legal_moves()
+        assert chisquare(list(counts.values())).pvalue > 0.001
 
 
 def test_a_sampler_keeps_its_view_for_as_long_as_it_is_in_use():

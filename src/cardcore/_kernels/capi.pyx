@@ -15,7 +15,7 @@ from cardcore.deck cimport MAX_SEATS
 from cardcore.infer.choices cimport Wide
 from cardcore.infer.sampler cimport Sampler
 from cardcore.moveset cimport MAX_MOVES, MOVE_WORDS, MoveSet, count_moves, has_move, nth_move
-from cardcore.rng cimport FOR_WORLDS, GOLDEN_GAMMA, Rng, scramble, seed_rng
+from cardcore.rng cimport FOR_WORLDS, Rng, seed_rng
 from cardcore.rules cimport generic
 from cardcore.rules.four_a_four cimport NOTHING
 from cardcore.rules.generic cimport AnyPosition, TrickGamePosition
@@ -33,6 +33,16 @@ from cardcore.rules.turn cimport (
 )
 from cardcore.table cimport Rules, set_call
 
+include "select_bit.pxi"
+
+cdef extern from * nogil:
+    const uint64_t WYRAND_STEP "0xA0761D6478BD642FULL"
+    const uint64_t WYRAND_MASK "0xE7037ED1A0B428DBULL"
+    void unreachable "__builtin_unreachable"() noexcept
+
+cdef enum:
+    NUM_PHASES = <int>PHASE_OVER + 1
+
 # What a cardcore_position holds.
 cdef struct Slot:
     AnyPosition position  # first, so that it has the slot's address
@@ -47,10 +57,8 @@ cdef struct Handle:
 
 ctypedef int64_t (*Play)(Slot* slot, int64_t move) noexcept nogil
 
-include "select_bit.pxi"
-
 cdef capi.Api calls
-cdef Play plays[NUM_KINDS]
+cdef Play plays[NUM_KINDS][NUM_PHASES]
 cdef Rules rules[NUM_KINDS]
 
 
@@ -71,9 +79,10 @@ cdef inline const Rules* rules_of(const Slot* slot) noexcept nogil:
 
 
 cdef inline int draw_below(uint64_t* rng, unsigned bound) noexcept nogil:
-    """The generator is SplitMix64, whose whole state is one word of any value."""
-    rng[0] += GOLDEN_GAMMA
-    return <int>(<Wide>scramble(rng[0]) * bound >> 64)
+    """The generator is Wang Yi's wyrand, whose whole state is one word of any value."""
+    rng[0] += WYRAND_STEP
+    cdef Wide product = <Wide>rng[0] * (rng[0] ^ WYRAND_MASK)
+    return <int>(<Wide>(<uint64_t>product ^ <uint64_t>(product >> 64)) * bound >> 64)
 
 
 cdef int load(Slot* slot, object state) except -1:
@@ -119,7 +128,7 @@ cdef int sample(Slot* target, const Handle* handle, uint64_t* rng) noexcept nogi
     if not (is_aligned(target, 8) and is_open(handle) and is_aligned(rng, 8)):
         return BAD_ARGUMENT
     seed_rng(&stream, rng[0], FOR_WORLDS, 0)
-    rng[0] += GOLDEN_GAMMA
+    rng[0] += WYRAND_STEP
     draw_world(handle.sampler, &stream, &target.position)
     target.legal = rules_of(target).legal_moves(&target.position)
     target.mark = &calls
@@ -137,7 +146,7 @@ cdef int64_t play_card(TrickGamePosition* position, int64_t card) noexcept nogil
     """Most moves put a card on a trick. Compiled alone, that needs few registers and no call."""
     cdef Slot* slot = <Slot*>position
     if position.turn.phase != PHASE_PLAY:
-        return play_any(slot, card)
+        unreachable()
     if not (0 <= card < 64 and has_bit(slot.legal.words[0], card)):
         return ILLEGAL_MOVE
     generic.play(position, card)
@@ -148,7 +157,7 @@ cdef int64_t play_card(TrickGamePosition* position, int64_t card) noexcept nogil
 cdef int64_t play(Slot* slot, int64_t move) noexcept nogil:
     if not is_filled(slot):
         return BAD_ARGUMENT
-    return plays[slot.position.turn.kind](slot, move)
+    return plays[slot.position.turn.kind][slot.position.turn.phase](slot, move)
 
 
 cdef int legal_moves(const Slot* slot, uint8_t* moves) noexcept nogil:
@@ -239,7 +248,7 @@ cdef int64_t key(const Slot* slot) noexcept nogil:
 
 
 cdef int fill_calls() except -1:
-    cdef int kind
+    cdef int kind, stage
     if (
         sizeof(Slot) > sizeof(capi.Position)
         or <int>MAX_MOVES > <int>capi.MAX_MOVES
@@ -248,10 +257,11 @@ cdef int fill_calls() except -1:
         raise ImportError("the games have outgrown the room that cardcore.h promises")
     for kind in range(<int>NUM_KINDS):
         rules[kind] = (<const Rules*>kernel_table("rules", kind))[0]
-        plays[kind] = play_any
-    set_call(&plays[<int>KIND_HEARTS], <void*>play_card[HeartsPosition])
-    set_call(&plays[<int>KIND_JINX], <void*>play_card[JinxPosition])
-    set_call(&plays[<int>KIND_QUINTO], <void*>play_card[QuintoPosition])
+        for stage in range(<int>NUM_PHASES):
+            plays[kind][stage] = play_any
+    set_call(&plays[<int>KIND_HEARTS][<int>PHASE_PLAY], <void*>play_card[HeartsPosition])
+    set_call(&plays[<int>KIND_JINX][<int>PHASE_PLAY], <void*>play_card[JinxPosition])
+    set_call(&plays[<int>KIND_QUINTO][<int>PHASE_PLAY], <void*>play_card[QuintoPosition])
     calls.abi = capi.ABI
     calls.size = sizeof(capi.Api)
     set_call(&calls.load, <void*>load)
