@@ -5,6 +5,7 @@ OpenSpiel 2.0's bot crashes when it is asked to pick for any seat but the first.
 """
 
 import argparse
+import contextlib
 import functools
 import statistics
 import time
@@ -20,8 +21,9 @@ from cardcore.bots._pimc import PimcBot
 
 GAME = cc.Hearts(passing=False)
 BOTS = {"pimc": PimcBot, "ismcts": IsmctsBot}
-# In points: its returns are 26 less the score.
-PEER_UCT = 10.0
+# In points. It chooses about equally well with anything from 10 to 40, and worse with less.
+PEER_UCT = 20.0
+RETRIES = 3
 
 
 @dataclass
@@ -44,6 +46,14 @@ def peer_bot(seed: int, uct: float, simulations: int, seconds: float = -1) -> py
     )
 
 
+def peer_move(peer: pyspiel.ISMCTSBot, twin: pyspiel.State) -> int:
+    """It raises if its time ends before its second simulation, as on a busy machine: ask again."""
+    for _ in range(RETRIES):
+        with contextlib.suppress(pyspiel.SpielError):
+            return our_card(peer.step(twin))
+    return our_card(peer.step(twin))
+
+
 def play_deal(options: argparse.Namespace, number: int) -> tuple[Side, Side]:
     bot = BOTS[options.bot](options.seed, seconds=options.ms / 1000)
     peer = peer_bot(number, options.uct, 10**9, options.ms / 1000)
@@ -58,7 +68,7 @@ def play_deal(options: argparse.Namespace, number: int) -> tuple[Side, Side]:
             move = moves[0]
             if len(moves) > 1:
                 start = time.perf_counter()
-                move = bot(state.view(seat)) if side_of[seat] is ours else our_card(peer.step(twin))
+                move = bot(state.view(seat)) if side_of[seat] is ours else peer_move(peer, twin)
                 side_of[seat].seconds.append(time.perf_counter() - start)
             state.play(move)
             twin.apply_action(spiel_card(move))

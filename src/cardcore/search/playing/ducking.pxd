@@ -102,11 +102,11 @@ cdef inline int low_rank(const Suit* suit) noexcept nogil:
     return lowest_bit(or_else(suit.ours & ~suit.queen, suit.ours))
 
 
-cdef inline int high_rank(const Table* table, const Suit* suit) noexcept nogil:
-    """The highest that is not the queen and that no follower can drop her under."""
+cdef inline Mask safe_ranks(const Table* table, const Suit* suit) noexcept nogil:
+    """If there are any: those that are not the queen, and that no follower can drop her under."""
     cdef bint is_exposed = (table.followers > 0) & (suit.theirs & suit.queen != 0)
     cdef Mask plain = or_else(suit.ours & ~suit.queen, suit.ours)
-    return highest_bit(or_else(plain & (suit.queen - 1) & -<Mask>is_exposed, plain))
+    return or_else(plain & (suit.queen - 1) & -<Mask>is_exposed, plain)
 
 
 cdef inline int risk_of_winning(
@@ -154,7 +154,7 @@ cdef inline int lead(
             weigh(&choice, index * table.suit_size, merit_of_lead(style, &suit))
     suit = suit_from(table, chosen(&choice))
     if risk_of_winning(table, risk, &suit) + risk.on_lead < 0:
-        return chosen(&choice) + high_rank(table, &suit)
+        return chosen(&choice) + highest_bit(safe_ranks(table, &suit))
     return chosen(&choice) + low_rank(&suit)
 
 
@@ -167,7 +167,7 @@ cdef inline int follow(
     cdef Mask lowest = bit(low_rank(&suit))
     cdef bint must_win = (under == 0) & ((table.followers == 0) | (suit.theirs < lowest))
     cdef bint dares = risk_of_winning(table, risk, &suit) + <int>(noise & 15) < 0
-    cdef Mask high = bit(high_rank(table, &suit)) & -<Mask>(dares | must_win)
+    cdef Mask high = safe_ranks(table, &suit) & -<Mask>(dares | must_win)
     return start + highest_bit(or_else(under & suit.queen, or_else(high, or_else(under, lowest))))
 
 

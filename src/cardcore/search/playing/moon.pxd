@@ -3,7 +3,7 @@
 
 from libc.stdint cimport uint64_t
 
-from cardcore.bits cimport Mask, bit, bits_below, highest_bit, lowest_bit
+from cardcore.bits cimport Mask, bit, bits_below, has_bit, highest_bit, lowest_bit
 from cardcore.deck cimport HEARTS, SUIT_SIZE
 from cardcore.rules.hearts cimport MOON_OFF, PLAYERS, QUEEN_POINTS, HeartsPosition, point_cards
 from cardcore.rules.turn cimport NOBODY, PHASE_PASS
@@ -28,14 +28,15 @@ cdef inline bint can_shoot(const HeartsPosition* position, int seat) noexcept no
 cdef inline int threat_of(const HeartsPosition* position) noexcept nogil:
     """The seat that looks like shooting the moon, or NOBODY."""
     cdef int taken = points_taken(position)
-    cdef int most = 0
+    cdef Mask alarming = bits_below(QUEEN_POINTS) & ~bits_below(ALARM)
     cdef int seat
-    for seat in range(PLAYERS):
-        most = max(most, position.points[seat] * PLAYERS + seat)
-    cdef bint is_many = (ALARM <= taken) & (taken < QUEEN_POINTS)
-    is_many |= taken >= QUEEN_POINTS + ALARM_WITH_QUEEN
-    if is_many & (most // PLAYERS == taken) and position.options.moon != MOON_OFF:
-        return most % PLAYERS
+    alarming |= ~bits_below(QUEEN_POINTS + ALARM_WITH_QUEEN)
+    # A quick test first: if one seat has all the points, adding them is the same as merging bits.
+    cdef int merged = position.points[0] | position.points[1] | position.points[2]
+    if has_bit(alarming, taken) & (taken == merged | position.points[3]):
+        for seat in range(PLAYERS):
+            if can_shoot(position, seat):
+                return seat
     return NOBODY
 
 
