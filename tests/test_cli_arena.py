@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ import pytest
 import cardcore as cc
 from arena_players import fails_late, lowest
 from cardcore.cli import main
+from cardcore.cli._workers import workers
 
 COMMAND = [sys.executable, "-m", "cardcore", "arena"]
 HERE = Path(__file__).parent
@@ -103,6 +105,20 @@ def test_ctrl_c_gives_the_finished_deals(arena, tmp_path):
     assert "interrupted after 3 of 200" in err and report["interrupted"]
     assert report["means"] == arena(*args, "-n", 3)[0]["means"]
     assert len(list(cc.read_records(tmp_path / "deals"))) == 3 * 4
+
+
+def test_ctrl_c_waits_until_a_worker_has_started(monkeypatch):
+    started = []
+
+    def submit(pool, task):
+        # As Python runs the handler when another thread has taken the signal.
+        signal.getsignal(signal.SIGINT)(signal.SIGINT, None)
+        started.append(task)
+
+    monkeypatch.setattr(ProcessPoolExecutor, "submit", submit)
+    with pytest.raises(KeyboardInterrupt), workers(2) as pool:
+        pool.submit(lowest)
+    assert started == [lowest]
 
 
 def test_ctrl_c_ends_workers_that_hang():

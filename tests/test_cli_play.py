@@ -122,6 +122,12 @@ def test_the_unfinished_deal_is_saved_with_the_finished(play):
     assert second.history() == states[1].history()[: len(second.history())] != []
 
 
+def test_closed_input_ends_a_match_against_the_default_bot(capsys, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", None)
+    assert main(["play", "jinx", "--seat", "3"]) == 0
+    assert "You left the match in deal 1" in capsys.readouterr().out
+
+
 def test_a_failing_bot_loses_no_deal(play):
     out, deals = play(cc.Hearts(), ["kd th td"], "--bot", "arena_players:cheats", status=1)
     assert "'arena_players:cheats'" in out and len(deals[0].history()) == 3

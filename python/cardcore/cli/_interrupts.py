@@ -13,7 +13,7 @@ class Interrupts:
     """In its block Ctrl-C, `kill` and a closed terminal wait until `allowed()` lets them in."""
 
     def __init__(self) -> None:
-        self._is_allowed = self._has_come = False
+        self._is_allowed = self.has_come = False
         self._handlers: dict[int, Any] = {}
 
     def __enter__(self) -> Self:
@@ -32,14 +32,14 @@ class Interrupts:
         """Raise `KeyboardInterrupt` for a signal that has come, or comes in this block."""
         try:
             self._is_allowed = True
-            if self._has_come:
+            if self.has_come:
                 raise KeyboardInterrupt
             yield
         finally:
             self._is_allowed = False
 
     def _on_signal(self, *_: object) -> None:
-        self._has_come = True
+        self.has_come = True
         if self._is_allowed:
             self._is_allowed = False
             raise KeyboardInterrupt

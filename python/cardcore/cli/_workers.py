@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from multiprocessing.connection import wait
 from typing import Any, TypeVar
 
+from cardcore.cli._interrupts import Interrupts
+
 _SECONDS_TO_FINISH = 1.0
 
 _Result = TypeVar("_Result")
@@ -18,12 +20,17 @@ class _DeafPool(ProcessPoolExecutor):
     """Its workers never see Ctrl-C, to which each would answer with a traceback."""
 
     def submit(self, fn: Callable[..., _Result], /, *args: Any, **kwargs: Any) -> Future[_Result]:
-        # Workers start here, and inherit the mask.
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-        try:
-            return super().submit(fn, *args, **kwargs)
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        # Workers start here, and inherit the mask. Another thread may still take a signal, which
+        # must not leave one half started.
+        with Interrupts() as held:
+            mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+            try:
+                future = super().submit(fn, *args, **kwargs)
+            finally:
+                signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        if held.has_come:
+            raise KeyboardInterrupt
+        return future
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Reads lines from a terminal, a pipe or a file, with or without a time limit."""
 
+import io
 import os
 import select
 import sys
@@ -14,9 +15,11 @@ class Keyboard:
     """Keeps a buffer of its own, since `select` cannot see into that of `sys.stdin`."""
 
     def __init__(self) -> None:
+        self._stream = sys.stdin or io.StringIO()
+        self._encoding = self._stream.encoding or "utf-8"
         self._descriptor: int | None = None
         with suppress(OSError, ValueError):
-            self._descriptor = sys.stdin.fileno()
+            self._descriptor = self._stream.fileno()
         self.is_terminal = self._descriptor is not None and os.isatty(self._descriptor)
         self._buffer = b""
         self._has_ended = False
@@ -32,7 +35,7 @@ class Keyboard:
         if not self._buffer:
             raise EOFError
         line, _, self._buffer = self._buffer.partition(b"\n")
-        return line.decode(sys.stdin.encoding or "utf-8", "replace").lstrip("\ufeff").strip()
+        return line.decode(self._encoding, "replace").lstrip("\ufeff").strip()
 
     def discard(self) -> bool:
         """Drop all that has been typed, and return whether its last line was unfinished."""
@@ -55,7 +58,7 @@ class Keyboard:
 
     def _read(self, wait: float | None) -> bytes | None:
         if self._descriptor is None:
-            return sys.stdin.readline().encode(sys.stdin.encoding or "utf-8", "replace")
+            return self._stream.readline().encode(self._encoding, "replace")
         if not select.select([self._descriptor], [], [], wait)[0]:
             return None
         return os.read(self._descriptor, _LONGEST_LINE)
