@@ -66,7 +66,8 @@ def _buffer(name: str, item: Any, length: int, *, is_written: bool) -> Any:
         return array.ctypes.data_as(c_void_p)
 
     members = {"_type_": item, "from_param": staticmethod(from_param)}
-    return type(ctypes._Pointer)(name, (ctypes._Pointer,), members)  # type: ignore[misc]
+    plain: Any = ctypes.POINTER(item)
+    return type(plain)(name, (plain,), members)
 
 
 _Source = _buffer("position", c_uint8, POSITION_SIZE, is_written=False)
