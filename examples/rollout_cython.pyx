@@ -20,7 +20,8 @@ cdef const Api* calls = import_api()
 cdef void play_out(Position* position, uint64_t* rng) noexcept nogil:
     cdef uint8_t trick[MAX_SEATS]
     cdef int64_t legal, suit, losers
-    cdef int already_played, turn, card
+    cdef int already_played, turn
+    cdef uint8_t card
     while calls.phase(position) == PHASE_PASS:
         calls.play(position, calls.random_move(position, rng))
     already_played = calls.trick(position, trick)

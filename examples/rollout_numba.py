@@ -19,7 +19,7 @@ Rng = NDArray[np.uint64]
 Floats = NDArray[np.float64]
 
 
-@numba.njit(nogil=True, locals={"card": numba.int64, "losers": numba.int64})
+@numba.njit(nogil=True, locals={"card": numba.uint8, "losers": numba.int64})
 def play_out(position: Bytes, rng: Rng, trick: Bytes) -> None:
     while capi.phase(position.ctypes) == capi.PHASE_PASS:
         capi.play(position.ctypes, capi.random_move(position.ctypes, rng.ctypes))
