@@ -18,6 +18,8 @@ from cardcore.search.values cimport final_value
 cdef enum:
     # The budget is spent in this many parts, with a cut after each.
     STAGES = 5
+    # Four points, as a value. Good players stop a moon more often than the playouts' players do.
+    MOON_HANDICAP = 16
 
 # A move, and how the seat plays on after it.
 cdef struct Plan:
@@ -57,6 +59,8 @@ cdef int try_in_one_world(
         rules.play(&position, plans[index].move)
         playing.play_on(&position, plans[index].shooter, &rng)
         plans[index].total += final_value(&position, inquiry.seat)
+        if plans[index].shooter != NOBODY:
+            plans[index].total -= MOON_HANDICAP
         count_simulation(&inquiry.budget)
     return 0
 

@@ -92,8 +92,11 @@ cdef inline int choose(
         points=points_in(position.tricks.on_table),
         followers=PLAYERS - 1 - position.tricks.size,
     )
-    if shooter != NOBODY and mover == shooter and can_shoot(position, mover):
-        return shoot(position, &table, noise)
+    if shooter != NOBODY and can_shoot(position, shooter):
+        if mover == shooter:
+            return shoot(position, &table, noise)
+        # The others see through the plan at once, or it would look better than it is.
+        threat = shooter
     if threat == mover:
         if has_no_losing_heart(position.tricks.hands[mover], &table):
             return shoot(position, &table, noise)
