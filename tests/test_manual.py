@@ -78,7 +78,12 @@ def public_objects():
                 for member, value in vars(base).items():
                     is_code = callable(value) or inspect.isdatadescriptor(value)
                     is_ours = base.__module__.startswith("cardcore")
-                    if is_ours and is_code and member[0] != "_" and not inspect.ismemberdescriptor(value):
+                    if (
+                        is_ours
+                        and is_code
+                        and member[0] != "_"
+                        and not inspect.ismemberdescriptor(value)
+                    ):
                         yield f"{name}.{member}", getattr(base, member)
 
 

@@ -20,11 +20,12 @@ def test_the_variable_can_only_lower_the_path(asked):
     assert run_python(SHOW_PATH, asked) == (wanted if wanted in CPU_PATHS else CPU_PATHS[-1])
 
 
-def test_an_unknown_path_is_an_error():
+@pytest.mark.parametrize("command", [["info"], ["simulate", "hearts"]])
+def test_an_unknown_path_is_an_error(command):
     env = os.environ | {"CARDCORE_CPU": "sse9"}
-    done = subprocess.run(
-        [sys.executable, "-c", SHOW_PATH], env=env, capture_output=True, text=True
-    )
+    call = [sys.executable, "-m", "cardcore", *command]
+    done = subprocess.run(call, env=env, capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert "CARDCORE_CPU is 'sse9', but must be one of baseline, avx2, avx512" in done.stderr
 
 

@@ -5,6 +5,8 @@ import os
 
 from cpython.pycapsule cimport PyCapsule_GetPointer
 
+from cardcore.errors import OptionError, quote
+
 cdef extern from *:
     """
     /* The builtin also asks whether the operating system saves the wide registers. */
@@ -48,14 +50,10 @@ def supported_paths():
     return PATHS[:best_path() + 1]
 
 
-cdef str choose_path():
-    asked = os.environ.get("CARDCORE_CPU", "").strip().lower() or PATHS[-1]
-    if asked not in PATHS:
-        raise ValueError(f"CARDCORE_CPU is {asked!r}, but must be one of {', '.join(PATHS)}")
-    return PATHS[min(PATHS.index(asked), best_path())]
-
-
-cdef str chosen_path = choose_path()
+cdef str asked = os.environ.get("CARDCORE_CPU", "").strip().lower() or PATHS[-1]
+# A wrong name is refused when the first game is made. The command line could not catch an error
+# from the import.
+cdef str chosen_path = PATHS[min(PATHS.index(asked), best_path()) if asked in PATHS else 0]
 
 
 def cpu_path():
@@ -63,6 +61,8 @@ def cpu_path():
 
     It is the best that the CPU has, unless the variable CARDCORE_CPU lowered it before import.
     """
+    if asked not in PATHS:
+        raise OptionError(f"CARDCORE_CPU is {quote(asked)}, but must be one of {', '.join(PATHS)}")
     return chosen_path
 
 

@@ -12,6 +12,7 @@ from cardcore.rules.generic cimport AnyPosition
 from cardcore.rules.turn cimport MAX_OPTIONS
 from cardcore.table cimport Playouts, Rules
 
+from cardcore._cpu import cpu_path
 from cardcore._decks import deck_named
 from cardcore._limits import MAX_TOTAL
 from cardcore.errors import IllegalMove, quote
@@ -27,6 +28,7 @@ cdef class Engine:
         cdef int32_t options[MAX_OPTIONS]
         cdef AnyPosition blank
         cdef int index
+        cpu_path()  # refuses a wrong CARDCORE_CPU
         for index in range(MAX_OPTIONS):
             options[index] = codes[index] if index < len(codes) else 0
         memset(&blank, 0, sizeof(blank))

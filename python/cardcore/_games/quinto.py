@@ -10,6 +10,7 @@ from cardcore._limits import MAX_TOTAL
 from cardcore._options import flag, number
 from cardcore._scene import Scene
 from cardcore._state import cut_cards
+from cardcore.errors import NotationError
 
 _CALLS = {"PASS": 53, "DOUBLE": 54, "REDOUBLE": 55}
 # The joker keeps its id in a game without it, so that the calls keep theirs.
@@ -65,7 +66,11 @@ class Quinto(Game):
         return _MOVE_NAMES
 
     def _parse_move(self, text: str) -> int:
-        return _CALLS.get(plain(text)) or self._deck.card(text)
+        try:
+            return _CALLS.get(plain(text)) or self._deck.card(text)
+        except NotationError as error:
+            calls = "; the calls are pass, double and redouble" if self.doubling else ""
+            raise NotationError(f"{error}{calls}") from None
 
     def _return_bounds(self) -> tuple[float, float]:
         one_quint_in_each_suit = 5 + 10 + 15 + 20

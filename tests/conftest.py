@@ -1,0 +1,15 @@
+from hypothesis import HealthCheck, settings
+
+# Seeded, with no database and no clock, so that a run does not depend on the last or on the load.
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+# For a longer hunt with fresh seeds: pytest --hypothesis-profile=hunt
+settings.register_profile(
+    "hunt", settings.get_profile("seeded"), derandomize=False, max_examples=3000
+)
+settings.load_profile("seeded")
