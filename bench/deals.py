@@ -12,6 +12,6 @@ def positions(game: cc.Game, moves: int = 0) -> list[cc.State]:
     rng = random.Random(0)
     states = [game.deal(seed) for seed in range(POSITIONS)]
     for state in states:
-        for _ in range(moves):
+        while len(state.history()) < moves and not state.is_over:
             state.play(rng.choice(state.legal_moves()))
     return states

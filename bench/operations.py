@@ -1,4 +1,4 @@
-"""The hot paths of the core, as calls that are both timed and counted in instructions."""
+"""The hot paths, as calls that are both timed and counted in instructions."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,6 +11,8 @@ from bench.deals import positions
 GAMES = [cc.Hearts(), cc.JinxHearts(), cc.Quinto(), cc.FourAFour()]
 PLAYOUTS = 2048
 PERFT_LEAVES = 5000
+ROWS = 512
+ENDGAME_MOVES = 16
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,7 @@ class Operation:
     name: str
     game: cc.Game
     call: Callable[[], object]
-    units: int = 1  # playouts, deals or leaves in one call
+    units: int = 1  # playouts, leaves, worlds or rows in one call
 
     def __str__(self) -> str:
         return f"{self.name}-{self.game.name}"
@@ -47,5 +49,34 @@ def core_operations(game: cc.Game) -> list[Operation]:
     ]
 
 
+def operations_on_top(game: cc.Game) -> list[Operation]:
+    """What is built on the core. These are timed at more sizes in their own benchmarks."""
+    # A forced move would leave a bot nothing to search.
+    midway = next(state for state in positions(game, moves=24) if len(state.distinct_moves()) > 2)
+    assert midway.player is not None
+    seat = midway.player
+    view = midway.view(seat)
+    batch = cc.Batch(game, ROWS, seed=1)
+    legal, tensors = batch.legal(), batch.observe()
+    ismcts = cc.bots.make("ismcts", seed=1, simulations=ROWS)
+    ending = positions(game, moves=game.max_length)[0]
+    for _ in range(ENDGAME_MOVES):
+        ending.undo()
+
+    def step_batch() -> None:
+        batch.observe(tensors)
+        batch.step(batch.legal(legal).argmax(axis=1))
+
+    return [
+        Operation("view", game, lambda: midway.view(seat)),
+        Operation("sample", game, lambda: view.sample(1)),
+        Operation("sample_hands", game, lambda: view.sample_hands(ROWS, 1), ROWS),
+        Operation("evaluate", game, lambda: view.evaluate(ROWS, 1), ROWS),
+        Operation("batch_step", game, step_batch, ROWS),
+        Operation("ismcts", game, lambda: ismcts(view), ROWS),
+        Operation("solve", game, lambda: cc.solve(ending)),
+    ]
+
+
 def all_operations() -> list[Operation]:
-    return [operation for game in GAMES for operation in core_operations(game)]
+    return [op for game in GAMES for op in (*core_operations(game), *operations_on_top(game))]

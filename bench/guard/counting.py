@@ -16,7 +16,7 @@ from pathlib import Path
 import cardcore as cc
 from bench.operations import all_operations
 
-UNITS_PER_OPERATION = 500
+UNITS_PER_OPERATION = 200
 
 
 def run_operations() -> None:

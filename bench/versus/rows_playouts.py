@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 import cardcore as cc
+from bench.deals import POSITIONS, positions
 from bench.versus import peer
 from bench.versus.timing import Comparison, Workload
 
@@ -27,7 +28,7 @@ def playouts(
 
 def moves_in_playouts(game: cc.Game, after: int = 0) -> Workload:
     """For games whose deals all have `max_length` moves."""
-    return playouts(peer.positions(game, after), game.max_length - after)
+    return playouts(positions(game, after), game.max_length - after)
 
 
 def simulation(game: cc.Game) -> Workload:
@@ -38,7 +39,7 @@ def simulation(game: cc.Game) -> Workload:
 def comparisons() -> Iterator[Comparison]:
     with_passing = cc.Hearts.preset("openspiel")
     hearts = with_passing.replace(passing=False)
-    dealt = peer.positions(hearts)
+    dealt = positions(hearts)
     yield Comparison(
         "Hearts playouts from a dealt position",
         "playouts",
@@ -48,7 +49,7 @@ def comparisons() -> Iterator[Comparison]:
         {"baseline": 150, "avx2": 400, "avx512": 700},
     )
     # Three deals in four have a pass. OpenSpiel is spared the shuffle.
-    numbered = [with_passing.deal(number, number=number) for number in range(peer.POSITIONS)]
+    numbered = [with_passing.deal(number, number=number) for number in range(POSITIONS)]
     yield Comparison(
         "Hearts simulate, with shuffle and passing",
         "deals",

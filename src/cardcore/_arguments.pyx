@@ -1,13 +1,13 @@
 """Checks on what Python passes in, made before anything reaches unchecked C."""
 
-import os
-
 import numpy as np
 
 cimport cython
 from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.number cimport PyIndex_Check, PyNumber_Index
 from libc.stdint cimport int64_t, uint64_t
+
+from cardcore._entropy cimport fresh_seed
 
 from cardcore._limits import MAX_COUNT, MAX_THREADS
 from cardcore.errors import quote
@@ -33,7 +33,7 @@ cpdef int64_t read_int(object value, str name, int64_t low, int64_t high) except
 cpdef uint64_t read_seed(object seed) except? 0:
     """Return the seed, or fresh entropy for None."""
     if seed is None:
-        return int.from_bytes(os.urandom(8), "little")
+        return fresh_seed()
     number = whole_number(seed, "seed")
     try:
         return number

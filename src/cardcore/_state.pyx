@@ -7,7 +7,8 @@ GIL no other thread sees a state half-changed.
 cimport cython
 from cpython.list cimport PyList_New, PyList_SET_ITEM
 from cpython.long cimport PyLong_AsLongAndOverflow
-from cpython.ref cimport Py_INCREF
+from cpython.ref cimport Py_INCREF, PyObject
+from cpython.tuple cimport PyTuple_GET_ITEM
 from libc.stdint cimport INT64_MAX, uint8_t, uint64_t
 from libc.string cimport memcmp, memcpy
 
@@ -18,7 +19,7 @@ from cardcore._engine cimport Engine, checked_engine, read_move, read_seat, star
 from cardcore._scene cimport Course, Scene, passing_of
 from cardcore.bits cimport Mask, count_bits, lowest_bit, pop_lowest_bit
 from cardcore.deck cimport MAX_SEATS, Deal, shuffle_hands
-from cardcore.moveset cimport MOVE_WORDS, MoveSet, count_moves, has_move
+from cardcore.moveset cimport MAX_MOVES, MOVE_WORDS, MoveSet, count_moves, has_move
 from cardcore.rng cimport FOR_CUT, FOR_DEAL, Rng, seed_rng
 from cardcore.rules.generic cimport MAX_LENGTH, AnyPosition
 from cardcore.rules.passing cimport picked_by
@@ -27,6 +28,9 @@ from cardcore.sealed cimport seal
 
 from cardcore._hands import read_hands
 from cardcore.errors import IllegalMove
+
+# Ready-made ints spare `legal_moves` a call for each move.
+cdef tuple MOVE_IDS = tuple(range(MAX_MOVES))
 
 # Views make states, so their module imports this one, and can be imported only after it.
 cdef object view_of = None
@@ -223,12 +227,12 @@ cdef list list_of_moves(MoveSet moves):
     cdef list listed = PyList_New(count_moves(&moves))
     cdef Py_ssize_t index = 0
     cdef int word
-    cdef object move
+    cdef PyObject* move
     for word in range(MOVE_WORDS):
         while moves.words[word]:
-            move = 64 * word + pop_lowest_bit(&moves.words[word])
-            Py_INCREF(move)
-            PyList_SET_ITEM(listed, index, move)
+            move = PyTuple_GET_ITEM(MOVE_IDS, 64 * word + pop_lowest_bit(&moves.words[word]))
+            Py_INCREF(<object>move)
+            PyList_SET_ITEM(listed, index, <object>move)
             index += 1
     return listed
 

@@ -10,7 +10,6 @@ from cardcore._arguments cimport Output, open_output, read_count, read_int, read
 from cardcore._cardset cimport new_card_set
 from cardcore._cpu cimport kernel_table
 from cardcore._engine cimport Engine, checked_engine, read_seat
-from cardcore._entropy cimport fresh_seed
 from cardcore._parallel cimport run_in_chunks
 from cardcore._scene cimport Course, Scene
 from cardcore._state cimport State, list_of_moves, state_from_course
@@ -133,7 +132,7 @@ cdef class View(Scene):
         cdef const Sampler* sampler = sampler_of(self)
         cdef Course course
         cdef Rng rng
-        seed_rng(&rng, fresh_seed() if seed is None else read_seed(seed), FOR_WORLDS, 0)
+        seed_rng(&rng, read_seed(seed), FOR_WORLDS, 0)
         sampler.draw_course(sampler, &rng, &course)
         return state_from_course(self.engine, &course)
 
