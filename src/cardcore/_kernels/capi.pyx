@@ -10,7 +10,7 @@ from cardcore._cpu cimport kernel_table
 from cardcore._state cimport State
 from cardcore._view cimport View, draw_world, sampler_of
 from cardcore.capi cimport BAD_ARGUMENT, ILLEGAL_MOVE
-from cardcore.bits cimport Mask, count_bits, has_bit, pop_lowest_bit
+from cardcore.bits cimport Mask, count_bits, has_bit, nth_bit, pop_lowest_bit
 from cardcore.deck cimport MAX_SEATS
 from cardcore.infer.choices cimport Wide
 from cardcore.infer.sampler cimport Sampler
@@ -32,8 +32,6 @@ from cardcore.rules.turn cimport (
     PHASE_PLAY,
 )
 from cardcore.table cimport Rules, set_call
-
-include "select_bit.pxi"
 
 cdef extern from * nogil:
     const uint64_t WYRAND_STEP "0xA0761D6478BD642FULL"
@@ -187,7 +185,7 @@ cdef int random_move(const Slot* slot, uint64_t* rng) noexcept nogil:
         return ILLEGAL_MOVE
     if slot.position.turn.kind == KIND_FOUR_A_FOUR:
         return nth_move(&slot.legal, draw_below(rng, count_moves(&slot.legal)))
-    return select_bit(slot.legal.words[0], draw_below(rng, count_bits(slot.legal.words[0])))
+    return nth_bit(slot.legal.words[0], draw_below(rng, count_bits(slot.legal.words[0])))
 
 
 cdef int players(const Slot* slot) noexcept nogil:

@@ -184,8 +184,8 @@ cdef inline void play(HeartsPosition* position, int card) noexcept nogil:
     if lay_card(turn, tricks, card, strength_in_suit_led(tricks, card), PLAYERS):
         taken = collect_trick(turn, tricks)
         position.points[tricks.leader] += points_in(taken)
-        if has_bit(taken, JACK_OF_DIAMONDS):
-            position.jack_taker = tricks.leader
+        # From NOBODY, without a branch.
+        position.jack_taker += (tricks.leader - NOBODY) * has_bit(taken, JACK_OF_DIAMONDS)
         if tricks.finished == NUM_TRICKS:
             end_deal(turn)
 

@@ -26,4 +26,4 @@ cdef inline void require(Sieve* sieve, Mask moves, Refusal rule) noexcept nogil:
 
 cdef inline void require_if_able(Sieve* sieve, Mask moves, Refusal rule) noexcept nogil:
     """Keep only `moves`, unless that would leave none."""
-    require(sieve, moves if sieve.moves & moves else sieve.moves, rule)
+    require(sieve, moves | -<Mask>(sieve.moves & moves == 0), rule)

@@ -52,13 +52,14 @@ cdef inline bint lay_card(
     The greatest strength wins. A card that cannot win has strength 0.
     """
     cdef int seat = turn.player
-    cdef bint is_best = strength > tricks.winning_strength
+    cdef int if_best = -<int>(strength > tricks.winning_strength)
     tricks.hands[seat] ^= bit(card)
     tricks.on_table |= bit(card)
     tricks.cards[tricks.size] = card
     tricks.size += 1
-    tricks.winner = seat if is_best else tricks.winner
-    tricks.winning_strength = strength if is_best else tricks.winning_strength
+    # gcc makes a branch of a conditional here, which random play mispredicts.
+    tricks.winner ^= (tricks.winner ^ seat) & if_best
+    tricks.winning_strength ^= (tricks.winning_strength ^ strength) & if_best
     turn.player = left_of(seat, players)
     return tricks.size == players
 
