@@ -20,7 +20,8 @@ lint: .venv/dev/installed
 	$(DEV)/ruff format --check
 	PATH="$(abspath $(DEV)):$$PATH" cython-lint $$(find src examples tests bench -name '*.pyx' -o -name '*.px[di]')
 	$(DEV)/mypy
-	$(DEV)/python -m mypy.stubtest --mypy-config-file pyproject.toml --allowlist .ci/stubtest-allowlist cardcore
+	$(DEV)/python -m mypy.stubtest --mypy-config-file pyproject.toml --allowlist .ci/stubtest-allowlist \
+		$(patsubst src/cardcore/%.pyx,cardcore.%,$(wildcard src/cardcore/*.pyx))
 
 bench: .venv/dev/installed
 	$(DEV)/python -m pytest bench $(ARGS)

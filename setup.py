@@ -6,9 +6,9 @@ import subprocess
 import sysconfig
 import zlib
 from collections.abc import Iterator
+from importlib.metadata import version
 from pathlib import Path
 
-import Cython
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
@@ -42,7 +42,7 @@ if sysconfig.get_platform().endswith("x86_64") and platform.machine() == "x86_64
     CPU_PATHS |= {"avx2": AVX2, "avx512": AVX512}
 
 # Cython does not notice changed settings, so each set of them gets a folder of its own.
-SETTINGS = repr((DIRECTIVES, FLAGS, CPU_PATHS, Cython.__version__))
+SETTINGS = repr((DIRECTIVES, FLAGS, CPU_PATHS, version("Cython")))
 GENERATED = Path("build", "cython", f"{zlib.crc32(SETTINGS.encode()):08x}")
 
 
@@ -75,7 +75,7 @@ def is_kernel(module: Extension) -> bool:
 def builds_of_kernel(kernel: Extension) -> Iterator[Extension]:
     """Compile one kernel's C for each CPU path, as cardcore._kernels.<path>.<kernel>."""
     package, _, name = kernel.name.rpartition(".")
-    c_source = Path(kernel.sources[0])
+    c_source = Path(*kernel.sources)
     for path, path_flags in CPU_PATHS.items():
         # Object files are named after their source, so each build needs a source of its own.
         wrapper = c_source.with_name(f"{name}_{path}.c")

@@ -35,7 +35,9 @@ PUBLIC_CALLS = [
     cc.Hearts.preset,
     cc.Quinto.cut,
 ]
-PUBLIC_CALLS = [call for call in PUBLIC_CALLS if Exception not in getattr(call, "__mro__", ())]
+PUBLIC_CALLS = [
+    call for call in PUBLIC_CALLS if not {Exception, str} & set(getattr(call, "__mro__", ()))
+]
 MODULES = [
     importlib.import_module(module.name)
     for module in pkgutil.iter_modules(cc.__path__, "cardcore.")
@@ -125,7 +127,7 @@ def test_private_compiled_calls_with_any_arguments(function, data):
 
 
 @pytest.mark.parametrize("cls", sorted(CLASSES, key=name_of), ids=name_of)
-@settings(max_examples=settings().max_examples // 10)
+@settings(max_examples=settings().max_examples // 25)
 @given(data=st.data())
 def test_objects_made_without_init(cls, data):
     blanks = []

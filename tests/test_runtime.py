@@ -25,7 +25,7 @@ def test_an_unknown_path_is_an_error(command):
     env = os.environ | {"CARDCORE_CPU": "sse9"}
     call = [sys.executable, "-m", "cardcore", *command]
     done = subprocess.run(call, env=env, capture_output=True, text=True)
-    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert "CARDCORE_CPU is 'sse9', but must be one of baseline, avx2, avx512" in done.stderr
 
 

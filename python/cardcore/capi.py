@@ -22,6 +22,40 @@ from cardcore._cpu import load_kernel
 from cardcore._state import State
 from cardcore._view import View
 
+__all__ = [
+    "ABI",
+    "BAD_ARGUMENT",
+    "ILLEGAL_MOVE",
+    "MAX_MOVES",
+    "MAX_SEATS",
+    "NOBODY",
+    "PHASE_DOUBLE",
+    "PHASE_FORK",
+    "PHASE_HOOK",
+    "PHASE_OVER",
+    "PHASE_PASS",
+    "PHASE_PLAY",
+    "POSITION_SIZE",
+    "TABLE",
+    "copy",
+    "hand",
+    "key",
+    "legal_mask",
+    "legal_moves",
+    "phase",
+    "play",
+    "player",
+    "players",
+    "position",
+    "random_move",
+    "returns",
+    "rng",
+    "sample",
+    "sampler",
+    "scores",
+    "trick",
+]
+
 POSITION_SIZE = 256
 MAX_MOVES = 256
 MAX_SEATS = 8
