@@ -10,6 +10,7 @@ from pettingzoo.test import api_test, render_test, seed_test
 import cardcore as cc
 from cardcore.pettingzoo import env
 from support import default_games, every_game, run_python
+from view_support import ASKING
 
 # Its advice against dicts, which are how PettingZoo's own card games carry their masks.
 pytestmark = [
@@ -49,7 +50,7 @@ def test_an_episode_is_the_deal_of_its_seed(game):
             seen = table.observe(other)
             assert table.observation_space(other).contains(seen)
             assert np.array_equal(seen["observation"], state.view(seat).tensor())
-            legal = state.legal_moves() if seat == state.player else []
+            legal = (state if seat == state.player else state.view(seat)).legal_moves()
             assert np.flatnonzero(seen["action_mask"]).tolist() == legal
             assert seen["action_mask"].dtype == np.int8
         if is_over:
@@ -62,6 +63,26 @@ def test_an_episode_is_the_deal_of_its_seed(game):
             table.step(move)
     assert list(left) == table.possible_agents
     assert list(left.values()) == list(zip(state.returns(), state.scores(), strict=True))
+
+
+def test_being_asked_to_fork_or_hook_shows_in_no_other_observation():
+    table, rng = started("4a4"), random.Random(0)
+
+    def seen_by(agents):
+        return [[part.tolist() for part in table.observe(agent).values()] for agent in agents]
+
+    refused = []
+    for _ in range(30):
+        table.reset()
+        while not table.deal.is_over:
+            move = rng.choice(table.deal.legal_moves())
+            others = [agent for agent in table.agents if agent != table.agent_selection]
+            phase, before = table.deal.phase, seen_by(others)
+            table.step(move)
+            if phase in ASKING and table.game.move_name(move) == "pass":
+                assert seen_by(others) == before
+                refused.append(phase)
+    assert set(refused) == set(ASKING)
 
 
 def test_resets_go_through_the_deal_numbers():

@@ -116,15 +116,15 @@ class raw_env(AECEnv):  # type: ignore[misc]
         self._show_turn()
 
     def observe(self, agent: str) -> dict[str, NDArray[np.int8]]:
-        """Return an agent's tensor and its mask of legal moves, which is empty out of turn."""
+        """Return the tensor of an agent's view, and the view's legal moves as a mask."""
         if agent not in self.possible_agents:
             known = ", ".join(self.possible_agents)
             raise ValueError(f"there is no agent {quote(agent)}: the agents are {known}")
-        seat = self.possible_agents.index(agent)
+        view = self.deal.view(self.possible_agents.index(agent))
+        # The state's turn would give away that another seat is being asked to fork or hook.
         mask = np.zeros(self.game.num_moves, np.int8)
-        if seat == self.deal.player:
-            mask[self.deal.legal_moves()] = 1
-        return {"observation": self.deal.view(seat).tensor(), "action_mask": mask}
+        mask[view.legal_moves()] = 1
+        return {"observation": view.tensor(), "action_mask": mask}
 
     def render(self) -> str | None:
         """Give the table with all hands as text: returned for "ansi", and printed for "human"."""
