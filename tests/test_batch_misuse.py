@@ -54,6 +54,20 @@ def test_wrong_moves_change_no_deal(spoil, error, message):
     assert_rows_show(batch, dict(enumerate(before)))
 
 
+@pytest.mark.parametrize("unreadable", [None, "ZZ", 1.5, 2**70], ids=repr)
+def test_an_unreadable_move_counts_only_in_a_deal_that_goes_on(unreadable):
+    game = cc.Hearts(passing=False)
+    states = [endgame(game, 0, moves_left=0), game.deal(0), game.deal(1)]
+    batch = cc.Batch.from_states(states, auto_reset=False)
+    with pytest.raises(cc.IllegalMove, match=r"^row 1: "):
+        batch.step([unreadable, "3C", unreadable])
+    with pytest.raises((TypeError, ValueError), match=r"^row 2: "):
+        batch.step([unreadable, "2C", unreadable])
+    assert states_of(batch) == states
+    returns, done = batch.step([unreadable, "2C", "2C"])
+    assert (tuple(returns[0]), done.tolist()) == (states[0].returns(), [True, False, False])
+
+
 @pytest.mark.parametrize(
     ("make", "error", "message"),
     [

@@ -134,7 +134,8 @@ cdef class Batch:
         a deal that is already over is ignored. One illegal move raises `IllegalMove`, which names
         its row, and then no deal changes.
         """
-        given = copy_of_moves(self.engine, moves, self.count)
+        cdef dict unreadable = {}
+        given = copy_of_moves(self.engine, moves, self.count, unreadable)
         cdef Output ids = open_output(given.astype(np.int64, copy=False), (self.count,), np.int64)
         cdef Output returns = open_output(None, (self.count, self.engine.shape.players), np.float64)
         cdef Output done = open_output(None, (self.count,), np.bool_)
@@ -148,6 +149,8 @@ cdef class Batch:
             with nogil:
                 wrong = first_wrong_row(&self.context, self.count, self.engine.shape.num_moves)
             if wrong >= 0:
+                if wrong in unreadable:
+                    raise unreadable[wrong]
                 raise refusal_of(self.state_at(wrong), given[wrong], wrong)
             # Ctrl-C waits for the end of the step, or it would leave some rows behind.
             self.run(self.jobs.step, False)
@@ -206,8 +209,11 @@ cdef class Batch:
             self.is_busy = False
 
 
-cdef object copy_of_moves(Engine game, object moves, int size):
-    """An array of ints that no other thread can change between the check and the step."""
+cdef object copy_of_moves(Engine game, object moves, int size, dict unreadable):
+    """An array of ints that no other thread can change between the check and the step.
+
+    An item that is no move becomes -1, and its error waits in `unreadable`: its deal may be over.
+    """
     if hasattr(moves, "__array__"):
         moves = np.array(np.asarray(moves), order="C")
         if moves.shape != (size,):
@@ -224,21 +230,11 @@ cdef object copy_of_moves(Engine game, object moves, int size):
     cdef int index
     for index in range(size):
         try:
-            (<int64_t*>ids.data)[index] = id_of(game, moves[index])
+            (<int64_t*>ids.data)[index] = read_move(game, moves[index])
         except (IllegalMove, NotationError, TypeError) as error:
-            raise in_row(index, error) from None
+            (<int64_t*>ids.data)[index] = -1
+            unreadable[index] = in_row(index, error)
     return ids.array
-
-
-cdef int64_t id_of(Engine game, object move) except? -1:
-    """The range of an int is left for later, since the move may be one to ignore."""
-    if not isinstance(move, str):
-        move = whole_number(move, "a move that is no name")
-        try:
-            return move
-        except OverflowError:
-            pass
-    return read_move(game, move)
 
 
 cdef int first_wrong_row(const Rows* batch, int size, int num_moves) noexcept nogil:
