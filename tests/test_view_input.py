@@ -129,6 +129,10 @@ QUINTO = "AC KC QC AD KD QD AH KH QH AS KS QS"
         ),
         (cc.FourAFour(), CLIMBING, "1K 27", "moves[1], 7 by seat 2, cannot be: 7 does not beat K"),
         (cc.FourAFour(), CLIMBING, "14 27", "moves[1], 7 by seat 2, cannot be: seat 0 is asked"),
+        (cc.FourAFour(), CLIMBING, "17 377", "a fork is written `fork`, not 77"),
+        (cc.FourAFour(), CLIMBING, "14 044", "a fork is written `fork`, not 44"),
+        (cc.FourAFour(), CLIMBING, "17 2pass 377", "77 does not beat 7"),
+        (cc.FourAFour(forks=False), CLIMBING, "17 277", "77 does not beat 7"),
         (cc.FourAFour(), CLIMBING, "177 2fork", "moves[1], fork by seat 2, cannot be"),
         (cc.FourAFour(), CLIMBING, "17 3fork 3hook", "moves[2], hook by seat 3, cannot be"),
         (cc.FourAFour(), CLIMBING, "17 3pass", "moves[1], pass by seat 3, cannot be: it is seat 2"),
@@ -168,10 +172,15 @@ def test_a_finished_deal_has_no_view_from_one_hand():
     [
         ({"seat": 4}, ValueError, "seat must be from 0 to 3"),
         ({"seat": None}, TypeError, "seat must be an int"),
-        ({"dealt": "2C 3C"}, ValueError, "seat 0 is dealt 13 cards, not 2"),
+        ({"dealt": "2C 3C"}, ValueError, "seat 0 is dealt 13 cards, not 2$"),
         ({"dealt": None}, TypeError, "cards must be"),
         ({"dealt": NO_TWO, "number": 3}, ValueError, "leader is needed .* seat 1 or 2 or 3"),
         ({"leader": 2, "number": 3}, ValueError, "leader cannot be 2"),
+        (
+            {"dealt": NO_TWO, "number": 3, "moves": [(1, "2C")], "leader": 2},
+            ValueError,
+            r"moves\[0\], 2C by seat 1, cannot be: `leader` says that seat 2 began",
+        ),
         ({"leader": 9}, ValueError, "leader must be from 0 to 3"),
         ({"passed": "AC"}, ValueError, "does not hold AC"),
         ({"passed": "QS QS"}, ValueError, "QS is repeated"),
@@ -204,7 +213,7 @@ def test_the_long_hands_of_4a4_can_be_anywhere():
     assert (
         game.from_view(0, CLIMBING, leader=1, sizes=[13, 13, 14, 14]).sample().hand_sizes[3] == 14
     )
-    with pytest.raises(ValueError, match="seat 1 is dealt 14 cards, not 13"):
+    with pytest.raises(ValueError, match=r"seat 1 is dealt 14 cards, not 13: .*`sizes`"):
         game.from_view(1, CLIMBING, leader=0)
 
 

@@ -128,15 +128,20 @@ def _first_leader(game: Game, fit: Fit, given: int | None, history: History) -> 
     """The seat with the first open move, or _NOBODY in the pass."""
     if fit(_NOBODY, ()) is not None:
         return _NOBODY
-    claimed = history[0][0] if given is None and history else given
+    if history and given not in (None, history[0][0]):
+        raise ValueError(
+            f"{_name_move(game, history, 0)} cannot be: `leader` says that seat {given} began. "
+            "It means the deal's first leader, and is not needed once there are moves"
+        )
+    claimed = history[0][0] if history else given
     if claimed is not None and fit(claimed, ()) is not None:
         return claimed
     possible = [seat for seat in range(game.players) if fit(seat, ()) is not None]
     leads = f"the first lead is with seat {' or '.join(map(str, possible))}"
-    if given is not None:
-        raise ValueError(f"leader cannot be {given}: {leads}")
     if history:
         raise ValueError(f"{_name_move(game, history, 0)} cannot be: {leads}")
+    if given is not None:
+        raise ValueError(f"leader cannot be {given}: {leads}")
     if len(possible) > 1:
         raise ValueError(f"leader is needed before the first move: {leads}")
     return possible[0]

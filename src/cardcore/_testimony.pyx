@@ -34,13 +34,17 @@ cdef int read_sizes(Engine game, Sight* sight, tuple sizes) except -1:
     long, short = shape.hand_size + 1, shape.hand_size
     if sorted(sizes) != [short] * (shape.players - shape.long_hands) + [long] * shape.long_hands:
         wanted = f"{shape.long_hands} of {long} and the rest" if shape.long_hands else "all"
-        raise ValueError(f"sizes must give {shape.players} hands, {wanted} of {short} cards")
+        raise ValueError(
+            f"sizes must give {shape.players} hands as dealt, {wanted} of {short} cards"
+        )
     for seat in range(shape.players):
         sight.dealt_sizes[seat] = sizes[seat]
     if count_bits(sight.dealt) != sight.dealt_sizes[sight.seat]:
+        is_other_size = shape.long_hands and count_bits(sight.dealt) in (short, long)
+        hint = f": the {long}s go after the dealer, whom `number` sets, or where `sizes` says"
         raise ValueError(
             f"seat {sight.seat} is dealt {sight.dealt_sizes[sight.seat]} cards, "
-            f"not {count_bits(sight.dealt)}"
+            f"not {count_bits(sight.dealt)}{hint if is_other_size else ''}"
         )
     return 0
 
