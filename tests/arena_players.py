@@ -1,5 +1,6 @@
 """Players that worker processes can import."""
 
+import asyncio
 import os
 import signal
 import time
@@ -31,6 +32,15 @@ def fails_late(view):
 
 def cheats(view):
     return next(card for card in range(52) if card not in view.hand)
+
+
+def is_cancelled(view):
+    raise asyncio.CancelledError
+
+
+def wanders(view):
+    os.chdir(os.environ["ELSEWHERE"])
+    return lowest(view)
 
 
 def dies(view):

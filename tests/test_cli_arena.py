@@ -94,6 +94,14 @@ def test_a_failure_in_the_first_deal_leaves_an_old_file(arena, tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["kept"]
 
 
+def test_a_failure_that_is_no_exception_is_reported_alike(arena, tmp_path, monkeypatch):
+    _, err = arena("hearts", "arena_players:is_cancelled", status=1)
+    assert "raised asyncio.exceptions.CancelledError" in err and err.count("\n") == 2
+    (tmp_path / "cancelled_import.py").write_text("raise GeneratorExit")
+    monkeypatch.chdir(tmp_path)
+    assert "GeneratorExit" in arena("hearts", "cancelled_import:play", status=2)[1]
+
+
 def test_a_worker_that_dies_is_one_line(arena):
     _, err = arena("hearts", "arena_players:dies", "-j", 2, status=1)
     assert err == "cardcore: a worker process died after 0 deals\n"

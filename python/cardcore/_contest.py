@@ -72,7 +72,9 @@ def take_turn(state: State, seat: int, player: Player, name: str, index: int) ->
     view = state.view(seat)
     try:
         move = player(view)
-    except (Exception, SystemExit) as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:  # SystemExit and asyncio's CancelledError too
         raise failure(f"raised {describe_exception(error)}") from error
     try:
         state.play(move)

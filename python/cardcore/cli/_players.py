@@ -72,7 +72,9 @@ def _imported(text: str) -> Player:
     try:
         with redirect_stdout(sys.stderr):
             found: object = reduce(getattr, path.split("."), importlib.import_module(module))
-    except (Exception, SystemExit) as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
         advice = f"; write an option as {module}:NAME=VALUE" if module in bots.NAMES else ""
         raise CallError(f"cannot load {quote(text)}: {describe_exception(error)}{advice}") from None
     if isinstance(found, type) or not callable(found):
