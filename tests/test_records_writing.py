@@ -76,8 +76,9 @@ def test_a_full_disk_that_shows_only_at_the_sync_changes_nothing(tmp_path, monke
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(OSError, match="No space"):
+    with pytest.raises(OSError, match="No space") as caught:
         cc.write_records(saved(tmp_path, "old", "a"), STATES)
+    assert caught.value.filename == str(tmp_path / "a")
     assert contents(tmp_path) == {"a": b"old"}
 
 

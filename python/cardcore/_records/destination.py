@@ -10,10 +10,23 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any, BinaryIO
 
 _MOST_LINKS = 40
+_OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
-def open_destination(path: str) -> AbstractContextManager[BinaryIO]:
+@contextmanager
+def open_destination(path: str) -> Iterator[BinaryIO]:
     """Files are replaced when the block ends well. Pipes and devices can only be written to."""
+    try:
+        with _destination(path) as file:
+            yield file
+    except OSError as error:
+        # A failed write does not know the name of its file.
+        if error.errno in _OUT_OF_ROOM and error.filename is None and path != "-":
+            error.filename = path
+        raise
+
+
+def _destination(path: str) -> AbstractContextManager[BinaryIO]:
     if path == "-":
         return _standard_output()
     try:

@@ -1,15 +1,12 @@
 """Compare players on the same deals, with the seats rotated."""
 
 import argparse
-import json
 import math
-import sys
 import time
 from array import array
-from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import closing, suppress
+from contextlib import closing
 from itertools import chain
 
 import numpy as np
@@ -25,7 +22,7 @@ from cardcore.cli import _output as output
 from cardcore.cli._interrupts import Interrupts
 from cardcore.cli._output import CallError, Status, counted
 from cardcore.cli._players import SYNTAX, read_player
-from cardcore.cli._saving import check_writable
+from cardcore.cli._saving import anchored, check_writable
 from cardcore.cli._workers import workers
 
 
@@ -54,7 +51,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="how many processes play (default: 1)",
     )
     parser.add_argument(
-        "--records", "--save", metavar="FILE", help="write every rotation of every deal"
+        "--records",
+        "--save",
+        metavar="FILE",
+        type=anchored,
+        help="write every rotation of every deal",
     )
     options.add_seed(parser)
     options.add_json(parser)
@@ -64,6 +65,7 @@ def run(args: argparse.Namespace) -> Status:
     contest = _contest_of(args)
     if args.records is not None:
         check_writable(args.records)
+    write_error = None
     start = time.perf_counter()
     with (
         Interrupts() as interrupts,
@@ -73,32 +75,43 @@ def run(args: argparse.Namespace) -> Status:
     ):
         log = _Log()
         states = log.follow(outcomes, interrupts, advance)
-        # With no deal finished, an old file stays as it is.
+        # Without --records no state comes, so this plays every deal. With no deal finished, an old
+        # file stays as it is.
         if (first := next(states, None)) is not None:
-            write_records(args.records, chain([first], states))
-        deque(states, maxlen=0)
+            try:
+                write_records(args.records, chain([first], states))
+            except OSError as error:
+                write_error = error  # the finished deals still have a result
     seconds = time.perf_counter() - start
     result = ArenaResult(contest.game, contest.names, contest.seed, np.asarray(log.returns))
-    if isinstance(log.stop, PlayerError):
-        report_failure(log.stop)
+    status = _conclude(result, log.stop, seconds, args)
+    if write_error is not None:
+        raise write_error
+    return status
+
+
+def _conclude(
+    result: ArenaResult, stop: BaseException | None, seconds: float, args: argparse.Namespace
+) -> Status:
+    if isinstance(stop, PlayerError):
+        report_failure(stop)
         return Status.WRONG_FILE
-    if isinstance(log.stop, BrokenExecutor):
+    if isinstance(stop, BrokenExecutor):
         output.complain(f"a worker process died after {counted(result.deals, 'deal')}")
         return Status.WRONG_FILE
-    if log.stop is not None:
+    if stop is not None:
         output.complain(f"interrupted after {result.deals:,} of {counted(args.deals, 'deal')}")
     if args.json:
-        output.print_json(_report(result, log.stop is not None, seconds, args.jobs))
+        output.print_json(_report(result, stop is not None, seconds, args.jobs))
     elif result.deals:
         _show(result, seconds)
-    return Status.OK if log.stop is None else Status.INTERRUPTED
+    return Status.OK if stop is None else Status.INTERRUPTED
 
 
 def report_failure(error: PlayerError) -> None:
     """Print the cause, then the record that leads to it, on standard error."""
     output.complain(f"{error}; this record leads to it:")
-    with suppress(OSError):
-        print(json.dumps(error.record), file=sys.stderr)
+    output.print_records([error.record])
 
 
 def _contest_of(args: argparse.Namespace) -> Contest:

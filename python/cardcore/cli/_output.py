@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from enum import IntEnum
 
@@ -52,6 +52,13 @@ def complain(message: str) -> None:
 
 def print_json(report: object) -> None:
     print(json.dumps(report, allow_nan=False))
+
+
+def print_records(records: Iterable[object]) -> None:
+    """Put records on standard error, one a line, so that they can be copied to a file."""
+    with suppress(OSError):
+        for record in records:
+            print(json.dumps(record), file=sys.stderr)
 
 
 def table(*headers: str, numbers: bool = True) -> Table:

@@ -7,14 +7,21 @@ from contextlib import suppress
 from cardcore._records.destination import open_destination
 from cardcore.cli._output import CallError
 
+_NO_FILES = ("-", "")
+
 
 class _Enough(Exception):
     """Leaves a destination's block early, which drops the draft and keeps the old file."""
 
 
+def anchored(path: str) -> str:
+    """An argparse type for a file to save: a player that changes folder must not move it."""
+    return path if path in _NO_FILES or os.path.isabs(path) else os.path.join(os.getcwd(), path)
+
+
 def check_writable(path: str) -> None:
     """Raise `OSError` unless records can be written there. Nothing is made or changed."""
-    if path in ("-", ""):
+    if path in _NO_FILES:
         raise CallError("give the name of a file for the deals: standard output is in use")
     if os.path.isdir(path):
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), path)
@@ -23,5 +30,8 @@ def check_writable(path: str) -> None:
         if not os.access(path, os.W_OK):
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
         return
-    with suppress(_Enough), open_destination(path):
+    with suppress(_Enough), open_destination(path) as draft:
+        # A full disk still has room for an empty file.
+        draft.write(b"\n")
+        draft.flush()
         raise _Enough

@@ -1,6 +1,7 @@
 """Play a match against bots."""
 
 import argparse
+import errno
 import os
 import sys
 
@@ -19,7 +20,7 @@ from cardcore.cli._play.keyboard import Keyboard
 from cardcore.cli._play.screen import Screen
 from cardcore.cli._play.sitting import Sitting
 from cardcore.cli._players import SYNTAX, read_player
-from cardcore.cli._saving import check_writable
+from cardcore.cli._saving import anchored, check_writable
 from cardcore.errors import quote
 
 _STRONG_BOT = "ismcts"
@@ -43,7 +44,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=options.positive_count,
         help="play this many deals (default: as the game's rules say)",
     )
-    add("--save", metavar="FILE", help="keep the deals as records, an unfinished one too")
+    add(
+        "--save",
+        metavar="FILE",
+        type=anchored,
+        help="keep the deals as records, an unfinished one too",
+    )
     add("--overwrite", action="store_true", help="let --save replace a file that holds something")
     add(
         "--pause",
@@ -92,8 +98,8 @@ def run(args: argparse.Namespace) -> Status:
             sitting.screen.end_line()
             report_failure(error)
         finally:
-            if args.save is not None:
-                _save(args.save, sitting.deals)
+            if args.save is not None and not _save(args, sitting.deals):
+                status = Status.WRONG_FILE
     return status
 
 
@@ -101,7 +107,7 @@ def _sit_down(game: Game, args: argparse.Namespace) -> Sitting:
     bots = [read_player(args.bot, args.seed, seat) for seat in range(game.players)]
     if args.save is not None:
         check_writable(args.save)
-        if not args.overwrite and os.path.isfile(args.save) and os.path.getsize(args.save):
+        if _would_overwrite(args):
             raise CallError(f"{args.save} exists: give another name, or --overwrite")
     cuts = Quinto.cut(args.seed) if isinstance(game, Quinto) and args.seat is None else ()
     screen = Screen(game, cuts[0].seat if cuts else args.seat or 0)
@@ -122,5 +128,19 @@ def _sit_down(game: Game, args: argparse.Namespace) -> Sitting:
     )
 
 
-def _save(path: str, deals: list[State]) -> None:
-    output.say(f"Saved {output.counted(write_records(path, deals), 'deal')} in {path}")
+def _would_overwrite(args: argparse.Namespace) -> bool:
+    return not args.overwrite and os.path.isfile(args.save) and os.path.getsize(args.save) > 0
+
+
+def _save(args: argparse.Namespace, deals: list[State]) -> bool:
+    """Return whether the deals are in the file. If not they are printed: no rerun can make them."""
+    try:
+        if _would_overwrite(args):
+            raise FileExistsError(errno.EEXIST, "the file was written during the match", args.save)
+        write_records(args.save, deals)
+    except OSError as error:
+        output.complain(f"{output.describe_os_error(error)}; these deals were not saved:")
+        output.print_records(deal.to_record() for deal in deals)
+        return False
+    output.say(f"Saved {output.counted(len(deals), 'deal')} in {args.save}")
+    return True
