@@ -293,3 +293,24 @@ def test_a_terminal_gets_a_bar_and_after_ctrl_c_the_summary(no_color):
     assert b"interrupted after" in shown and b"Traceback" not in shown
     assert (b"\x1b[36m" in shown) == (not no_color)
     assert shown.rindex(b"\x1b[?25h") > shown.rindex(b"\x1b[?25l")  # the cursor is back
+
+
+def test_options_may_stand_between_files(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in "a", "-b":
+        cc.write_records(name, [cc.Hearts().deal(1)])
+    for args in ["a", "--json", "a"], ["--json", "--", "a", "-b"]:
+        assert main(["replay", *args]) == 0
+        assert json.loads(capsys.readouterr().out)["deals"] == 2
+
+
+def test_a_wrong_cpu_path_is_not_blamed_on_the_file():
+    done = subprocess.run(
+        [sys.executable, "-m", "cardcore", "replay", "-"],
+        input=json.dumps(cc.Hearts().deal(1).to_record()),
+        env=os.environ | {"CARDCORE_CPU": "sse9"},
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, done.stdout) == (2, "")
+    assert done.stderr.startswith("cardcore: CARDCORE_CPU is 'sse9'")

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from cardcore._arguments import whole_number
+from cardcore._cpu import cpu_path
 from cardcore._decks import words
 from cardcore._game import RECORD_FORMAT, Game
 from cardcore._games import JinxHearts, game_class
@@ -30,6 +31,7 @@ def from_record(record: Mapping[str, Any]) -> State:
     try:
         return _replay(known_fields(record.items(), _KEYS))
     except (ValueError, TypeError) as error:
+        cpu_path()  # raises for a wrong CARDCORE_CPU, which is no fault of the record
         raise RecordError(str(error)) from None
 
 

@@ -54,7 +54,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(argv: Sequence[str] | None) -> int:
     try:
-        args = _parser().parse_args(argv)
+        args = _parse(list(sys.argv[1:] if argv is None else argv))
     except SystemExit:  # after --help or --version
         return Status.OK
     if args.command is None:
@@ -62,7 +62,7 @@ def _run(argv: Sequence[str] | None) -> int:
     return int(COMMANDS[args.command].run(args))
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parse(words: list[str]) -> argparse.Namespace:
     # An abbreviation that works today could be ambiguous once an option is added.
     parser = _Parser(
         prog="cardcore",
@@ -77,7 +77,11 @@ def _parser() -> argparse.ArgumentParser:
         module.add_arguments(
             subparsers.add_parser(name, help=about, description=about, allow_abbrev=False)
         )
-    return parser
+    # This lets options stand between files or bots. It takes no subcommands, and may lose a "--".
+    if words and words[0] in COMMANDS and "--" not in words:
+        chosen = argparse.Namespace(command=words[0])
+        return subparsers.choices[words[0]].parse_intermixed_args(words[1:], chosen)
+    return parser.parse_args(words)
 
 
 def _prepare_streams() -> None:
