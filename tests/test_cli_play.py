@@ -128,6 +128,20 @@ def test_closed_input_ends_a_match_against_the_default_bot(capsys, monkeypatch):
     assert "You left the match in deal 1" in capsys.readouterr().out
 
 
+@pytest.mark.parametrize(
+    ("game", "args", "said", "unsaid"),
+    [
+        (cc.Hearts(), [], "reaches 100", "After"),
+        (cc.Hearts(), ["--deals", 9], "After 9 deals the lowest", "reaches 100"),
+        (cc.JinxHearts(), [], "After 1 deal the lowest", "h or s"),
+        (cc.Quinto(), ["--deals", 2], "After 2 deals the highest", "cards to pass"),
+    ],
+)
+def test_the_rules_and_the_help_fit_the_match(play, game, args, said, unsaid):
+    out, _ = play(game, ["help"], *args)
+    assert said in out and unsaid not in out
+
+
 def test_a_failing_bot_loses_no_deal(play):
     out, deals = play(cc.Hearts(), ["kd th td"], "--bot", "arena_players:cheats", status=1)
     assert "'arena_players:cheats'" in out and len(deals[0].history()) == 3

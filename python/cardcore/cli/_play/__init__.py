@@ -110,7 +110,7 @@ def _sit_down(game: Game, args: argparse.Namespace) -> Sitting:
         if _would_overwrite(args):
             raise CallError(f"{args.save} exists: give another name, or --overwrite")
     cuts = Quinto.cut(args.seed) if isinstance(game, Quinto) and args.seat is None else ()
-    screen = Screen(game, cuts[0].seat if cuts else args.seat or 0)
+    screen = Screen(game, cuts[0].seat if cuts else args.seat or 0, args.deals)
     screen.welcome(args.bot, args.seed)
     if cuts:
         screen.cut(cuts)

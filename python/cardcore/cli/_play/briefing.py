@@ -2,11 +2,27 @@
 
 from cardcore._game import Game
 from cardcore._games import FourAFour, Hearts, JinxHearts, Quinto
+from cardcore.cli._output import counted
 
 _FOLLOW = "Follow suit if you can; the highest card of the suit led takes the trick."
 
 
-def briefing(game: Game) -> list[str]:
+def briefing(game: Game, deals: int | None) -> list[str]:
+    return [*_deal(game), _end_of_match(game, deals)]
+
+
+def _end_of_match(game: Game, deals: int | None) -> str:
+    if deals is None and isinstance(game, Hearts):
+        return f"When a total reaches {game.target:,}, the lowest wins."
+    best = "highest" if game.score_sign > 0 else "lowest"
+    after = f"After {counted(deals or 1, 'deal')} the {best} total wins."
+    if isinstance(game, Quinto):
+        race = f"The first team to {game.target:,} wins."
+        return race if deals is None else f"{after} Until then, {race.lower()}"
+    return after
+
+
+def _deal(game: Game) -> list[str]:
     if isinstance(game, Hearts):
         return _hearts(game)
     if isinstance(game, JinxHearts):
@@ -26,7 +42,7 @@ def _hearts(game: Hearts) -> list[str]:
         lines.append(f"The jack of diamonds is {game.jack_of_diamonds}.")
     if game.no_trick_bonus:
         lines.append(f"Taking no trick is {game.no_trick_bonus}.")
-    return [*lines, f"When a total reaches {game.target:,}, the lowest wins."]
+    return lines
 
 
 def _jinx(game: JinxHearts) -> list[str]:
@@ -34,7 +50,7 @@ def _jinx(game: JinxHearts) -> list[str]:
     return [
         _FOLLOW,
         f"Points are bad: each heart is 1, and the Jinx ({jinx}) is 6.",
-        "Any cards that were not dealt go with the first trick. The lowest score wins.",
+        "Any cards that were not dealt go with the first trick.",
     ]
 
 
@@ -53,7 +69,6 @@ def _quinto(game: Quinto) -> list[str]:
     return [
         *lines,
         "The last trick also takes the cards left face down, the cachette.",
-        f"The first team to {game.target:,} wins.",
     ]
 
 
@@ -69,4 +84,4 @@ def _four_a_four(game: FourAFour) -> list[str]:
             "Out of turn, a pair of its rank may fork a single, and the fourth card may hook "
             "that. Either wins the lead."
         )
-    return [*lines, "Each card left in your hand costs you. The highest score wins."]
+    return [*lines, "Each card left in your hand costs you."]

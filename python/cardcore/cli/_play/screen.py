@@ -8,7 +8,7 @@ from rich.text import Text
 
 from cardcore._contest import sides_of
 from cardcore._game import Game
-from cardcore._games import FourAFour, Quinto
+from cardcore._games import FourAFour, JinxHearts, Quinto
 from cardcore._games.quinto import Cut
 from cardcore._records.reading import printable
 from cardcore._state import State
@@ -33,8 +33,9 @@ _HELP = {
 class Screen:
     """Writes a running account, with labels in the margin and a line for each trick."""
 
-    def __init__(self, game: Game, seat: int) -> None:
+    def __init__(self, game: Game, seat: int, deals: int | None = None) -> None:
         self.seat = seat
+        self._deals = deals
         self._game = game
         self._console = output.console()
         self._faces = Faces(game, self._console.options.ascii_only)
@@ -52,14 +53,17 @@ class Screen:
         self.note("Type a move, or hint, undo, score, rules, help or quit.")
 
     def rules(self) -> None:
-        for index, line in enumerate(briefing(self._game)):
+        for index, line in enumerate(briefing(self._game, self._deals)):
             self._row("" if index else "Rules", line)
 
     def help(self) -> None:
         if isinstance(self._game, FourAFour):
             typing = "ranks in any order, as in 7, 77, 10 J Q or 44A; p passes"
         else:
-            typing = "rank and suit (c, d, h or s), as in 2c or 10h; a pass goes on one line"
+            suits = "c, d or h" if isinstance(self._game, JinxHearts) else "c, d, h or s"
+            typing = f"rank and suit ({suits}), as in 2c or 10h"
+            if getattr(self._game, "passing", False):
+                typing += "; the cards to pass can share a line"
         self._row("a move", typing)
         self._row("Enter", "makes the move if there is only one")
         for command, about in _HELP.items():
