@@ -133,3 +133,18 @@ def test_hands_in_every_form():
     game = cc.Hearts()
     mixed = [HANDS[0], game.cards(HANDS[1]), HANDS[2].split(), np.arange(39, 52)]
     assert game.from_hands(mixed) == game.from_hands(HANDS)
+
+
+def test_a_name_may_be_a_keyword():
+    assert cc.game(**{"name": "jinx", "players": 3}) == cc.JinxHearts(players=3)
+    assert cc.Hearts.preset(name="omnibus") == cc.Hearts(jack_of_diamonds=-10)
+
+
+@pytest.mark.parametrize("name", ["6d", "6♦", "♦️6", " D6 "])
+def test_the_jinx_is_named_as_any_card_is(name):
+    assert cc.JinxHearts(jinx=name).jinx == "6D"
+
+
+def test_a_card_set_of_a_larger_deck_names_the_card_that_does_not_fit():
+    with pytest.raises(cc.NotationError, match="'RJ' is not in the 52-card deck"):
+        cc.Hearts().cards(cc.FourAFour().cards("2C RJ"))

@@ -93,7 +93,8 @@ class ArenaResult:
     def __repr__(self) -> str:
         rows = zip(self.names, self.means, self.errors, strict=True)
         scores = ", ".join(f"{name!r} {mean:+.3f} +/- {error:.3f}" for name, mean, error in rows)
-        return f"<ArenaResult of {self.game!r}, {self.deals:,} deals: {scores}>"
+        deals = f"{self.deals:,} deal{'s' * (self.deals != 1)}"
+        return f"<ArenaResult of {self.game!r}, {deals}: {scores}>"
 
 
 def _standard_error(values: NDArray[np.float64]) -> float:

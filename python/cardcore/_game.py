@@ -54,17 +54,14 @@ class Game(Engine):
             raise TypeError("Game is only a base class: make a game such as cardcore.Hearts()")
         for name in options:
             if name not in self._options:
-                raise OptionError(
-                    f"{self.title} has no option {quote(name)}: "
-                    f"its options are {', '.join(self._options)}"
-                )
+                raise self._unknown_option(name)
         known = self._options.values()
         values = tuple(option.checked(options.get(option.name, option.default)) for option in known)
         codes = tuple(option.code(value) for option, value in zip(known, values, strict=True))
         self._configure(self._kind, codes, values, self._deck_family)
 
     @classmethod
-    def preset(cls, name: str, /, **options: object) -> Self:
+    def preset(cls, /, name: str, **options: object) -> Self:
         """Return the game with a named set of options. Keywords change single options of it."""
         chosen = cls._presets.get(name.strip().lower()) if isinstance(name, str) else None
         if chosen is None:
@@ -180,6 +177,11 @@ class Game(Engine):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return restore_game, (type(self), self._changed_options())
+
+    @classmethod
+    def _unknown_option(cls, name: object) -> OptionError:
+        known = ", ".join(cls._options)
+        return OptionError(f"{cls.title} has no option {quote(name)}: its options are {known}")
 
     def _changed_options(self) -> dict[str, Value]:
         options = self.options

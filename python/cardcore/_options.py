@@ -6,6 +6,7 @@ from typing import Any, SupportsIndex
 
 import numpy as np
 
+from cardcore._decks import plain
 from cardcore._engine import Engine
 from cardcore.errors import OptionError, quote
 
@@ -81,19 +82,20 @@ class Number(Option):
 
 
 class Choice(Option):
-    def __init__(self, choices: tuple[str, ...], doc: str) -> None:
+    def __init__(self, choices: tuple[str, ...], doc: str, **nicknames: str) -> None:
         super().__init__(choices[0], doc)
         self.choices = choices
+        self._by_plain_name = {plain(choice): choice for choice in choices} | nicknames
 
     @property
     def allowed(self) -> str:
         return "one of " + ", ".join(map(repr, self.choices))
 
     def checked(self, value: object) -> str:
-        for choice in self.choices:
-            if isinstance(value, str) and value.strip().lower() == choice.lower():
-                return choice
-        raise self._wrong(value)
+        chosen = self._by_plain_name.get(plain(value)) if isinstance(value, str) else None
+        if chosen is None:
+            raise self._wrong(value)
+        return chosen
 
     def code(self, value: Value) -> int:
         return self.choices.index(value)
@@ -108,6 +110,6 @@ def number(default: int, low: int, high: int, doc: str) -> Any:
     return Number(default, low, high, doc)
 
 
-def choice(choices: tuple[str, ...], doc: str) -> Any:
+def choice(choices: tuple[str, ...], doc: str, **nicknames: str) -> Any:
     """The first choice is the default."""
-    return Choice(choices, doc)
+    return Choice(choices, doc, **nicknames)

@@ -116,5 +116,6 @@ def card_set(deck_name, cards):
     deck = deck_named(deck_name)
     if isinstance(cards, CardSet):
         common_deck(new_card_set(deck, 0), cards)
-        cards = int(cards)
+        # By name, a card that this deck lacks is named in the error.
+        cards = cards.names() if int(cards) >> deck.size else int(cards)
     return new_card_set(deck, deck.mask(cards))

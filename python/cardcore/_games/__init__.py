@@ -19,6 +19,6 @@ def game_class(name: object) -> type[Game]:
     return cls
 
 
-def game(name: str, /, **options: object) -> Game:
+def game(name: str, **options: object) -> Game:
     """Return the game "hearts", "jinx", "quinto" or "4a4", with these options."""
     return game_class(name)(**options)

@@ -23,7 +23,7 @@ class JinxHearts(Game):
     _suit_names: ClassVar = {"C": "clovers", "D": "diamonds", "H": "hearts"}
 
     players: int = number(4, 2, 6, "The number of seats.")
-    jinx: str = choice(("6C", "6D", "extra"), "Which card is the Jinx.")
+    jinx: str = choice(("6C", "6D", "extra"), "Which card is the Jinx.", C6="6C", D6="6D")
     passing: bool = flag(True, "Whether each seat passes two cards to its left.")
 
     @property

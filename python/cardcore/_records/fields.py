@@ -4,7 +4,6 @@ import re
 from collections.abc import Container, Iterable
 from typing import Any, NamedTuple
 
-from cardcore._decks import plain
 from cardcore._game import Game
 from cardcore._options import Flag, Number, Value
 from cardcore.errors import OptionError, quote
@@ -76,18 +75,13 @@ def read_options(cls: type[Game], pairs: Pairs) -> dict[str, Value]:
     for name, value in pairs:
         option = cls._options.get(name.strip().lower()) if isinstance(name, str) else None
         if option is None:
-            raise OptionError(
-                f"{cls.title} has no option {quote(name)}: "
-                f"its options are {', '.join(cls._options)}"
-            )
+            raise cls._unknown_option(name)
         if type(value) is Clash:
             raise OptionError(value.describe(option.name))
         if isinstance(option, Number):
             value = whole(value)
         elif isinstance(option, Flag) and isinstance(value, str):
             value = _TRUTHS.get(value.strip().lower(), value)
-        elif isinstance(value, str) and not value.isascii():
-            value = plain(value)  # 6♣ for 6C
         value = option.checked(value)
         if options.setdefault(option.name, value) != value:
             raise OptionError(Clash(options[option.name], value).describe(option.name))
