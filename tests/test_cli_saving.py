@@ -41,6 +41,12 @@ def test_a_full_disk_is_found_before_any_play(args):
     assert done.stderr.endswith("deals: File too large\n")
 
 
+def test_the_check_writes_nothing_to_an_open_descriptor(tmp_path):
+    with open("open", "wb") as file:
+        assert main([*ARENA[:-1], f"/dev/fd/{file.fileno()}", "-n", "1"]) == 0
+    assert [line[:1] for line in (tmp_path / "open").read_text().splitlines()] == ["{"] * 4
+
+
 def test_a_match_that_cannot_be_saved_is_printed():
     done = run_with_room(100, PLAY)
     cause, record = done.stderr.splitlines()

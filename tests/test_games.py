@@ -136,7 +136,7 @@ def test_hands_in_every_form():
 
 
 def test_a_name_may_be_a_keyword():
-    assert cc.game(**{"name": "jinx", "players": 3}) == cc.JinxHearts(players=3)
+    assert cc.game(name="jinx", players=3) == cc.JinxHearts(players=3)
     assert cc.Hearts.preset(name="omnibus") == cc.Hearts(jack_of_diamonds=-10)
 
 

@@ -31,7 +31,8 @@ def check_writable(path: str) -> None:
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
         return
     with suppress(_Enough), open_destination(path) as draft:
-        # A full disk still has room for an empty file.
-        draft.write(b"\n")
-        draft.flush()
+        # A full disk still has room for an empty file. A descriptor like /dev/stdout has no draft.
+        if isinstance(draft.name, str):
+            draft.write(b"\n")
+            draft.flush()
         raise _Enough
