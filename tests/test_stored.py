@@ -1,0 +1,61 @@
+"""What earlier releases wrote still opens whole. The files in stored/ are never rewritten.
+
+format-1.jsonl has records. format-1.pickle has a list of (object, facts), where the facts are plain
+data that the release which wrote the file read from the object.
+"""
+
+import json
+import pickle
+from pathlib import Path
+
+import pytest
+
+import cardcore as cc
+
+STORED = Path(__file__).with_name("stored")
+
+
+def facts_of(item):
+    """Only what is promised for every release: no key, and no seeded result but the deal."""
+    match item:
+        case cc.Game():
+            return {"name": item.name, **item.options}
+        case cc.CardSet():
+            return {"names": str(item), "mask": int(item)}
+        case cc.State():
+            return {**item.to_record(), "legal": item.legal_moves(), "player": item.player}
+        case cc.View():
+            seen = {"seat": item.seat, "hand": str(item.hand), "history": item.history()}
+            return {**seen, "worlds": item.count_worlds(), "tensor": item.tensor().tobytes()}
+        case cc.Batch():
+            rows = [item.state(row).to_record() for row in range(item.size)]
+            return {"rows": rows, "auto_reset": item.auto_reset, "threads": item.threads}
+        case cc.Match():
+            now = item.state.to_record()
+            following = [str(hand) for hand in item.next_deal().dealt_hands]
+            return {"state": now, "totals": item.totals, "next": following}
+        case cc.ArenaResult():
+            return {"names": item.names, "returns": item.returns.tolist(), "seed": item.seed}
+        case cc.Solution():
+            return {"value": item.value, "move_values": item.move_values, "nodes": item.nodes}
+        case _:
+            return {"class": type(item).__name__, "repr": repr(item)}
+
+
+def test_format_1_records():
+    path = STORED / "format-1.jsonl"
+    written = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+    states = list(cc.read_records(path))
+    assert {state.game.name for state in states} == {"hearts", "jinx", "quinto", "4a4"}
+    for state, record in zip(states, written, strict=True):
+        del record["format"]
+        assert record.items() <= state.to_record().items()
+
+
+@pytest.mark.parametrize("path", sorted(STORED.glob("*.pickle")), ids=lambda path: path.name)
+def test_pickles(path):
+    stored = pickle.loads(path.read_bytes())
+    kinds = {cc.Hearts, cc.CardSet, cc.State, cc.View, cc.Batch, cc.Match, cc.ArenaResult}
+    assert kinds <= {type(item) for item, _ in stored}
+    for item, facts in stored:
+        assert facts.items() <= facts_of(item).items()
