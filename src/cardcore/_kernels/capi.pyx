@@ -19,9 +19,6 @@ from cardcore.rng cimport FOR_WORLDS, Rng, seed_rng
 from cardcore.rules cimport generic
 from cardcore.rules.four_a_four cimport NOTHING
 from cardcore.rules.generic cimport AnyPosition, TrickGamePosition
-from cardcore.rules.hearts cimport HeartsPosition
-from cardcore.rules.jinx cimport JinxPosition
-from cardcore.rules.quinto cimport QuintoPosition
 from cardcore.rules.turn cimport (
     KIND_FOUR_A_FOUR,
     KIND_HEARTS,
@@ -38,9 +35,6 @@ cdef extern from * nogil:
     const uint64_t WYRAND_MASK "0xE7037ED1A0B428DBULL"
     void unreachable "__builtin_unreachable"() noexcept
 
-cdef enum:
-    NUM_PHASES = <int>PHASE_OVER + 1
-
 # What a cardcore_position holds.
 cdef struct Slot:
     AnyPosition position  # first, so that it has the slot's address
@@ -53,10 +47,7 @@ cdef struct Handle:
     const Sampler* sampler
     PyObject* view
 
-ctypedef int64_t (*Play)(Slot* slot, int64_t move) noexcept nogil
-
 cdef capi.Api calls
-cdef Play plays[NUM_KINDS][NUM_PHASES]
 cdef Rules rules[NUM_KINDS]
 
 
@@ -155,7 +146,15 @@ cdef int64_t play_card(TrickGamePosition* position, int64_t card) noexcept nogil
 cdef int64_t play(Slot* slot, int64_t move) noexcept nogil:
     if not is_filled(slot):
         return BAD_ARGUMENT
-    return plays[slot.position.turn.kind][slot.position.turn.phase](slot, move)
+    # Compares cost less than a second indirect call.
+    if slot.position.turn.phase == PHASE_PLAY:
+        if slot.position.turn.kind == KIND_HEARTS:
+            return play_card(&slot.position.hearts, move)
+        if slot.position.turn.kind == KIND_JINX:
+            return play_card(&slot.position.jinx, move)
+        if slot.position.turn.kind == KIND_QUINTO:
+            return play_card(&slot.position.quinto, move)
+    return play_any(slot, move)
 
 
 cdef int legal_moves(const Slot* slot, uint8_t* moves) noexcept nogil:
@@ -246,7 +245,7 @@ cdef int64_t key(const Slot* slot) noexcept nogil:
 
 
 cdef int fill_calls() except -1:
-    cdef int kind, stage
+    cdef int kind
     if (
         sizeof(Slot) > sizeof(capi.Position)
         or <int>MAX_MOVES > <int>capi.MAX_MOVES
@@ -255,11 +254,6 @@ cdef int fill_calls() except -1:
         raise ImportError("the games have outgrown the room that cardcore.h promises")
     for kind in range(<int>NUM_KINDS):
         rules[kind] = (<const Rules*>kernel_table("rules", kind))[0]
-        for stage in range(<int>NUM_PHASES):
-            plays[kind][stage] = play_any
-    set_call(&plays[<int>KIND_HEARTS][<int>PHASE_PLAY], <void*>play_card[HeartsPosition])
-    set_call(&plays[<int>KIND_JINX][<int>PHASE_PLAY], <void*>play_card[JinxPosition])
-    set_call(&plays[<int>KIND_QUINTO][<int>PHASE_PLAY], <void*>play_card[QuintoPosition])
     calls.abi = capi.ABI
     calls.size = sizeof(capi.Api)
     set_call(&calls.load, <void*>load)

@@ -19,7 +19,7 @@ cdef struct Tricks:
     uint8_t size
     uint8_t finished
     uint8_t leader
-    uint8_t winner  # who has the trick so far
+    uint8_t winner  # who has the trick so far, if `winning_strength` is above 0
     uint8_t winning_strength
 
 # What the positions of the three trick games start with.
@@ -52,14 +52,14 @@ cdef inline bint lay_card(
     The greatest strength wins. A card that cannot win has strength 0.
     """
     cdef int seat = turn.player
-    cdef int if_best = -<int>(strength > tricks.winning_strength)
+    # One maximum in place of a branch, which random play would mispredict.
+    cdef unsigned best = max(tricks.winning_strength << 8 | tricks.winner, strength << 8 | seat)
     tricks.hands[seat] ^= bit(card)
     tricks.on_table |= bit(card)
     tricks.cards[tricks.size] = card
     tricks.size += 1
-    # gcc makes a branch of a conditional here, which random play mispredicts.
-    tricks.winner ^= (tricks.winner ^ seat) & if_best
-    tricks.winning_strength ^= (tricks.winning_strength ^ strength) & if_best
+    tricks.winner = <uint8_t>best
+    tricks.winning_strength = best >> 8
     turn.player = left_of(seat, players)
     return tricks.size == players
 

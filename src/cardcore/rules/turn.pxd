@@ -60,6 +60,9 @@ cdef struct Shape:
 
 
 cdef inline int left_of(int seat, int players) noexcept nogil:
+    # Where four is a constant, only this is compiled.
+    if players == 4:
+        return (seat + 1) & 3
     return 0 if seat + 1 == players else seat + 1
 
 
