@@ -6,8 +6,6 @@ from typing import Any
 import pyspiel
 
 import cardcore as cc
-from bench.deals import POSITIONS as POSITIONS
-from bench.deals import positions as positions
 from bench.versus.timing import Workload
 
 ROLLOUTS = "OpenSpiel's C++ rollouts"

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import cardcore as cc
 from bench.compiled import ROLLOUTS, MeanReturns
+from bench.deals import positions
 from bench.versus import peer
 from bench.versus.timing import Comparison, Workload
 
@@ -23,7 +24,7 @@ def rollouts(mean_returns: MeanReturns, states: Sequence[cc.State]) -> Workload:
 
 
 def comparisons() -> Iterator[Comparison]:
-    dealt = peer.positions(cc.Hearts.preset("openspiel", passing=False))
+    dealt = positions(cc.Hearts.preset("openspiel", passing=False))
     for compiler, build in ROLLOUTS.items():
         yield Comparison(
             f"Hearts rollouts with a policy of one's own, in {compiler}",

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 import cardcore as cc
-from bench.versus.peer import mirror, positions
+from bench.deals import positions
+from bench.versus.peer import mirror
 from bench.versus.timing import Comparison
 from bench.versus_ismcts import PEER_UCT, peer_bot
 from cardcore.bots._ismcts import IsmctsBot
