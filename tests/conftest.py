@@ -1,3 +1,5 @@
+import signal
+
 from hypothesis import HealthCheck, settings
 
 # Seeded, with no database and no clock, so that a run does not depend on the last or on the load.
@@ -13,3 +15,6 @@ settings.register_profile(
     "hunt", settings.get_profile("seeded"), derandomize=False, max_examples=3000
 )
 settings.load_profile("seeded")
+
+# A shell starts a background job with SIGINT ignored, and child processes would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -55,7 +55,6 @@ def test_long_calls_answer_ctrl_c_and_let_other_threads_run(call):
     code = f"""
 import os, signal, threading
 import cardcore as cc
-signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.alarm(60)
 state = cc.FourAFour().deal(0)
 try:
