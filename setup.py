@@ -35,7 +35,7 @@ FLAGS = ["-O1", "-g"] if CHECKED else ["-O3", "-g0"]
 FLAGS += ["-fno-strict-aliasing"]
 # Without this, gcc copies and clears a state with `rep movs`, which is slow to start.
 LIBRARY_COPIES = "-mstringop-strategy=libcall"
-AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
+AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
 AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl"]
 CPU_PATHS: dict[str, list[str]] = {"baseline": []}
 if sysconfig.get_platform().endswith("x86_64") and platform.machine() == "x86_64":

@@ -8,5 +8,10 @@ from setuptools import Extension, setup
 
 import cardcore as cc
 
-module = Extension("rollout_cython", ["rollout_cython.pyx"], include_dirs=[cc.get_include()])
+module = Extension(
+    "rollout_cython",
+    ["rollout_cython.pyx"],
+    include_dirs=[cc.get_include()],
+    extra_compile_args=["-O3", "-march=native"],  # for this CPU, as Numba compiles
+)
 setup(ext_modules=cythonize([module], include_path=[cc.get_include()], build_dir="build"))

@@ -9,7 +9,8 @@ from cardcore.errors import OptionError, quote
 
 cdef extern from *:
     """
-    /* The builtin also asks whether the operating system saves the wide registers. */
+    /* The builtin also asks whether the operating system saves the wide registers. Older compilers
+       cannot ask for lzcnt, which every CPU with AVX2 has. */
     static int cardcore_best_path(void) {
     #ifdef __x86_64__
         __builtin_cpu_init();

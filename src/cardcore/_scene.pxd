@@ -1,4 +1,5 @@
 cimport cython
+from cpython.object cimport PyObject
 from libc.stdint cimport uint8_t
 
 from cardcore._engine cimport Engine
@@ -19,6 +20,9 @@ cdef struct Course:
 @cython.no_gc
 cdef class Scene:
     cdef Engine engine
+    # State's `is_over`: True or False, borrowed. It is here since the freelist needs a State to be
+    # no larger than a Scene.
+    cdef PyObject* over_slot
     cdef Course course
 
 

@@ -23,8 +23,9 @@ from cardcore.moveset cimport MAX_MOVES, MOVE_WORDS, MoveSet, count_moves, has_m
 from cardcore.rng cimport FOR_CUT, FOR_DEAL, Rng, seed_rng
 from cardcore.rules.generic cimport MAX_LENGTH, AnyPosition
 from cardcore.rules.passing cimport picked_by
-from cardcore.rules.turn cimport Shape
+from cardcore.rules.turn cimport PHASE_OVER, Shape
 from cardcore.sealed cimport seal
+from cardcore.slot cimport Py_False, Py_True, PyMemberDef, add_slot
 
 from cardcore._hands import read_hands
 from cardcore.errors import IllegalMove
@@ -114,6 +115,7 @@ cdef class State(Scene):
         self.course.moves[self.course.length] = move_id
         self.course.length += 1
         self.engine.rules.play(&self.course.position, move_id, &self.course.legal)
+        note_if_over(self, &self.course)
 
     def undo(self):
         """Take back the last move and return it. Raises `IndexError` at the start."""
@@ -205,6 +207,22 @@ cdef class State(Scene):
 
 seal(State)
 
+# Every turn of a Python loop reads `is_over`.
+cdef PyMemberDef over_member
+cdef State blank = State.__new__(State)
+add_slot(
+    State,
+    &over_member,
+    "is_over",
+    <char*>&blank.over_slot - <char*><PyObject*>blank,
+    "Whether the deal is over.",
+)
+blank = None
+
+
+cdef inline void note_if_over(State state, const Course* course) noexcept:
+    state.over_slot = Py_True if course.position.turn.phase == PHASE_OVER else Py_False
+
 
 cdef CardSet pile_of(State state, int index):
     return new_card_set(state.engine.deck, state.engine.rules.pile(&state.course.position, index))
@@ -221,6 +239,7 @@ cdef void catch_up(State state) noexcept:
     cdef Course* course = &state.course
     state.engine.rules.replay(&course.position, &course.deal, course.moves, course.length, NULL)
     course.legal = state.engine.rules.legal_moves(&course.position)
+    note_if_over(state, course)
 
 
 cdef list list_of_moves(MoveSet moves):
@@ -240,6 +259,7 @@ cdef list list_of_moves(MoveSet moves):
 cdef State state_from_course(Engine game, const Course* course):
     cdef State state = State.__new__(State)
     state.engine = game
+    note_if_over(state, course)
     state.course = course[0]
     return state
 
