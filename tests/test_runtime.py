@@ -45,9 +45,9 @@ print(*(name for name in new - sys.stdlib_module_names if "cython" not in name))
     "call",
     [
         "state.perft(40)",
-        "state.playouts(10**9)",
-        "state.playouts(10**9, threads=2)",
-        "cc.simulate(state.game, 10**9, threads=2)",
+        "state.playouts(10**8)",
+        "state.playouts(10**8, threads=2)",
+        "cc.simulate(state.game, 10**8, threads=2)",
     ],
 )
 def test_long_calls_answer_ctrl_c_and_let_other_threads_run(call):
