@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from textwrap import fill
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
@@ -15,7 +16,7 @@ COLOURS = {"baseline": "#9db8d2", "avx2": "#2b6cb0", "avx512": "#17365d"}
 def draw_chart(results: ResultsByPath, machine: Mapping[str, str], file: Path) -> None:
     rows = [row for row in zip(*results.values(), strict=True) if "OpenSpiel" in row[0].against]
     rows.sort(key=lambda row: row[-1].ratio)
-    chart = Figure(figsize=(9, 1.3 + 0.22 * len(rows) * len(results)), layout="constrained")
+    chart = Figure(figsize=(9, 1.3 + 0.19 * len(rows) * len(results)), layout="constrained")
     axes = chart.subplots()
     height = 0.8 / len(results)
     for index, path in enumerate(results):
@@ -28,9 +29,10 @@ def draw_chart(results: ResultsByPath, machine: Mapping[str, str], file: Path) -
     axes.set_xlim(1, 2 * axes.get_xlim()[1])
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}×"))
     axes.xaxis.set_minor_locator(NullLocator())
-    axes.set_yticks(range(len(rows)), [row[0].work for row in rows])
+    axes.set_yticks(range(len(rows)), [fill(row[0].work, 46) for row in rows], fontsize=9)
     axes.set_xlabel(f"one thread, {machine['CPU']}; logarithmic scale")
     axes.set_title(f"Speed as a multiple of OpenSpiel {machine['OpenSpiel']}", loc="left")
+    axes.margins(y=0.01)
     axes.spines[["top", "right"]].set_visible(False)
     axes.legend(title="CPU path", loc="lower right", frameon=False)
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "cardcore"}):

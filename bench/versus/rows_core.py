@@ -101,7 +101,7 @@ def four_a_four_playouts() -> Workload:
 
 def comparisons() -> Iterator[Comparison]:
     yield Comparison(
-        "4A4 playouts",
+        "4A4 playouts, beside a different game",
         "moves",
         four_a_four_playouts(),
         "C++ rollouts of OpenSpiel's dou_dizhu",

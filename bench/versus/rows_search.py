@@ -35,6 +35,6 @@ def comparison(work: str, game: cc.Hearts, moves: int) -> Comparison:
 
 
 def comparisons() -> Iterator[Comparison]:
-    yield comparison("Hearts `ismcts`, first trick", cc.Hearts(passing=False), 1)
-    yield comparison("Hearts `ismcts`, seventh trick", cc.Hearts(passing=False), 24)
-    yield comparison("Hearts `ismcts`, second trick after a pass", cc.Hearts(), 16)
+    yield comparison("Hearts ismcts, first trick", cc.Hearts(passing=False), 1)
+    yield comparison("Hearts ismcts, seventh trick", cc.Hearts(passing=False), 24)
+    yield comparison("Hearts ismcts, second trick after a pass", cc.Hearts(), 16)

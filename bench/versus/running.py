@@ -1,21 +1,16 @@
-"""Finds the rows of the table, and measures them on a CPU path."""
+"""Measures the rows of the table on a CPU path."""
 
 import importlib
 import multiprocessing
 import os
-import pkgutil
 import sys
 from concurrent.futures import ProcessPoolExecutor
 
-import bench.versus
 import cardcore as cc
 from bench.versus.timing import Result, measure
 
-AREAS = [
-    module.name.removeprefix("rows_")
-    for module in pkgutil.iter_modules(bench.versus.__path__)
-    if module.name.startswith("rows_")
-]
+# Each has a module rows_<area>.py. They are in the order of the table.
+AREAS = ["playouts", "core", "views", "batch", "compiled", "search"]
 
 
 def measure_here(areas: list[str], pairs: int) -> list[Result]:
