@@ -90,7 +90,7 @@ def test_numpy_values_and_letter_case_are_made_canonical():
         (lambda: cc.Hearts(no_trick_bonus=-27), "from -26 to 0, not -27"),
         (lambda: cc.Hearts(target=0), "target must be a whole number from 1"),
         (lambda: cc.Quinto(target=True), "target must be a whole number"),
-        (lambda: cc.Quinto(target=10**5000), "too long to print"),
+        (lambda: cc.Quinto(target=10**5000), "target must be a whole number .{,120}$"),
         (lambda: cc.JinxHearts(players=7), "players must be a whole number from 2 to 6, not 7"),
         (lambda: cc.JinxHearts(players=3.0), "players must be a whole number"),
     ],

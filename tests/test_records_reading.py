@@ -1,6 +1,7 @@
 """Files as people save them, damaged files, and the limits."""
 
 import bz2
+import functools
 import gzip
 import io
 import json
@@ -16,6 +17,8 @@ from cardcore._records import source, splitter
 from cardcore._records.reading import Fault, scan_records
 from record_samples import LINES, RECORDS, STATES, TEXT, changed, saved
 
+# Without the time in it, the data gives a test the same id in every process.
+gzipped = functools.partial(gzip.compress, mtime=0)
 PRETTY = [json.dumps(record, indent=2) + "\n" for record in RECORDS]
 WITH_SYMBOLS = TEXT.replace("2C", "2♣\ufe0f").replace("3C", "3🍀")
 
@@ -42,9 +45,9 @@ FILES = {
     "pretty records": "".join(PRETTY),
     "repeated keys that agree": TEXT.replace('"format": 1', '"format": 1, "format": 1.0'),
     "repeated unknown keys": TEXT.replace('"format"', '"x": 1, "x": 2, "format"'),
-    "gzip": gzip.compress(TEXT.encode()),
-    "joined gzips": b"".join(gzip.compress(line.encode()) for line in LINES),
-    "gzip of a UTF-16 array": gzip.compress(json.dumps(RECORDS, indent=1).encode("utf-16")),
+    "gzip": gzipped(TEXT.encode()),
+    "joined gzips": b"".join(gzipped(line.encode()) for line in LINES),
+    "gzip of a UTF-16 array": gzipped(json.dumps(RECORDS, indent=1).encode("utf-16")),
 }
 every_file = pytest.mark.parametrize("content", FILES.values(), ids=FILES)
 
@@ -83,7 +86,7 @@ def test_a_long_line_may_be_split_anywhere(length, tmp_path, monkeypatch):
     assert list(cc.read_records(saved(tmp_path, json.dumps(records)))) == STATES
 
 
-@pytest.mark.parametrize("content", ["", "\ufeff", " \n\n", "[]", gzip.compress(b"")])
+@pytest.mark.parametrize("content", ["", "\ufeff", " \n\n", "[]", gzipped(b"")])
 def test_an_empty_file_has_no_deals(content, tmp_path):
     assert list(cc.read_records(saved(tmp_path, content))) == []
 
@@ -113,8 +116,8 @@ FAULTS = [
     ('{"x": ' + "9" * 5000 + "}", "line 1: the record has a number with too many digits"),
     ((LINES[0] + '{"x": "é"}').encode("latin-1"), "line 2: the text is neither UTF-8 nor UTF-16"),
     (TEXT.encode("utf-16") + b"{", "line 6: the text is neither UTF-8 nor UTF-16, or is cut off"),
-    (gzip.compress(TEXT.encode())[:-8], "line 6: the gzip data is cut off"),
-    (gzip.compress(TEXT.encode())[:-8] + bytes(8), "line 6: the gzip data is damaged"),
+    (gzipped(TEXT.encode())[:-8], "line 6: the gzip data is cut off"),
+    (gzipped(TEXT.encode())[:-8] + bytes(8), "line 6: the gzip data is damaged"),
     (b"\x1f\x8b", "line 1: the gzip data is cut off"),
     (bz2.compress(TEXT.encode()), "line 1: the file is packed with bzip2"),
     ('{"x":' + "[" * 100 + "]" * 100 + "}", "line 1: the record is nested more than 100 deep"),
@@ -149,8 +152,8 @@ def test_reading_goes_on_after_each_kind_of_wrong_line(tmp_path):
 @pytest.mark.parametrize(
     "content",
     [
-        gzip.compress(json.dumps(RECORDS).encode()) + b"\xb6",
-        gzip.compress(json.dumps(RECORDS).encode())[:-8],
+        gzipped(json.dumps(RECORDS).encode()) + b"\xb6",
+        gzipped(json.dumps(RECORDS).encode())[:-8],
         json.dumps(RECORDS).encode("utf-16") + b"\xb6",
     ],
     ids=["after gzip", "in gzip", "in UTF-16"],
@@ -231,8 +234,8 @@ BOMBS = [
 def test_gzip_bombs_are_refused_under_a_cap_on_memory_and_time(tmp_path):
     paths = []
     for index, (start, filler, _) in enumerate(BOMBS):
-        block = gzip.compress(filler.encode() * (2**20 // len(filler)), 6)
-        paths.append(saved(tmp_path, gzip.compress(start.encode()) + block * 1000, f"{index}.gz"))
+        block = gzipped(filler.encode() * (2**20 // len(filler)), 6)
+        paths.append(saved(tmp_path, gzipped(start.encode()) + block * 1000, f"{index}.gz"))
     done = subprocess.run(
         [sys.executable, "-c", CAPPED_SCAN, *paths], capture_output=True, text=True
     )

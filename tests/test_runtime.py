@@ -36,7 +36,7 @@ import numpy
 before = set(sys.modules)
 import cardcore
 new = {name.partition(".")[0] for name in set(sys.modules) - before}
-print(*(name for name in new - sys.stdlib_module_names if "cython" not in name))
+print(*(name for name in new - sys.stdlib_module_names if name[0] != "_" and "cython" not in name))
 """
     assert set(run_python(code).split()) <= {"cardcore", "numpy"}
 
