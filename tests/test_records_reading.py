@@ -231,6 +231,7 @@ BOMBS = [
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the caps are Linux's")
+@pytest.mark.measures_memory
 def test_gzip_bombs_are_refused_under_a_cap_on_memory_and_time(tmp_path):
     paths = []
     for index, (start, filler, _) in enumerate(BOMBS):
