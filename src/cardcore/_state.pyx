@@ -104,18 +104,7 @@ cdef class State(Scene):
 
         An illegal one raises `IllegalMove`, which names the rule, and changes nothing.
         """
-        cdef long move_id = -1
-        cdef int overflow
-        if type(move) is int:
-            move_id = PyLong_AsLongAndOverflow(move, &overflow)
-        if not 0 <= move_id < self.engine.shape.num_moves:
-            move_id = read_move(self.engine, move)
-        if not has_move(&self.course.legal, move_id):
-            raise refusal_of(self, move_id)
-        self.course.moves[self.course.length] = move_id
-        self.course.length += 1
-        self.engine.rules.play(&self.course.position, move_id, &self.course.legal)
-        note_if_over(self, &self.course)
+        make_move(self, move)
 
     def undo(self):
         """Take back the last move and return it. Raises `IndexError` at the start."""
@@ -224,6 +213,22 @@ cdef inline void note_if_over(State state, const Course* course) noexcept:
     state.over_slot = Py_True if course.position.turn.phase == PHASE_OVER else Py_False
 
 
+cdef inline int make_move(State state, object move) except -1:
+    cdef long move_id = -1
+    cdef int overflow
+    if type(move) is int:
+        move_id = PyLong_AsLongAndOverflow(move, &overflow)
+    if not 0 <= move_id < state.engine.shape.num_moves:
+        move_id = read_move(state.engine, move)
+    if not has_move(&state.course.legal, move_id):
+        raise refusal_of(state, move_id)
+    state.course.moves[state.course.length] = move_id
+    state.course.length += 1
+    state.engine.rules.play(&state.course.position, move_id, &state.course.legal)
+    note_if_over(state, &state.course)
+    return 0
+
+
 cdef CardSet pile_of(State state, int index):
     return new_card_set(state.engine.deck, state.engine.rules.pile(&state.course.position, index))
 
@@ -310,5 +315,5 @@ def replayed(game, hands, number, totals, moves):
         deal.hands[seat] = masks[seat]
     state = new_state(engine, &deal, NULL, 0)
     for move in moves:
-        state.play(move)
+        make_move(state, move)
     return state
