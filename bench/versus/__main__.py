@@ -16,7 +16,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bench.versus", description=__doc__)
     parser.add_argument("areas", nargs="*", metavar="AREA", help=f"some of: {' '.join(AREAS)}")
     parser.add_argument("--cpu", choices=paths, action="append", help="only this path")
-    parser.add_argument("--pairs", type=int, default=21, help="pairs of runs for each row")
+    parser.add_argument("--pairs", type=int, default=41, help="pairs of runs for each row")
     parser.add_argument("--json", type=Path, metavar="FILE", help="also write the results as JSON")
     parser.add_argument("--chart", type=Path, metavar="FILE", help="also draw them: .svg or .png")
     args = parser.parse_args()
