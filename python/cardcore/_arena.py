@@ -3,7 +3,7 @@
 import math
 from array import array
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass
@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from cardcore._arguments import read_int, read_seed
 from cardcore._contest import IN_FLIGHT, Contest, Player, PlayerError, sides_of
 from cardcore._game import Game
+from cardcore._lists import is_list
 from cardcore._records import write_records
 from cardcore._records.reading import Path
 from cardcore._state import State
@@ -153,7 +154,7 @@ def arena(
 
 
 def _one_for_each_side(game: Game, items: Iterable[_Item], what: str) -> tuple[_Item, ...]:
-    if isinstance(items, str | bytes | Mapping | Set) or not isinstance(items, Iterable):
+    if not is_list(items):
         raise TypeError(f"{what} must be a list, not {quote(items)}")
     sides = sides_of(game)
     given = tuple(islice(items, sides + 1))

@@ -10,6 +10,7 @@ from cardcore._arguments import read_int
 from cardcore._cardset import CardSet
 from cardcore._decks import words
 from cardcore._impossible import explain_impossible
+from cardcore._lists import is_list
 from cardcore._testimony import DealIsOver, fitting_view
 from cardcore._view import View
 from cardcore.errors import NotationError, quote
@@ -80,10 +81,6 @@ def _as_bytes(history: History) -> tuple[bytes, bytes]:
     return bytes([seat for seat, _ in history]), bytes([move for _, move in history])
 
 
-def _is_list(items: object) -> bool:
-    return isinstance(items, Iterable) and not isinstance(items, str | bytes | Mapping | Set)
-
-
 def _read_picks(game: Game, passed: Cards) -> bytes:
     """Keep the order of the cards, if they come in one."""
     in_order: Iterable[object]
@@ -99,18 +96,18 @@ def _read_picks(game: Game, passed: Cards) -> bytes:
 
 
 def _read_sizes(game: Game, sizes: Sequence[SupportsIndex]) -> tuple[int, ...]:
-    if not _is_list(sizes):
+    if not is_list(sizes):
         raise TypeError(f"sizes must be a list of ints, not {type(sizes).__name__}")
     given = islice(sizes, game.players + 1)
     return tuple(read_int(size, "a hand's size", 0, game.num_cards) for size in given)
 
 
 def _read_history(game: Game, moves: Moves) -> History:
-    if not _is_list(moves):
+    if not is_list(moves):
         raise TypeError(f"moves must be a list of (seat, move) pairs, not {type(moves).__name__}")
     history = []
     for index, pair in enumerate(islice(moves, game.max_length + 1)):
-        items = tuple(islice(pair, 3)) if _is_list(pair) else ()
+        items = tuple(islice(pair, 3)) if is_list(pair) else ()
         if len(items) != 2:
             raise TypeError(f"moves[{index}] must be a (seat, move) pair, not {quote(pair)}")
         try:

@@ -1,10 +1,10 @@
 """Reads the hands of a deal, and says what is wrong with them."""
 
-from collections.abc import Iterable, Mapping, Set
 from itertools import islice
 
 from cardcore._cardset import card_set
 from cardcore._decks import Deck
+from cardcore._lists import is_list
 from cardcore._names import plain_deal
 from cardcore.errors import NotationError
 
@@ -16,7 +16,7 @@ def read_hands(
     sizes_wanted = [hand_size] * (players - long_hands) + [hand_size + 1] * long_hands
     if masks := plain_deal(hands, deck._ids, sizes_wanted):
         return masks
-    if isinstance(hands, str | bytes | Mapping | Set) or not isinstance(hands, Iterable):
+    if not is_list(hands):
         raise TypeError(f"hands must be a list of {players} hands, not {type(hands).__name__}")
     given = list(islice(hands, players + 1))
     if len(given) != players:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable
 from itertools import combinations, islice
 from typing import TYPE_CHECKING
 
+from cardcore._lists import is_list
 from cardcore.errors import NotationError
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 def read_piles(game: Game, piles: Iterable[Cards]) -> list[int]:
     """Return a mask for each hand, and one for the face-down cards."""
     wanted = f"{game.players + 1} piles (the hands, then the face-down cards)"
-    if isinstance(piles, str | bytes | Mapping | Set) or not isinstance(piles, Iterable):
+    if not is_list(piles):
         raise TypeError(f"masks must be a list of {wanted}, not {type(piles).__name__}")
     given = list(islice(piles, game.players + 2))
     if len(given) != game.players + 1:
