@@ -43,6 +43,7 @@ from cardcore.rules.turn cimport (
     Shape,
     Turn,
     end_deal,
+    left_of,
     pack,
     pack_turn,
 )
@@ -86,20 +87,16 @@ cdef inline Shape shape(const FourAFourPosition* position) noexcept nogil:
     return Shape(PLAYERS, NUM_CARDS, SHORT_HAND, long_hands=2, num_moves=NUM_MOVES, score_sign=1)
 
 
-cdef inline int left_of(int seat) noexcept nogil:
-    return (seat + 1) & (PLAYERS - 1)
-
-
 cdef inline void deal_spare_cards(Deal* deal, Rng* rng) noexcept nogil:
     """The two cards that do not go round evenly go to the two seats after the dealer."""
-    cdef int first = left_of(dealer_of(deal, PLAYERS))
+    cdef int first = left_of(dealer_of(deal, PLAYERS), PLAYERS)
     cdef Mask spare = bits_below(NUM_CARDS)
     cdef int seat, card
     for seat in range(PLAYERS):
         spare ^= deal.hands[seat]
     card = highest_bit(spare) if random_below(rng, 2) else lowest_bit(spare)
     deal.hands[first] |= bit(card)
-    deal.hands[left_of(first)] |= spare ^ bit(card)
+    deal.hands[left_of(first, PLAYERS)] |= spare ^ bit(card)
 
 
 cdef inline void lead_anew(FourAFourPosition* position, int seat) noexcept nogil:
@@ -188,7 +185,7 @@ cdef inline void play_combination(FourAFourPosition* position, int move) noexcep
     position.passes = 0
     if goes_out(position, after_playing(position.holdings[position.turn.player], move)):
         return
-    position.turn.player = left_of(position.last_player)
+    position.turn.player = left_of(position.last_player, PLAYERS)
     if position.options.forks and move < FIRST_SINGLE + RANK_SMALL_JOKER:
         forker = other_holder(position, 2)
         if forker != NOBODY:
@@ -219,12 +216,12 @@ cdef inline void play(FourAFourPosition* position, int move) noexcept nogil:
             lead_anew(position, position.last_player)
         else:
             position.passes += 1
-            position.turn.player = left_of(position.turn.player)
+            position.turn.player = left_of(position.turn.player, PLAYERS)
     elif move != PASS:
         fork_or_hook(position, move)
     elif position.turn.phase == PHASE_FORK:
         position.turn.phase = PHASE_PLAY
-        position.turn.player = left_of(position.last_player)
+        position.turn.player = left_of(position.last_player, PLAYERS)
     else:
         lead_anew(position, position.last_player)
 
