@@ -3,10 +3,10 @@
 The threads live for one call, so there is no pool to shut down or to lose in a fork.
 """
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport free, malloc
-from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
+from cardcore.clock cimport clock_now
 from cardcore.interrupt cimport check_interrupt
 
 cdef extern from "<pthread.h>" nogil:
@@ -20,7 +20,7 @@ cdef extern from * nogil:
     uint64_t fetch_and_add "__atomic_fetch_add"(uint64_t* counter, uint64_t amount, int order)
 
 # Taking the GIL can mean a wait of 5 ms, so Ctrl-C is not looked for after every chunk.
-cdef double SECONDS_BETWEEN_CHECKS = 0.05
+cdef int64_t NANOSECONDS_BETWEEN_CHECKS = 50_000_000
 
 cdef struct Work:
     Job job
@@ -28,12 +28,6 @@ cdef struct Work:
     uint64_t total
     uint64_t chunk
     uint64_t taken
-
-
-cdef double now() noexcept nogil:
-    cdef timespec time
-    clock_gettime(CLOCK_MONOTONIC, &time)
-    return time.tv_sec + 1e-9 * time.tv_nsec
 
 
 cdef bint do_next_chunk(Work* work) noexcept nogil:
@@ -51,11 +45,11 @@ cdef void* help_with(void* work) noexcept nogil:
 
 
 cdef int lead(Work* work, bint interruptible) except -1 nogil:
-    cdef double last_check = now()
+    cdef int64_t last_check = clock_now()
     while do_next_chunk(work):
-        if interruptible and now() - last_check > SECONDS_BETWEEN_CHECKS:
+        if interruptible and clock_now() - last_check > NANOSECONDS_BETWEEN_CHECKS:
             check_interrupt()
-            last_check = now()
+            last_check = clock_now()
     return 0
 
 

@@ -2,8 +2,8 @@
 """How long a bot may search: a number of simulations, and a time. Either may be all but endless."""
 
 from libc.stdint cimport int64_t
-from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
+from cardcore.clock cimport clock_now
 from cardcore.interrupt cimport check_interrupt
 
 cdef enum:
@@ -16,12 +16,6 @@ cdef struct Budget:
     int64_t started
     int64_t done  # simulations so far
     int64_t elapsed  # when the clock was last read; always 0 if there is no time limit
-
-
-cdef inline int64_t clock_now() noexcept nogil:
-    cdef timespec now
-    clock_gettime(CLOCK_MONOTONIC, &now)
-    return <int64_t>now.tv_sec * 1000000000 + now.tv_nsec
 
 
 cdef inline Budget start_budget(int64_t simulations, int64_t nanoseconds) noexcept nogil:
