@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, SupportsIndex
 
 from cardcore._game import Game
+from cardcore._printable import printable
 from cardcore._state import State
 from cardcore._view import View
 from cardcore.errors import quote
@@ -58,7 +59,7 @@ def describe_exception(error: BaseException) -> str:
     frames = traceback.extract_tb(error.__traceback__)[1:]
     if frames and not frames[-1].filename.startswith("<frozen"):
         cause += f" ({frames[-1].filename}, line {frames[-1].lineno})"
-    return cause if cause.isprintable() else ascii(cause)[1:-1]
+    return printable(cause)
 
 
 def take_turn(state: State, seat: int, player: Player, name: str, index: int) -> None:

@@ -2,6 +2,8 @@
 
 import reprlib
 
+from cardcore._printable import printable
+
 __all__ = ["IllegalMove", "NotationError", "OptionError", "RecordError", "SearchLimit"]
 
 
@@ -36,7 +38,6 @@ _SHORT.maxlevel = 2
 def quote(value: object) -> str:
     """Show a user's value in a message: short, and with control characters escaped."""
     try:
-        text = _SHORT.repr(value)
+        return printable(_SHORT.repr(value))
     except ValueError:
         return "a number too long to print"
-    return text if text.isprintable() else text.encode("unicode_escape").decode("ascii")

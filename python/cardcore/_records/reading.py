@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import NamedTuple
 
+from cardcore._printable import printable
 from cardcore._records.record import from_record
 from cardcore._records.source import Unreadable, read_lines
 from cardcore._records.splitter import Broken, Splitter
@@ -92,8 +93,3 @@ def _fault(path: str, splitter: Splitter, cause: str) -> Fault:
 def shown_path(path: str) -> str:
     """A file's name for a message: whole, but with control characters escaped."""
     return "standard input" if path == "-" else printable(path)
-
-
-def printable(text: str) -> str:
-    """Escape the characters that a terminal would obey or could not show."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

@@ -14,8 +14,8 @@ import numpy as np
 from cardcore._arena import MAX_DEALS, ArenaResult
 from cardcore._contest import IN_FLIGHT, Contest, Outcome, PlayerError, sides_of
 from cardcore._limits import MAX_THREADS
+from cardcore._printable import printable
 from cardcore._records import write_records
-from cardcore._records.reading import printable
 from cardcore._state import State
 from cardcore.cli import _options as options
 from cardcore.cli import _output as output

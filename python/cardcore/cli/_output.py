@@ -11,7 +11,7 @@ from rich.table import Table
 
 from cardcore._game import Game
 from cardcore._options import Value
-from cardcore._records.reading import printable
+from cardcore._printable import printable
 
 
 class Status(IntEnum):

@@ -10,7 +10,7 @@ from cardcore._contest import sides_of
 from cardcore._game import Game
 from cardcore._games import FourAFour, JinxHearts, Quinto
 from cardcore._games.quinto import Cut
-from cardcore._records.reading import printable
+from cardcore._printable import printable
 from cardcore._state import State
 from cardcore._view import View
 from cardcore.cli import _output as output
