@@ -34,7 +34,9 @@ DIRECTIVES = {
 FLAGS = ["-O1", "-g"] if CHECKED else ["-O3", "-g0"]
 FLAGS += ["-fno-strict-aliasing"]
 # Without this, gcc copies and clears a state with `rep movs`, which is slow to start.
-LIBRARY_COPIES = "-mstringop-strategy=libcall"
+LIBRARY_COPIES = ["-mstringop-strategy=libcall"]
+# With AVX-512, gcc copies a position 64 bytes at a time, which costs a search a fifth of its speed.
+NARROW_COPIES = ["-mmove-max=256", "-mstore-max=256"]
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
 AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl"]
 CPU_PATHS: dict[str, list[str]] = {"baseline": []}
@@ -106,15 +108,17 @@ class BuildExt(build_ext):
         self.parallel = self.parallel or os.cpu_count()
 
     def build_extensions(self) -> None:
-        if self.accepts_flag(LIBRARY_COPIES):
-            for module in self.extensions:
-                if not is_kernel(module):
-                    module.extra_compile_args = [*module.extra_compile_args, LIBRARY_COPIES]
+        classes = [module for module in self.extensions if not is_kernel(module)]
+        widest_kernels = [module for module in self.extensions if ".avx512." in module.name]
+        self.add_if_accepted(LIBRARY_COPIES, classes)
+        self.add_if_accepted(NARROW_COPIES, widest_kernels)
         super().build_extensions()
 
-    def accepts_flag(self, flag: str) -> bool:
-        probe = [*self.compiler.compiler_so, flag, "-Werror", "-fsyntax-only", "-xc", os.devnull]
-        return subprocess.run(probe, capture_output=True).returncode == 0
+    def add_if_accepted(self, flags: list[str], modules: list[Extension]) -> None:
+        probe = [*self.compiler.compiler_so, *flags, "-Werror", "-fsyntax-only", "-xc", os.devnull]
+        if subprocess.run(probe, capture_output=True).returncode == 0:
+            for module in modules:
+                module.extra_compile_args = [*module.extra_compile_args, *flags]
 
     def copy_extensions_to_source(self) -> None:
         # No __init__.py goes there: a tool that walks packages would import a kernel that the
