@@ -1,7 +1,7 @@
 # cython: language_level=3, cdivision=True
 """Sets of up to 64 things as the bits of one word."""
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 ctypedef uint64_t Mask
 
@@ -22,6 +22,20 @@ cdef extern from * nogil:
     #endif
     }
 
+    /* Each macro doubles the table, for one more bit that may be set. */
+    #define CARDCORE_UP_TO_0(higher) higher, (higher) << 4
+    #define CARDCORE_UP_TO_1(higher) CARDCORE_UP_TO_0(higher), CARDCORE_UP_TO_0((higher) << 4 | 1)
+    #define CARDCORE_UP_TO_2(higher) CARDCORE_UP_TO_1(higher), CARDCORE_UP_TO_1((higher) << 4 | 2)
+    #define CARDCORE_UP_TO_3(higher) CARDCORE_UP_TO_2(higher), CARDCORE_UP_TO_2((higher) << 4 | 3)
+    #define CARDCORE_UP_TO_4(higher) CARDCORE_UP_TO_3(higher), CARDCORE_UP_TO_3((higher) << 4 | 4)
+    #define CARDCORE_UP_TO_5(higher) CARDCORE_UP_TO_4(higher), CARDCORE_UP_TO_4((higher) << 4 | 5)
+    #define CARDCORE_UP_TO_6(higher) CARDCORE_UP_TO_5(higher), CARDCORE_UP_TO_5((higher) << 4 | 6)
+    #define CARDCORE_UP_TO_7(higher) CARDCORE_UP_TO_6(higher), CARDCORE_UP_TO_6((higher) << 4 | 7)
+    static inline uint32_t cardcore_bits_of_byte(uint8_t byte) {
+        static const uint32_t table[256] = {CARDCORE_UP_TO_7(0u)};
+        return table[byte];
+    }
+
     #ifdef __BMI2__
     /* AMD's CPUs before Zen 3 have pdep, but take hundreds of cycles over it. */
     #define cardcore_has_fast_pdep() \\
@@ -34,6 +48,8 @@ cdef extern from * nogil:
     """
     const Mask EACH_BYTE "0x0101010101010101ULL"
     int count_bits "cardcore_count_bits"(Mask mask) noexcept
+    # The indexes of a byte's set bits, one to a nibble, lowest first.
+    uint32_t bits_of_byte "cardcore_bits_of_byte"(uint8_t byte) noexcept
     bint has_fast_pdep "cardcore_has_fast_pdep"() noexcept
     Mask pdep "cardcore_pdep"(Mask bits, Mask mask) noexcept
     # These need a mask that is not empty.
@@ -77,7 +93,5 @@ cdef inline int nth_bit(Mask mask, int n) noexcept nogil:
     # The product makes each byte the sum of itself and all lower bytes.
     cdef Mask so_far = ((in_nibbles + (in_nibbles >> 4)) & 0x0F * EACH_BYTE) * EACH_BYTE
     cdef int shift = 8 * first_byte_above(so_far, n)
-    # The same again within that byte, with its bits spread one to a byte.
-    cdef Mask spread = (mask >> shift & 0xFF) * EACH_BYTE & 0x8040201008040201ULL
-    cdef Mask in_byte = ((spread + 0x7F * EACH_BYTE) >> 7 & EACH_BYTE) * EACH_BYTE
-    return shift + first_byte_above(in_byte, n - (so_far << 8 >> shift & 0xFF))
+    cdef int left = n - (so_far << 8 >> shift & 0xFF)
+    return shift + (bits_of_byte(<uint8_t>(mask >> shift)) >> 4 * left & 7)
