@@ -6,6 +6,7 @@ from enum import StrEnum
 from cardcore._decks import words
 from cardcore._state import State
 from cardcore._view import View
+from cardcore.cli._output import counted
 from cardcore.errors import IllegalMove, NotationError
 from cardcore.phase import Phase
 
@@ -76,5 +77,5 @@ def _picks_in(line: str, view: View) -> list[int]:
         cards = [view.game.parse_card(name) for name in words(line)]
     view.game.cards(cards)  # refuses a card that is named twice
     if not 0 < len(cards) <= left:
-        raise ValueError(f"name {left} card{'s' * (left > 1)} to pass, not {len(cards)}")
+        raise ValueError(f"name {counted(left, 'card')} to pass, not {len(cards)}")
     return cards
