@@ -1,14 +1,12 @@
 """What earlier releases wrote still opens whole. The files in stored/ are never rewritten.
 
-format-1.jsonl has records. format-1.pickle has a list of (object, facts), where the facts are plain
+format-1.jsonl has records. Each pickle has a list of (object, facts), where the facts are plain
 data that the release which wrote the file read from the object.
 """
 
 import json
 import pickle
 from pathlib import Path
-
-import pytest
 
 import cardcore as cc
 
@@ -38,6 +36,9 @@ def facts_of(item):
             return {"names": item.names, "returns": item.returns.tolist(), "seed": item.seed}
         case cc.Solution():
             return {"value": item.value, "move_values": item.move_values, "nodes": item.nodes}
+        case cc.PlayerError():
+            where = {"name": item.name, "index": item.index, "seat": item.seat}
+            return {"message": str(item), **where, "record": item.record}
         case _:
             return {"class": type(item).__name__, "repr": repr(item)}
 
@@ -52,10 +53,9 @@ def test_format_1_records():
         assert record.items() <= state.to_record().items()
 
 
-@pytest.mark.parametrize("path", sorted(STORED.glob("*.pickle")), ids=lambda path: path.name)
-def test_pickles(path):
-    stored = pickle.loads(path.read_bytes())
+def test_pickles():
+    stored = [pair for path in STORED.glob("*.pickle") for pair in pickle.loads(path.read_bytes())]
     kinds = {cc.Hearts, cc.CardSet, cc.State, cc.View, cc.Batch, cc.Match, cc.ArenaResult}
-    assert kinds <= {type(item) for item, _ in stored}
+    assert kinds | {cc.PlayerError} <= {type(item) for item, _ in stored}
     for item, facts in stored:
         assert facts.items() <= facts_of(item).items()
