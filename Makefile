@@ -21,7 +21,7 @@ lint: .venv/dev/installed
 	PATH="$(abspath $(DEV)):$$PATH" cython-lint $$(find src examples tests bench -name '*.pyx' -o -name '*.px[di]')
 	$(DEV)/mypy
 	$(DEV)/python -m mypy.stubtest --mypy-config-file pyproject.toml --allowlist .ci/stubtest-allowlist \
-		$(patsubst src/cardcore/%.pyx,cardcore.%,$(wildcard src/cardcore/*.pyx))
+		$(subst /,.,$(patsubst src/%.pyx,%,$(wildcard src/cardcore/*.pyx src/cardcore/cpython/*.pyx)))
 
 bench: .venv/dev/installed
 	$(DEV)/python -m pytest bench $(ARGS)
@@ -43,7 +43,7 @@ fuzz: .venv/dev/installed
 	for target in tests/fuzz/fuzz_*.py; do $(DEV)/python $$target -max_total_time=60 $(ARGS) || exit; done
 
 clean:
-	rm -rf .venv build dist python/*.egg-info python/cardcore/_kernels python/cardcore/*.so
+	rm -rf .venv build dist python/*.egg-info python/cardcore/_kernels python/cardcore/*.so python/cardcore/cpython/*.so
 
 EXTRAS_dev := [dev]
 .venv/%/installed: $(SOURCES)

@@ -12,7 +12,7 @@ from scipy.stats import sem
 
 import cardcore as cc
 from arena_players import cheats, fails_late, highest_by_name, lowest
-from cardcore import _contest
+from cardcore._arena import runner
 from support import DEFAULT_GAMES
 
 HEARTS = cc.Hearts()
@@ -171,7 +171,7 @@ def test_work_in_flight_is_bounded_and_cancelled_by_ctrl_c():
 
 
 def test_quick_deals_share_a_task(monkeypatch):
-    monkeypatch.setattr(_contest, "_TASK_SECONDS", 10**6)
+    monkeypatch.setattr(runner, "_TASK_SECONDS", 10**6)
     executor = LazyExecutor()
     assert cc.arena(HEARTS, [lowest] * 4, 300, 1, executor, in_flight=1).deals == 300
     assert len(executor.futures) == 3

@@ -14,8 +14,8 @@ import numpy as np
 import pytest
 
 import cardcore as cc
-from cardcore._tally import SCORE_VALUES, count_scores
 from cardcore.cli import _scores, _simulate, main
+from cardcore.cpython._tally import SCORE_VALUES, count_scores
 from record_samples import LINES, STATES, TEXT, changed, saved
 from support import default_games, run_python
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import cardcore as cc
-from cardcore._bulk import simulate_from
+from cardcore.cpython._playouts import simulate_from
 from playout_support import kernel
 from support import ALL_GAMES, CPU_PATHS, every_game, lopsided_deal, play_randomly, run_python
 

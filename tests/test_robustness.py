@@ -40,8 +40,11 @@ PUBLIC_CALLS = [
 ]
 MODULES = [
     importlib.import_module(module.name)
-    for module in pkgutil.iter_modules(cc.__path__, "cardcore.")
-    if module.name.startswith("cardcore._") and not module.ispkg
+    for module in (
+        *pkgutil.iter_modules(cc.__path__, "cardcore."),
+        *pkgutil.iter_modules(cc.cpython.__path__, "cardcore.cpython."),
+    )
+    if "._" in module.name and not module.ispkg
 ]
 KERNELS = f"cardcore._kernels.{cc.cpu_path()}."
 MODULES += [module for name, module in sorted(sys.modules.items()) if name.startswith(KERNELS)]

@@ -1,20 +1,21 @@
 """A fast, exact engine for Hearts, Jinx Hearts, Quinto and 4A4."""
 
+from cardcore import _old_names as _old_names
 from cardcore import bots
 from cardcore._arena import ArenaResult, arena
+from cardcore._arena.runner import PlayerError
+from cardcore._basics.include import get_include
 from cardcore._batch import Batch
-from cardcore._bulk import simulate
 from cardcore._cardset import CardSet
-from cardcore._contest import PlayerError
 from cardcore._cpu import cpu_path
-from cardcore._game import Game
 from cardcore._games import FourAFour, Hearts, JinxHearts, Quinto, game
-from cardcore._include import get_include
-from cardcore._match import Match
+from cardcore._games.base import Game
+from cardcore._games.match import Match
 from cardcore._records import from_record, read_records, write_records
 from cardcore._solver import Solution, solve
 from cardcore._state import State
 from cardcore._view import View
+from cardcore.cpython._playouts import simulate
 from cardcore.errors import IllegalMove, NotationError, OptionError, RecordError, SearchLimit
 from cardcore.phase import Phase
 

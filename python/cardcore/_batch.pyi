@@ -4,7 +4,7 @@ from typing import Self, SupportsIndex, final
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cardcore._game import Game
+from cardcore._games.base import Game
 from cardcore._state import State
 
 MAX_SIZE: int

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import final
 
-from cardcore._decks import Deck
+from cardcore._notation.decks import Deck
 
 @final
 class CardSet:

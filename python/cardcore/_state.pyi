@@ -5,12 +5,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardcore._cardset import CardSet
-from cardcore._game import Game
-from cardcore._scene import Scene
+from cardcore._games.base import Game
 from cardcore._view import View
+from cardcore.cpython._public_state import PublicState
 
 @final
-class State(Scene):
+class State(PublicState):
     __hash__: ClassVar[None]  # type: ignore[assignment]
     @property
     def face_down(self) -> CardSet: ...

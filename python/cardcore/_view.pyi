@@ -5,12 +5,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardcore._cardset import CardSet
-from cardcore._game import Cards, Game
-from cardcore._scene import Scene
+from cardcore._games.base import Cards, Game
 from cardcore._state import State
+from cardcore.cpython._public_state import PublicState
 
 @final
-class View(Scene):
+class View(PublicState):
     @property
     def seat(self) -> int: ...
     @property

@@ -17,10 +17,10 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from cardcore._arguments import read_seed
 from cardcore._cpu import load_kernel
 from cardcore._state import State
 from cardcore._view import View
+from cardcore.cpython._arguments import read_seed
 
 __all__ = [
     "ABI",

@@ -2,7 +2,7 @@
 
 import reprlib
 
-from cardcore._printable import printable
+from cardcore._basics.printable import printable
 
 __all__ = ["IllegalMove", "NotationError", "OptionError", "RecordError", "SearchLimit"]
 

@@ -8,12 +8,12 @@ Importing this module registers `cardcore_hearts`, `cardcore_jinx`, `cardcore_qu
 from collections.abc import Sequence
 from typing import Any, SupportsIndex
 
-from cardcore._arguments import read_int
-from cardcore._describe import numbers
-from cardcore._game import Game
+from cardcore._games.base import Game
 from cardcore._openspiel.game import MAX_NUMBER, name_of, restore_game
 from cardcore._openspiel.state import replay
 from cardcore._state import State
+from cardcore._wording.describe import numbers
+from cardcore.cpython._arguments import read_int
 from cardcore.errors import quote
 
 __all__ = ["load", "mirror"]

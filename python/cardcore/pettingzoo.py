@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardcore import _games
-from cardcore._arguments import read_seed
-from cardcore._extras import require
-from cardcore._game import Game
+from cardcore._basics.extras import require
+from cardcore._games.base import Game
 from cardcore._state import State
+from cardcore.cpython._arguments import read_seed
 from cardcore.errors import quote
 
 require("pettingzoo", extra="pettingzoo")

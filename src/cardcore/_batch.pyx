@@ -13,7 +13,7 @@ from libc.stdint cimport int64_t, uint8_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcmp
 
-from cardcore._arguments cimport (
+from cardcore.cpython._arguments cimport (
     Output,
     open_output,
     read_int,
@@ -22,8 +22,8 @@ from cardcore._arguments cimport (
     whole_number,
 )
 from cardcore._cpu cimport kernel_table
-from cardcore._engine cimport Engine, checked_engine, read_move
-from cardcore._parallel cimport Job, run_in_chunks
+from cardcore.cpython._engine cimport Engine, checked_engine, read_move
+from cardcore.cpython._threads cimport Job, run_in_chunks
 from cardcore._state cimport State, state_from_course
 from cardcore.moveset cimport has_move
 from cardcore.observe.table cimport Observer, target_of

@@ -3,9 +3,9 @@
 cimport cython
 
 from cardcore.bits cimport Mask, count_bits, has_bit, pop_lowest_bit
-from cardcore.sealed cimport seal
+from cardcore.cpython.sealed cimport seal
 
-from cardcore._decks import deck_named
+from cardcore._notation.decks import deck_named
 
 
 @cython.final

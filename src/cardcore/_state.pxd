@@ -1,15 +1,15 @@
 cimport cython
 from libc.stdint cimport uint8_t
 
-from cardcore._engine cimport Engine
-from cardcore._scene cimport Course, Scene
+from cardcore.cpython._engine cimport Engine
+from cardcore.cpython._public_state cimport Course, PublicState
 from cardcore.deck cimport Deal
 from cardcore.moveset cimport MoveSet
 
 
 @cython.final
 @cython.no_gc
-cdef class State(Scene):
+cdef class State(PublicState):
     pass
 
 

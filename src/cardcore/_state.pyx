@@ -12,11 +12,11 @@ from cpython.tuple cimport PyTuple_GET_ITEM
 from libc.stdint cimport INT64_MAX, uint8_t, uint64_t
 from libc.string cimport memcmp, memcpy
 
-from cardcore._arguments cimport read_int, read_seed
-from cardcore._bulk cimport run_playouts
+from cardcore.cpython._arguments cimport read_int, read_seed
+from cardcore.cpython._playouts cimport run_playouts
 from cardcore._cardset cimport CardSet, new_card_set
-from cardcore._engine cimport Engine, checked_engine, read_move, read_seat, start_deal
-from cardcore._scene cimport Course, Scene, passing_of
+from cardcore.cpython._engine cimport Engine, checked_engine, read_move, read_seat, start_deal
+from cardcore.cpython._public_state cimport Course, PublicState, passing_of
 from cardcore.bits cimport Mask, count_bits, lowest_bit, pop_lowest_bit
 from cardcore.deck cimport MAX_SEATS, Deal, shuffle_hands
 from cardcore.moveset cimport MAX_MOVES, MOVE_WORDS, MoveSet, count_moves, has_move
@@ -24,10 +24,10 @@ from cardcore.rng cimport FOR_CUT, FOR_DEAL, Rng, seed_rng
 from cardcore.rules.generic cimport MAX_LENGTH, AnyPosition
 from cardcore.rules.passing cimport picked_by
 from cardcore.rules.turn cimport PHASE_OVER, Shape
-from cardcore.sealed cimport seal
-from cardcore.slot cimport Py_False, Py_True, PyMemberDef, add_slot
+from cardcore.cpython.sealed cimport seal
+from cardcore.cpython.slot cimport Py_False, Py_True, PyMemberDef, add_slot
 
-from cardcore._hands import read_hands
+from cardcore._notation.hands import read_hands
 from cardcore.errors import IllegalMove
 
 # Ready-made ints spare `legal_moves` a call for each move.
@@ -39,7 +39,7 @@ cdef object view_of = None
 
 @cython.final
 @cython.no_gc
-cdef class State(Scene):
+cdef class State(PublicState):
     """One deal, with all cards known. `game.deal()` and `game.from_hands()` make one.
 
     It is a value: it can be cloned, pickled and compared at any point of the deal.

@@ -13,8 +13,8 @@ hidden left blank, and the viewer's legal moves (none unless it is to move).
 
 cimport cython
 
-from cardcore._engine cimport Engine
-from cardcore._scene cimport Course, Scene
+from cardcore.cpython._engine cimport Engine
+from cardcore.cpython._public_state cimport Course, PublicState
 from cardcore.infer.sampler cimport Sampler
 from cardcore.infer.sight cimport Sight
 from cardcore.observe.trail cimport Trail
@@ -24,7 +24,7 @@ from cardcore.rules.generic cimport AnyPosition
 
 @cython.final
 @cython.no_gc
-cdef class View(Scene):
+cdef class View(PublicState):
     cdef Sight sight
     cdef Trail trail
     cdef Sampler* sampler  # NULL until `sampler_of` is first called

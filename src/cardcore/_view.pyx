@@ -6,12 +6,12 @@ cimport cython
 from libc.stdint cimport int8_t, int64_t, uint64_t
 from libc.string cimport memcmp, memset
 
-from cardcore._arguments cimport Output, open_output, read_count, read_int, read_seed, read_threads
+from cardcore.cpython._arguments cimport Output, open_output, read_count, read_int, read_seed, read_threads
 from cardcore._cardset cimport new_card_set
 from cardcore._cpu cimport kernel_table
-from cardcore._engine cimport Engine, checked_engine, read_seat
-from cardcore._parallel cimport run_in_chunks
-from cardcore._scene cimport Course, Scene
+from cardcore.cpython._engine cimport Engine, checked_engine, read_seat
+from cardcore.cpython._threads cimport run_in_chunks
+from cardcore.cpython._public_state cimport Course, PublicState
 from cardcore._state cimport State, list_of_moves, state_from_course
 from cardcore.bits cimport Mask
 from cardcore.deck cimport Deal
@@ -22,10 +22,10 @@ from cardcore.observe.table cimport Observer, target_of
 from cardcore.rng cimport FOR_WORLDS, Rng, seed_rng
 from cardcore.rules.generic cimport AnyPosition
 from cardcore.rules.turn cimport NUM_KINDS, PHASE_OVER
-from cardcore.sealed cimport seal
+from cardcore.cpython.sealed cimport seal
 
-from cardcore import _limits
-from cardcore._piles import explain_misfit, read_piles
+from cardcore._basics import limits
+from cardcore._notation.piles import explain_misfit, read_piles
 
 cdef const Worlds* kernels[NUM_KINDS]
 cdef const Observer* observers[NUM_KINDS]
@@ -47,7 +47,7 @@ cdef struct Appraisal:
 
 @cython.final
 @cython.no_gc
-cdef class View(Scene):
+cdef class View(PublicState):
     """What one seat knows of a deal. `state.view(seat)` and `game.from_view()` make one.
 
     It is immutable, hashable and picklable, and holds nothing that its seat could not know. While
@@ -183,7 +183,7 @@ cdef class View(Scene):
 
         Each move is tried in the same worlds, which are then played out at random.
         """
-        cdef uint64_t count = read_int(n, "n", 1, _limits.MAX_COUNT)
+        cdef uint64_t count = read_int(n, "n", 1, limits.MAX_COUNT)
         cdef int thread_count = read_threads(threads)
         cdef list moves = list_of_moves(self.course.legal)
         cdef Appraisal appraisal

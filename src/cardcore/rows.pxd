@@ -3,8 +3,8 @@
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
-from cardcore._parallel cimport Job
-from cardcore._scene cimport Course
+from cardcore.cpython._threads cimport Job
+from cardcore.cpython._public_state cimport Course
 from cardcore.observe.trail cimport Trail
 from cardcore.rules.generic cimport AnyPosition
 

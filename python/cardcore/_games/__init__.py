@@ -1,6 +1,6 @@
 """The games, by name."""
 
-from cardcore._game import Game
+from cardcore._games.base import Game
 from cardcore._games.four_a_four import FourAFour
 from cardcore._games.hearts import Hearts
 from cardcore._games.jinx import JinxHearts

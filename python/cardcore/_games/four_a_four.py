@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from cardcore._cardset import CardSet
-from cardcore._game import Game
-from cardcore._games.combinations import MOVE_NAMES, RANKS, parse_combination, rank_of
-from cardcore._options import choice, flag
-from cardcore._scene import Scene
+from cardcore._games.base import Game
+from cardcore._games.options import choice, flag
+from cardcore._notation.combinations import MOVE_NAMES, RANKS, parse_combination, rank_of
+from cardcore.cpython._public_state import PublicState
 from cardcore.phase import Phase
 
 # All of a hand, doubled for a rocket and again for having played no card.
@@ -46,7 +46,7 @@ class FourAFour(Game):
     def _spell_hand(self, hand: CardSet) -> str:
         return " ".join(sorted(hand.names(), key=lambda name: RANKS.index(rank_of(name))))
 
-    def _table_lines(self, table: Scene) -> list[str]:
+    def _table_lines(self, table: PublicState) -> list[str]:
         if table.to_beat is None:
             return []
         move = self.move_name(table.to_beat)

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from cardcore._describe import trick_lines
-from cardcore._game import Game
-from cardcore._limits import MAX_TOTAL
-from cardcore._options import choice, flag, number
-from cardcore._scene import Scene
+from cardcore._basics.limits import MAX_TOTAL
+from cardcore._games.base import Game
+from cardcore._games.options import choice, flag, number
+from cardcore._wording.describe import trick_lines
+from cardcore.cpython._public_state import PublicState
 
 _ALL_POINTS = 26
 
@@ -54,6 +54,6 @@ class Hearts(Game):
         leaders = self._leaders(totals)
         return leaders if max(totals) >= self.target and len(leaders) == 1 else ()
 
-    def _table_lines(self, table: Scene) -> list[str]:
+    def _table_lines(self, table: PublicState) -> list[str]:
         is_news = table.hearts_broken and self.must_break_hearts and not table.is_over
         return trick_lines(table) + (["hearts are broken"] if is_news else [])

@@ -2,8 +2,8 @@
 
 from typing import ClassVar
 
-from cardcore._game import Game
-from cardcore._options import choice, flag, number
+from cardcore._games.base import Game
+from cardcore._games.options import choice, flag, number
 
 _ALL_POINTS = 18
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import ClassVar, NamedTuple, SupportsIndex
 
-from cardcore._decks import deck_named, plain
-from cardcore._describe import trick_lines
-from cardcore._game import Game
-from cardcore._limits import MAX_TOTAL
-from cardcore._options import flag, number
-from cardcore._scene import Scene
+from cardcore._basics.limits import MAX_TOTAL
+from cardcore._games.base import Game
+from cardcore._games.options import flag, number
+from cardcore._notation.decks import deck_named, plain
 from cardcore._state import cut_cards
+from cardcore._wording.describe import trick_lines
+from cardcore.cpython._public_state import PublicState
 from cardcore.errors import NotationError
 
 _CALLS = {"PASS": 53, "DOUBLE": 54, "REDOUBLE": 55}
@@ -88,6 +88,6 @@ class Quinto(Game):
         is_won = max(totals) >= self.target and totals[0] != totals[1]
         return self._leaders(totals) if is_won else ()
 
-    def _table_lines(self, table: Scene) -> list[str]:
+    def _table_lines(self, table: PublicState) -> list[str]:
         value = [f"a trick is worth {table.trick_value}"] if self.doubling else []
         return trick_lines(table) + value

@@ -1,5 +1,5 @@
 """The classes behind `cardcore.openspiel`."""
 
-from cardcore._extras import require
+from cardcore._basics.extras import require
 
 require("pyspiel", extra="openspiel")

@@ -5,12 +5,12 @@ from typing import Any, ClassVar
 
 import pyspiel
 
-from cardcore._arguments import read_int
-from cardcore._game import Game
 from cardcore._games import GAMES
+from cardcore._games.base import Game
+from cardcore._games.options import Number
 from cardcore._openspiel.observer import Observer
 from cardcore._openspiel.state import SpielState
-from cardcore._options import Number
+from cardcore.cpython._arguments import read_int
 from cardcore.errors import OptionError, quote
 
 BY_CHANCE = -1

@@ -4,8 +4,8 @@ import re
 from collections.abc import Container, Iterable
 from typing import Any, NamedTuple
 
-from cardcore._game import Game
-from cardcore._options import Flag, Number, Value
+from cardcore._games.base import Game
+from cardcore._games.options import Flag, Number, Value
 from cardcore.errors import OptionError, quote
 
 _TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True)

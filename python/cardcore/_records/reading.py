@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import NamedTuple
 
-from cardcore._printable import printable
+from cardcore._basics.printable import printable
 from cardcore._records.record import from_record
 from cardcore._records.source import Unreadable, read_lines
 from cardcore._records.splitter import Broken, Splitter

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from cardcore._arguments import whole_number
 from cardcore._cpu import cpu_path
-from cardcore._decks import words
-from cardcore._game import RECORD_FORMAT, Game
 from cardcore._games import JinxHearts, game_class
-from cardcore._options import Value
+from cardcore._games.base import RECORD_FORMAT, Game
+from cardcore._games.options import Value
+from cardcore._notation.decks import words
 from cardcore._records.fields import known_fields, read_options, whole, whole_float
 from cardcore._state import State, replayed
+from cardcore.cpython._arguments import whole_number
 from cardcore.errors import OptionError, RecordError, quote
 
 _KEYS = frozenset(("format", "game", "rules", "number", "totals", "hands", "moves", "scores"))

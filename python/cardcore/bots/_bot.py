@@ -5,8 +5,8 @@ import struct
 from collections.abc import Sequence
 from typing import Any, ClassVar, SupportsIndex
 
-from cardcore._arguments import read_seed
 from cardcore._view import View
+from cardcore.cpython._arguments import read_seed
 from cardcore.errors import quote
 
 

@@ -2,10 +2,10 @@
 
 from typing import Any, SupportsIndex
 
-from cardcore._arguments import read_int
 from cardcore._cpu import load_kernel
 from cardcore._view import View
 from cardcore.bots._search import Estimate, SearchBot, read_amount
+from cardcore.cpython._arguments import read_int
 
 _kernel = load_kernel("ismcts")
 

@@ -5,11 +5,11 @@ import time
 from collections import Counter
 from typing import Any, SupportsIndex
 
-from cardcore._arguments import read_int
 from cardcore._cpu import load_kernel
 from cardcore._solver import solve
 from cardcore._view import View
 from cardcore.bots._search import Estimate, SearchBot
+from cardcore.cpython._arguments import read_int
 from cardcore.errors import SearchLimit
 
 _kernel = load_kernel("pimc")

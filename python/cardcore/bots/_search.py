@@ -5,10 +5,10 @@ import numbers
 from abc import ABC, abstractmethod
 from typing import Any, NamedTuple, SupportsIndex
 
-from cardcore._arguments import read_int
-from cardcore._limits import MAX_COUNT
+from cardcore._basics.limits import MAX_COUNT
 from cardcore._view import View
 from cardcore.bots._bot import Bot
+from cardcore.cpython._arguments import read_int
 from cardcore.errors import quote
 
 DEFAULT_SIMULATIONS = 5_000

@@ -12,9 +12,9 @@ from itertools import chain
 import numpy as np
 
 from cardcore._arena import MAX_DEALS, ArenaResult
-from cardcore._contest import IN_FLIGHT, Contest, Outcome, PlayerError, sides_of
-from cardcore._limits import MAX_THREADS
-from cardcore._printable import printable
+from cardcore._arena.runner import IN_FLIGHT, Contest, Outcome, PlayerError, sides_of
+from cardcore._basics.limits import MAX_THREADS
+from cardcore._basics.printable import printable
 from cardcore._records import write_records
 from cardcore._state import State
 from cardcore.cli import _options as options

@@ -9,9 +9,9 @@ from rich.text import Text
 
 from cardcore import __version__
 from cardcore._cpu import cpu_path, supported_paths
-from cardcore._game import RECORD_FORMAT, Game
 from cardcore._games import GAMES
-from cardcore._options import Choice, Number, Option
+from cardcore._games.base import RECORD_FORMAT, Game
+from cardcore._games.options import Choice, Number, Option
 from cardcore.cli import _options as options
 from cardcore.cli import _output as output
 from cardcore.cli._output import Status

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from decimal import Decimal, InvalidOperation
 from re import fullmatch
 
-from cardcore._game import Game
+from cardcore._basics.limits import MAX_COUNT, MAX_THREADS
 from cardcore._games import GAMES, game_class
-from cardcore._limits import MAX_COUNT, MAX_THREADS
+from cardcore._games.base import Game
 from cardcore._records.fields import read_options
 from cardcore.errors import quote
 

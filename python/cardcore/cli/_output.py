@@ -9,9 +9,9 @@ from enum import IntEnum
 from rich.console import Console
 from rich.table import Table
 
-from cardcore._game import Game
-from cardcore._options import Value
-from cardcore._printable import printable
+from cardcore._basics.printable import printable
+from cardcore._games.base import Game
+from cardcore._games.options import Value
 
 
 class Status(IntEnum):

@@ -8,7 +8,7 @@ from functools import cache, reduce
 from typing import SupportsIndex
 
 from cardcore import bots
-from cardcore._contest import Player, describe_exception
+from cardcore._arena.runner import Player, describe_exception
 from cardcore._records.fields import whole
 from cardcore._view import View
 from cardcore.bots._bot import mixed

@@ -3,7 +3,7 @@
 from libc.stdint cimport INT64_MAX, int8_t, int64_t, uint64_t
 from libc.string cimport memset
 
-from cardcore._scene cimport Course
+from cardcore.cpython._public_state cimport Course
 from cardcore.bits cimport Mask
 from cardcore.moveset cimport MoveSet
 from cardcore.observe.fields cimport put_plane

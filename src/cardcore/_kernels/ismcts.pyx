@@ -5,7 +5,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 
 cimport cardcore.search.playing.generic as playing
-from cardcore._arguments cimport read_int
+from cardcore.cpython._arguments cimport read_int
 from cardcore._view cimport View, draw_world
 from cardcore.deck cimport MAX_SEATS
 from cardcore.moveset cimport MoveSet, pop_move

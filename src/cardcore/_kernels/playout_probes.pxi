@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cardcore._arguments cimport Output, open_output, read_int
+from cardcore.cpython._arguments cimport Output, open_output, read_int
 from cardcore._state cimport State
 from cardcore.lanes.block cimport Block, Layout, deal_cards
 from cardcore.lanes.dice cimport Dice, roll_several, seed_dice

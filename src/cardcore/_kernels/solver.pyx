@@ -3,8 +3,8 @@
 from libc.stdint cimport INT16_MAX, INT16_MIN, INT64_MAX, uint64_t
 
 cimport cardcore.search.solving.generic as solving
-from cardcore._arguments cimport read_int
-from cardcore._engine cimport read_seat
+from cardcore.cpython._arguments cimport read_int
+from cardcore.cpython._engine cimport read_seat
 from cardcore._state cimport State
 from cardcore.bits cimport highest_bit
 from cardcore.interrupt cimport count_step

@@ -9,7 +9,7 @@ from libc.stdint cimport uint64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memset
 
-from cardcore._scene cimport Course
+from cardcore.cpython._public_state cimport Course
 from cardcore.bits cimport Mask, bit, bits_below, count_bits, pop_lowest_bit
 from cardcore.infer cimport ranks
 from cardcore.infer.choices cimport random_index

@@ -4,7 +4,7 @@
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcmp, memcpy
 
-from cardcore._scene cimport Course
+from cardcore.cpython._public_state cimport Course
 from cardcore.bits cimport Mask
 from cardcore.infer.sampler cimport MAX_PILES, Sampler, set_chance
 from cardcore.rng cimport Rng

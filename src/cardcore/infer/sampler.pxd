@@ -7,7 +7,7 @@ each with an `Rng` of its own. An `Rng` in a given state draws the same world on
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
-from cardcore._scene cimport Course
+from cardcore.cpython._public_state cimport Course
 from cardcore.bits cimport Mask, pop_lowest_bit
 from cardcore.deck cimport MAX_SEATS
 from cardcore.infer.choices cimport Wide

@@ -4,7 +4,7 @@
 from libc.stdint cimport int8_t, int32_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from cardcore._scene cimport Course
+from cardcore.cpython._public_state cimport Course
 from cardcore.bits cimport Mask, count_bits, pop_lowest_bit
 from cardcore.deck cimport MAX_SEATS, Deal
 from cardcore.rng cimport hash_in

@@ -8,7 +8,7 @@ themselves are asked which cards a move rules out, and only the holder of 2C is 
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
-from cardcore._scene cimport Course
+from cardcore.cpython._public_state cimport Course
 from cardcore.bits cimport Mask, bit, bits_below, count_bits, has_bit, pop_lowest_bit
 from cardcore.deck cimport MAX_SEATS
 from cardcore.infer cimport counting, placing

@@ -19,7 +19,7 @@ cdef enum Phase:
     PHASE_HOOK
     PHASE_OVER
 
-# Why a move is illegal, in the order of cardcore._refusals.Refusal.
+# Why a move is illegal, in the order of cardcore._wording.refusals.Refusal.
 cdef enum Refusal:
     ALLOWED
     DEAL_IS_OVER

@@ -3,7 +3,7 @@
 
 from libc.stdint cimport int64_t
 
-from cardcore._arguments cimport read_int, read_seed
+from cardcore.cpython._arguments cimport read_int, read_seed
 from cardcore._view cimport View, draw_world, sampler_of
 from cardcore.infer.sampler cimport Sampler
 from cardcore.moveset cimport MAX_MOVES, MoveSet, count_moves

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from cardcore._games.combinations import MOVE_NAMES, RANKS, rank_of
+from cardcore._notation.combinations import MOVE_NAMES, RANKS, rank_of
 from cardcore._view import View
 from cardcore.bots._heuristic.tricks import Merit
 from cardcore.phase import Phase

@@ -5,10 +5,10 @@ import errno
 import os
 import sys
 
-from cardcore._contest import PlayerError
-from cardcore._game import Game
+from cardcore._arena.runner import PlayerError
 from cardcore._games import Quinto
-from cardcore._match import Match
+from cardcore._games.base import Game
+from cardcore._games.match import Match
 from cardcore._records import write_records
 from cardcore._state import State
 from cardcore.cli import _options as options

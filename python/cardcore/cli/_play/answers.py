@@ -3,7 +3,7 @@
 from difflib import get_close_matches
 from enum import StrEnum
 
-from cardcore._decks import words
+from cardcore._notation.decks import words
 from cardcore._state import State
 from cardcore._view import View
 from cardcore.cli._output import counted

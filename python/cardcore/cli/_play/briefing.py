@@ -1,7 +1,7 @@
 """Each game's rules in a few sentences, enough to play a first deal."""
 
-from cardcore._game import Game
 from cardcore._games import FourAFour, Hearts, JinxHearts, Quinto
+from cardcore._games.base import Game
 from cardcore.cli._output import counted
 
 _FOLLOW = "Follow suit if you can; the highest card of the suit led takes the trick."

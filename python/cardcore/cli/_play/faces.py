@@ -5,9 +5,9 @@ from itertools import groupby
 
 from rich.text import Text
 
-from cardcore._game import Game
 from cardcore._games import FourAFour, JinxHearts, Quinto
-from cardcore._games.combinations import RANKS, rank_of
+from cardcore._games.base import Game
+from cardcore._notation.combinations import RANKS, rank_of
 
 _SYMBOLS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠", "*": "★"}
 # Four colours, each of which shows on a dark ground and on a light one.

@@ -6,11 +6,11 @@ from contextlib import suppress
 
 from rich.text import Text
 
-from cardcore._contest import sides_of
-from cardcore._game import Game
+from cardcore._arena.runner import sides_of
+from cardcore._basics.printable import printable
 from cardcore._games import FourAFour, JinxHearts, Quinto
+from cardcore._games.base import Game
 from cardcore._games.quinto import Cut
-from cardcore._printable import printable
 from cardcore._state import State
 from cardcore._view import View
 from cardcore.cli import _output as output

@@ -3,8 +3,8 @@
 import time
 from dataclasses import dataclass, field
 
-from cardcore._contest import Player, take_turn
-from cardcore._match import Match
+from cardcore._arena.runner import Player, take_turn
+from cardcore._games.match import Match
 from cardcore._state import State
 from cardcore.bots import HeuristicBot
 from cardcore.cli._play.answers import Command, command_in, moves_in

@@ -1,4 +1,4 @@
-from cardcore._game import Game
+from cardcore._games.base import Game
 from cardcore._view import View
 
 class DealIsOver(ValueError): ...

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from cardcore._scene import Scene
 from cardcore._state import State
 from cardcore._view import View
+from cardcore.cpython._public_state import PublicState
 from cardcore.phase import Phase
 
 _TO_DO = {
@@ -20,7 +20,7 @@ def numbers(values: Iterable[int]) -> str:
     return " ".join(map(str, values))
 
 
-def describe_table(table: Scene, card_lines: Sequence[str]) -> str:
+def describe_table(table: PublicState, card_lines: Sequence[str]) -> str:
     """Put the lines that show cards between those that every seat may see."""
     game = table.game
     turn = "over" if table.is_over else f"seat {table.player} {_TO_DO[table.phase]}"
@@ -54,7 +54,7 @@ def describe_view(view: View) -> str:
     return describe_table(view, lines)
 
 
-def trick_lines(table: Scene) -> list[str]:
+def trick_lines(table: PublicState) -> list[str]:
     if table.phase == Phase.PASS:
         return [f"seat 0 passes to seat {table.pass_offset}, and so on round the table"]
     lines = [f"tricks won: {numbers(table.tricks_won)}"]

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from itertools import combinations, islice
 from typing import TYPE_CHECKING
 
-from cardcore._lists import is_list
+from cardcore._basics.lists import is_list
 from cardcore.errors import NotationError
 
 if TYPE_CHECKING:
-    from cardcore._game import Cards, Game
+    from cardcore._games.base import Cards, Game
     from cardcore._view import View
 
 

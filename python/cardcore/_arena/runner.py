@@ -8,8 +8,8 @@ from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 from typing import Any, NamedTuple, SupportsIndex
 
-from cardcore._game import Game
-from cardcore._printable import printable
+from cardcore._basics.printable import printable
+from cardcore._games.base import Game
 from cardcore._state import State
 from cardcore._view import View
 from cardcore.errors import quote

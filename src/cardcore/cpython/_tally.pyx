@@ -4,7 +4,7 @@ import numpy as np
 
 from libc.stdint cimport int16_t, int64_t
 
-from cardcore._arguments cimport Output, open_output
+from cardcore.cpython._arguments cimport Output, open_output
 
 cdef enum:
     LOWEST = -32768

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from cardcore._decks import plain, words
+from cardcore._notation.decks import plain, words
 from cardcore.errors import NotationError, quote
 
 RANKS = (*"456789TJQKA23", "BJ", "RJ")

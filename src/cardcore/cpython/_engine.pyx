@@ -5,7 +5,7 @@ from collections.abc import Mapping, Set
 from libc.stdint cimport INT64_MAX, int32_t
 from libc.string cimport memset
 
-from cardcore._arguments cimport read_int, whole_number
+from cardcore.cpython._arguments cimport read_int, whole_number
 from cardcore._cpu cimport kernel_table
 from cardcore.deck cimport Deal
 from cardcore.rules.generic cimport AnyPosition
@@ -13,8 +13,8 @@ from cardcore.rules.turn cimport MAX_OPTIONS
 from cardcore.table cimport Playouts, Rules
 
 from cardcore._cpu import cpu_path
-from cardcore._decks import deck_named
-from cardcore._limits import MAX_TOTAL
+from cardcore._notation.decks import deck_named
+from cardcore._basics.limits import MAX_TOTAL
 from cardcore.errors import IllegalMove, quote
 
 

@@ -3,10 +3,10 @@
 from libc.stdint cimport uint8_t
 from libc.string cimport memcpy, memset
 
-from cardcore._arguments cimport read_int
+from cardcore.cpython._arguments cimport read_int
 from cardcore._cpu cimport kernel_table
-from cardcore._engine cimport Engine, checked_engine, read_seat, start_deal
-from cardcore._scene cimport Course
+from cardcore.cpython._engine cimport Engine, checked_engine, read_seat, start_deal
+from cardcore.cpython._public_state cimport Course
 from cardcore._view cimport View, new_view
 from cardcore.bits cimport Mask, bit, bits_below, count_bits
 from cardcore.deck cimport Deal

@@ -3,7 +3,7 @@ from typing import SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from cardcore._game import Game
+from cardcore._games.base import Game
 
 def simulate(
     game: Game,

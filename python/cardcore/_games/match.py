@@ -2,10 +2,10 @@
 
 from typing import Any, SupportsIndex
 
-from cardcore._arguments import read_int, read_seed
-from cardcore._game import Game
-from cardcore._limits import MAX_COUNT
+from cardcore._basics.limits import MAX_COUNT
+from cardcore._games.base import Game
 from cardcore._state import State
+from cardcore.cpython._arguments import read_int, read_seed
 from cardcore.errors import quote
 
 

@@ -10,7 +10,7 @@ def get_include() -> str:
 
     It holds `cardcore/capi.pxd` and `cardcore/cardcore.h`.
     """
-    installed = Path(__file__).resolve().parents[1]
+    installed = Path(__file__).resolve().parents[2]
     # A wheel has the headers beside the Python files. A checkout keeps them with the Cython source.
     for folder in (installed, installed.parent / "src"):
         if (folder / _HEADER).is_file():

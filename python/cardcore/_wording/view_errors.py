@@ -1,7 +1,7 @@
 """Puts into words why a move cannot follow a view. The sampler has found that it cannot."""
 
-from cardcore._testimony import beats
 from cardcore._view import View
+from cardcore._view_input import beats
 from cardcore.errors import IllegalMove
 from cardcore.phase import Phase
 

@@ -24,13 +24,13 @@ cdef tuple PHASES = tuple(Phase)
 
 @cython.no_gc
 @cython.freelist(64)
-cdef class Scene:
+cdef class PublicState:
     """The base of `State` and `View`. A member that a game lacks raises `AttributeError`."""
 
     def __cinit__(self):
         cdef PyTypeObject* cls = Py_TYPE(self)
-        if cls == <PyTypeObject*>Scene or cls.tp_flags & Py_TPFLAGS_HEAPTYPE:
-            raise TypeError("Scene is only the base of State and View")
+        if cls == <PyTypeObject*>PublicState or cls.tp_flags & Py_TPFLAGS_HEAPTYPE:
+            raise TypeError("PublicState is only the base of State and View")
 
     @property
     def game(self):
@@ -136,33 +136,33 @@ cdef class Scene:
         return None if position.to_beat == NOTHING else position.last_player
 
 
-cdef inline bint is_over(Scene scene) noexcept:
+cdef inline bint is_over(PublicState scene) noexcept:
     return scene.course.position.turn.phase == PHASE_OVER
 
 
-cdef object missing(Scene scene, str member):
+cdef object missing(PublicState scene, str member):
     return AttributeError(f"{scene.engine.title} has no {member}")
 
 
-cdef int require_kind(Scene scene, int kind, str member) except -1:
+cdef int require_kind(PublicState scene, int kind, str member) except -1:
     if scene.course.position.turn.kind != kind:
         raise missing(scene, member)
     return 0
 
 
-cdef const Tricks* tricks_of(Scene scene, str member) except NULL:
+cdef const Tricks* tricks_of(PublicState scene, str member) except NULL:
     if scene.course.position.turn.kind == KIND_FOUR_A_FOUR:
         raise missing(scene, member)
     return &scene.course.position.trick_game.tricks
 
 
-cdef const Passing* passing_of(Scene scene, str member) except NULL:
+cdef const Passing* passing_of(PublicState scene, str member) except NULL:
     if scene.course.position.turn.kind == KIND_JINX:
         return &scene.course.position.jinx.passing
     require_kind(scene, KIND_HEARTS, member)
     return &scene.course.position.hearts.passing
 
 
-cdef const FourAFourPosition* four_a_four_of(Scene scene, str member) except NULL:
+cdef const FourAFourPosition* four_a_four_of(PublicState scene, str member) except NULL:
     require_kind(scene, KIND_FOUR_A_FOUR, member)
     return &scene.course.position.four_a_four

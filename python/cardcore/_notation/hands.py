@@ -2,10 +2,10 @@
 
 from itertools import islice
 
+from cardcore._basics.lists import is_list
 from cardcore._cardset import card_set
-from cardcore._decks import Deck
-from cardcore._lists import is_list
-from cardcore._names import plain_deal
+from cardcore._notation.decks import Deck
+from cardcore.cpython._plain_deal import plain_deal
 from cardcore.errors import NotationError
 
 

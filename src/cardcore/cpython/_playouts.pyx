@@ -4,9 +4,9 @@ import numpy as np
 
 from libc.stdint cimport int16_t, uint64_t
 
-from cardcore._arguments cimport Output, open_output, read_count, read_seed, read_threads
-from cardcore._engine cimport Engine, checked_engine
-from cardcore._parallel cimport run_in_chunks
+from cardcore.cpython._arguments cimport Output, open_output, read_count, read_seed, read_threads
+from cardcore.cpython._engine cimport Engine, checked_engine
+from cardcore.cpython._threads cimport run_in_chunks
 from cardcore.rules.generic cimport AnyPosition
 from cardcore.table cimport PLAYOUT_BLOCK, PlayoutKernel
 

@@ -7,9 +7,9 @@ from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_WRITABLE, PyBuffer_Release
 from cpython.number cimport PyIndex_Check, PyNumber_Index
 from libc.stdint cimport int64_t, uint64_t
 
-from cardcore._entropy cimport fresh_seed
+from cardcore.cpython._entropy cimport fresh_seed
 
-from cardcore._limits import MAX_COUNT, MAX_THREADS
+from cardcore._basics.limits import MAX_COUNT, MAX_THREADS
 from cardcore.errors import quote
 
 

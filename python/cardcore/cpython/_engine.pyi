@@ -1,6 +1,6 @@
 from typing_extensions import disjoint_base
 
-from cardcore._decks import Deck
+from cardcore._notation.decks import Deck
 
 @disjoint_base
 class Engine:

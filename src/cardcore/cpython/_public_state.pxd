@@ -2,7 +2,7 @@ cimport cython
 from cpython.object cimport PyObject
 from libc.stdint cimport uint8_t
 
-from cardcore._engine cimport Engine
+from cardcore.cpython._engine cimport Engine
 from cardcore.deck cimport Deal
 from cardcore.moveset cimport MoveSet
 from cardcore.rules.generic cimport MAX_LENGTH, AnyPosition
@@ -18,12 +18,12 @@ cdef struct Course:
 
 
 @cython.no_gc
-cdef class Scene:
+cdef class PublicState:
     cdef Engine engine
     # State's `is_over`: True or False, borrowed. It is here since the freelist needs a State to be
-    # no larger than a Scene.
+    # no larger than a PublicState.
     cdef PyObject* over_slot
     cdef Course course
 
 
-cdef const Passing* passing_of(Scene scene, str member) except NULL
+cdef const Passing* passing_of(PublicState scene, str member) except NULL

@@ -6,17 +6,17 @@ from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from itertools import count, islice
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
-from cardcore._arguments import read_int
+from cardcore._basics.lists import is_list
 from cardcore._cardset import CardSet
-from cardcore._decks import words
-from cardcore._impossible import explain_impossible
-from cardcore._lists import is_list
-from cardcore._testimony import DealIsOver, fitting_view
+from cardcore._notation.decks import words
 from cardcore._view import View
+from cardcore._view_input import DealIsOver, fitting_view
+from cardcore._wording.view_errors import explain_impossible
+from cardcore.cpython._arguments import read_int
 from cardcore.errors import NotationError, quote
 
 if TYPE_CHECKING:
-    from cardcore._game import Cards, Game
+    from cardcore._games.base import Cards, Game
 
 Moves = Iterable[tuple[SupportsIndex, SupportsIndex | str]]
 History = Sequence[tuple[int, int]]

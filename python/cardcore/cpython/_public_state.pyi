@@ -1,10 +1,10 @@
 from typing_extensions import disjoint_base
 
-from cardcore._game import Game
+from cardcore._games.base import Game
 from cardcore.phase import Phase
 
 @disjoint_base
-class Scene:
+class PublicState:
     @property
     def game(self) -> Game: ...
     @property

@@ -4,16 +4,16 @@ import inspect
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Self, SupportsIndex, dataclass_transform
 
-from cardcore._arguments import read_int
 from cardcore._cardset import CardSet, card_set
-from cardcore._describe import describe_state, describe_view, trick_lines
-from cardcore._engine import Engine
-from cardcore._from_view import Moves, build_view, reduce_view
-from cardcore._options import Option, Value
-from cardcore._refusals import explain_refusal
-from cardcore._scene import Scene
+from cardcore._games.options import Option, Value
+from cardcore._games.view_input import Moves, build_view, reduce_view
 from cardcore._state import State, replayed, shuffled
 from cardcore._view import View, shape_of_tensor
+from cardcore._wording.describe import describe_state, describe_view, trick_lines
+from cardcore._wording.refusals import explain_refusal
+from cardcore.cpython._arguments import read_int
+from cardcore.cpython._engine import Engine
+from cardcore.cpython._public_state import PublicState
 from cardcore.errors import OptionError, quote
 
 Cards = str | CardSet | SupportsIndex | Iterable[str | SupportsIndex]
@@ -218,7 +218,7 @@ class Game(Engine):
     def _spell_hand(self, hand: CardSet) -> str:
         return str(hand)
 
-    def _table_lines(self, table: Scene) -> list[str]:
+    def _table_lines(self, table: PublicState) -> list[str]:
         return trick_lines(table)
 
     # The wording that the compiled State and View ask their game for.

@@ -13,13 +13,13 @@ from typing import Any, SupportsIndex, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from cardcore._arguments import read_int, read_seed
-from cardcore._contest import IN_FLIGHT, Contest, Player, PlayerError, sides_of
-from cardcore._game import Game
-from cardcore._lists import is_list
+from cardcore._arena.runner import IN_FLIGHT, Contest, Player, PlayerError, sides_of
+from cardcore._basics.lists import is_list
+from cardcore._games.base import Game
 from cardcore._records import write_records
 from cardcore._records.reading import Path
 from cardcore._state import State
+from cardcore.cpython._arguments import read_int, read_seed
 from cardcore.errors import quote
 
 __all__ = ["ArenaResult", "PlayerError", "arena"]

@@ -1,0 +1,1 @@
+"""Cards, hands and moves as people write them."""

@@ -1,0 +1,1 @@
+"""What the compiled classes need of CPython: argument checks, threads and their bases."""
