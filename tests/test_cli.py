@@ -132,9 +132,10 @@ def test_replay_counts_each_files_deals(call, tmp_path):
     whole, empty = saved(tmp_path, TEXT), saved(tmp_path, "", "empty")
     begun = saved(tmp_path, json.dumps(changed(moves=[], scores=None)), "[bold]:smile:\x1b")
     out, err = call("replay", whole, empty, begun)
-    assert err == "" and out.splitlines() == [
+    assert f"{empty}: empty, with no deals to replay" in err and len(err.splitlines()) == 1
+    assert out.splitlines() == [
         f"{whole}: 5 deals replayed",
-        f"{empty}: empty, with no deals to replay",
+        f"{empty}: 0 deals replayed",
         f"{tmp_path}/[bold]:smile:\\x1b: 1 deal replayed, 1 of them unfinished",
     ]
 

@@ -5,6 +5,7 @@ import functools
 import gzip
 import io
 import json
+import lzma
 import re
 import subprocess
 import sys
@@ -46,6 +47,18 @@ FILES = {
     "repeated keys that agree": TEXT.replace('"format": 1', '"format": 1, "format": 1.0'),
     "repeated unknown keys": TEXT.replace('"format"', '"x": 1, "x": 2, "format"'),
     "gzip": gzipped(TEXT.encode()),
+    "joined bzip2s": b"".join(bz2.compress(line.encode()) for line in LINES),
+    "joined and padded xzs": b"".join(
+        lzma.compress(line.encode(), preset=0) + bytes(4) for line in LINES
+    ),
+    "pandas' columns": json.dumps(
+        {key: {row: record[key] for row, record in enumerate(RECORDS)} for key in RECORDS[0]}
+    ),
+    "pandas' index": json.dumps(dict(enumerate(RECORDS))),
+    "pandas' split": json.dumps(
+        {"columns": list(RECORDS[0]), "data": [list(record.values()) for record in RECORDS]}
+    ),
+    "pandas' table": json.dumps({"schema": {"fields": []}, "data": RECORDS}),
     "joined gzips": b"".join(gzipped(line.encode()) for line in LINES),
     "gzip of a UTF-16 array": gzipped(json.dumps(RECORDS, indent=1).encode("utf-16")),
 }
@@ -119,7 +132,11 @@ FAULTS = [
     (gzipped(TEXT.encode())[:-8], "line 6: the gzip data is cut off"),
     (gzipped(TEXT.encode())[:-8] + bytes(8), "line 6: the gzip data is damaged"),
     (b"\x1f\x8b", "line 1: the gzip data is cut off"),
-    (bz2.compress(TEXT.encode()), "line 1: the file is packed with bzip2"),
+    (bz2.compress(TEXT.encode()) + b"BZh9 is no data", "line 6: the bzip2 data is damaged"),
+    (lzma.compress(TEXT.encode(), preset=0)[:-8], "line 6: the xz data is cut off"),
+    (b"PK\x03\x04", "line 1: the file is packed with zip"),
+    (gzipped(gzipped(b"")), "line 1: the file is packed with gzip inside"),
+    (json.dumps({0: RECORDS[0], 1: changed(game="go")}), "line 1: row 2 of the table: there is no"),
     ('{"x":' + "[" * 100 + "]" * 100 + "}", "line 1: the record is nested more than 100 deep"),
 ]
 
@@ -160,6 +177,18 @@ def test_reading_goes_on_after_each_kind_of_wrong_line(tmp_path):
 )
 def test_a_fault_at_the_end_of_a_line_costs_none_of_its_deals(content, tmp_path):
     assert outline(saved(tmp_path, content)) == [0, 1, 2, 3, 4, "line 1"]
+
+
+@pytest.mark.parametrize("title", ["[Monday]", "[1st table] deals", "[[a]]", "[{draft}]", "[note"])
+@pytest.mark.parametrize("body", [TEXT, json.dumps(RECORDS, indent=1)], ids=["lines", "array"])
+def test_a_title_in_brackets_costs_only_its_line(title, body, tmp_path):
+    assert outline(saved(tmp_path, f"{title}\n{body}")) == ["line 1", 0, 1, 2, 3, 4]
+
+
+def test_a_table_that_is_too_long_says_how_to_write_it(tmp_path):
+    table = {key: dict.fromkeys(range(2000), value) for key, value in RECORDS[0].items()}
+    with pytest.raises(cc.RecordError, match='orient="records"'):
+        list(cc.read_records(saved(tmp_path, json.dumps(table))))
 
 
 def test_a_broken_pretty_record_is_reported_once(tmp_path):

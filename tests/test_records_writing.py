@@ -1,11 +1,15 @@
 """Writing loses nothing."""
 
+import bz2
 import contextlib
 import errno
+import fcntl
 import gzip
 import io
+import lzma
 import os
 import stat
+import struct
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -161,3 +165,84 @@ def test_standard_output_may_be_text_alone():
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         cc.write_records("-", STATES)
     assert printed.getvalue() == TEXT
+
+
+@pytest.mark.parametrize(("name", "packing"), [("a.jsonl.xz", lzma), ("a.BZ2", bz2)])
+def test_a_file_is_packed_as_its_name_says(tmp_path, name, packing):
+    cc.write_records(tmp_path / name, STATES)
+    assert packing.decompress(contents(tmp_path)[name]) == TEXT.encode()
+    assert list(cc.read_records(tmp_path / name)) == STATES
+
+
+@pytest.mark.parametrize("name", ["a.zip", "a.jsonl.zst", "a.tar.gz", "a.TGZ", "a.lzma"])
+def test_the_name_of_another_packing_is_refused(tmp_path, name):
+    with pytest.raises(ValueError, match="cannot be packed as"):
+        cc.write_records(saved(tmp_path, "old", name), STATES)
+    assert contents(tmp_path) == {name: b"old"}
+
+
+# user::rw-, user:1234:rw-, group::---, mask::rw-, other::---
+ACCESS_LIST = struct.pack("<I" + "HHi" * 5, 2, 1, 6, -1, 2, 6, 1234, 4, 0, -1, 16, 6, -1, 32, 0, -1)
+
+
+def set_attribute(path, name, value):
+    try:
+        os.setxattr(path, name, value)
+    except (AttributeError, OSError):
+        pytest.skip(f"this file system has no {name}")
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("user.origin", b"club"), ("system.posix_acl_access", ACCESS_LIST)]
+)
+def test_a_file_keeps_its_extended_attributes(tmp_path, name, value):
+    set_attribute(path := saved(tmp_path, "old"), name, value)
+    mode = path.stat().st_mode
+    cc.write_records(path, STATES)
+    assert (os.getxattr(path, name), path.stat().st_mode) == (value, mode)
+
+
+def test_a_file_does_not_gain_the_access_list_of_its_folder(tmp_path):
+    path = saved(tmp_path, "old")
+    set_attribute(tmp_path, "system.posix_acl_default", ACCESS_LIST)
+    cc.write_records(path, STATES)
+    assert "system.posix_acl_access" not in os.listxattr(path)
+
+
+def test_another_users_file_in_a_sticky_folder_is_refused_at_the_start(tmp_path, monkeypatch):
+    path = saved(tmp_path, "old", "a")
+    tmp_path.chmod(0o1777)
+    monkeypatch.setattr(os, "geteuid", lambda: path.stat().st_uid + 1)
+    states = iter(STATES)
+    with pytest.raises(PermissionError, match="sticky folder"):
+        cc.write_records(path, states)
+    assert list(states) == STATES and contents(tmp_path) == {"a": b"old"}
+
+
+def refuse(name, *_):
+    raise PermissionError(errno.EACCES, "Permission denied", name)
+
+
+def test_a_draft_that_cannot_be_renamed_is_kept_and_named(tmp_path, monkeypatch):
+    path = saved(tmp_path, "old", "a")
+    monkeypatch.setattr(os, "replace", refuse)
+    with pytest.raises(PermissionError) as caught:
+        cc.write_records(path, STATES)
+    [draft] = set(tmp_path.iterdir()) - {path}
+    assert str(draft) in str(caught.value) and draft.read_text() == TEXT
+
+
+def test_a_read_only_folder_gets_the_blame(tmp_path, monkeypatch):
+    path = saved(tmp_path, "old", "a")
+    monkeypatch.setattr(os, "open", refuse)  # root may write to any folder
+    with pytest.raises(PermissionError, match="its folder") as caught:
+        cc.write_records(path, STATES)
+    assert caught.value.filename == str(tmp_path.resolve())
+
+
+def test_the_drives_cache_is_flushed_where_that_takes_a_call_of_its_own(tmp_path, monkeypatch):
+    calls = []
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
+    monkeypatch.setattr(fcntl, "fcntl", lambda _, command: calls.append(command))
+    cc.write_records(tmp_path / "a", STATES)
+    assert calls == [51, 51]  # the file and its folder

@@ -9,6 +9,12 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any, BinaryIO
 
+from cardcore._records.packing import packing_named
+from cardcore._records.permissions import copy_permissions, may_replace
+
+if sys.platform != "win32":
+    import fcntl
+
 _MOST_LINKS = 40
 _OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -16,6 +22,7 @@ _OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 @contextmanager
 def open_destination(path: str) -> Iterator[BinaryIO]:
     """Files are replaced when the block ends well. Pipes and devices can only be written to."""
+    packing_named(path)  # refuses a name that promises what cannot be written
     try:
         with _destination(path) as file:
             yield file
@@ -51,32 +58,46 @@ def _replacement(path: str, old: os.stat_result | None) -> Iterator[BinaryIO]:
     target = os.path.realpath(path)
     folder = os.path.dirname(target)
     draft = os.path.join(folder, f".cardcore-{os.urandom(8).hex()}.tmp")
+    if old is not None and not may_replace(old, folder):
+        cause = "another user's file in a sticky folder cannot be replaced"
+        raise PermissionError(errno.EPERM, cause, path)
     # The draft of a private file must not be open to others even for a moment.
     mode = 0o666 if old is None else 0o600
+    is_whole = False
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             yield file
             file.flush()
             if old is not None:
-                _copy_owner_and_mode(old, file.fileno())
-            os.fsync(file.fileno())
+                copy_permissions(target, old, file.fileno())
+            _sync(file.fileno())
+        is_whole = True
         os.replace(draft, target)
     except BaseException as error:
+        is_about_draft = isinstance(error, OSError) and error.filename == draft
+        if isinstance(error, OSError) and is_whole:
+            cause = f"{error.strerror}; the deals are kept in {draft}"
+            raise OSError(error.errno, cause, path) from None
         with suppress(OSError):
             os.unlink(draft)
-        if isinstance(error, OSError) and error.filename == draft:
+        if isinstance(error, PermissionError) and is_about_draft and old is not None:
+            cause = f"{error.strerror}: replacing a file needs the right to write to its folder"
+            raise OSError(error.errno, cause, folder) from None
+        if isinstance(error, OSError) and is_about_draft:
             raise OSError(error.errno, error.strerror, path) from None
         raise
     _sync_folder(folder)
 
 
-def _copy_owner_and_mode(old: os.stat_result, descriptor: int) -> None:
-    """Only root may give a file away, and some file systems have neither owners nor modes."""
-    for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
-        with suppress(OSError):
-            os.fchown(descriptor, owner, group)
-    with suppress(PermissionError):
-        os.fchmod(descriptor, stat.S_IMODE(old.st_mode))
+def _sync(descriptor: int) -> None:
+    os.fsync(descriptor)
+    # On macOS that stops at the drive's cache. Not every file system there can do more.
+    if sys.platform != "win32" and (full_sync := getattr(fcntl, "F_FULLFSYNC", None)):
+        try:
+            fcntl.fcntl(descriptor, full_sync)
+        except OSError as error:
+            if error.errno not in (errno.ENOTSUP, errno.EINVAL, errno.ENOTTY):
+                raise
 
 
 def _sync_folder(folder: str) -> None:
@@ -84,7 +105,7 @@ def _sync_folder(folder: str) -> None:
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            _sync(descriptor)
         finally:
             os.close(descriptor)
 

@@ -6,6 +6,7 @@ from contextlib import closing
 from typing import NamedTuple
 
 from cardcore._basics.printable import printable
+from cardcore._records.frames import rows_of
 from cardcore._records.record import from_record
 from cardcore._records.source import Unreadable, read_lines
 from cardcore._records.splitter import Broken, Splitter
@@ -33,8 +34,9 @@ class Fault(NamedTuple):
 def read_records(path: Path) -> Iterator[State]:
     """Yield the deals of a file, each replayed and checked. "-" is standard input.
 
-    The file is JSON Lines or a JSON array, in UTF-8 or UTF-16, and may be gzipped. It is read as
-    a stream. A wrong record raises `RecordError`, which names the file, the line and the move.
+    The file is JSON Lines or a JSON array, in UTF-8 or UTF-16, and may be packed with gzip, bzip2
+    or xz. It is read as a stream. A wrong record raises `RecordError`, which names the file, the
+    line and the move.
     """
     return _states_of(os.fsdecode(path))
 
@@ -58,16 +60,23 @@ def scan_records(path: str) -> Iterator[State | Fault]:
 
 def _entries(path: str, splitter: Splitter) -> Iterator[State | Fault]:
     strays = 0
-    for record in splitter:
+    for row, record in _records(splitter):
         entry = record.cause if isinstance(record, Broken) else _state_or_cause(record)
         if isinstance(entry, State):
             strays = 0
             yield entry
             continue
-        yield _fault(path, splitter, entry)
+        yield _fault(path, splitter, f"row {row} of the table: {entry}" if row else entry)
         strays = 0 if _has_hands(record) else strays + 1
         if strays == MAX_STRAYS:
             raise Unreadable(f"{MAX_STRAYS:,} entries in a row are no deals")
+
+
+def _records(splitter: Splitter) -> Iterator[tuple[int, object]]:
+    """Each record, with its row from 1 if it is in a table, and else 0."""
+    for entry in splitter:
+        rows = rows_of(entry)
+        yield from ((0, entry),) if rows is None else enumerate(rows, start=1)
 
 
 def _state_or_cause(record: object) -> State | str:

@@ -2,26 +2,17 @@
 
 import codecs
 import errno
-import gzip
 import io
 import sys
-import zlib
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack
 from functools import partial
 from typing import Any, TextIO
 
-_PIECE_LENGTH = 2**16
-_GZIP_MAGIC = b"\x1f\x8b"
-_HEAD_SIZE = 4
-_OTHER_PACKINGS = {
-    b"PK\x03\x04": "zip",
-    b"BZh": "bzip2",
-    b"\xfd7zX": "xz",
-    b"\x28\xb5\x2f\xfd": "zstd",
-    _GZIP_MAGIC: "gzip twice",
-}
+from cardcore._records.packing import Damaged, name_of_packing, packing_of
 
+_PIECE_LENGTH = 2**16
+_HEAD_SIZE = 4
 
 # Python's own "surrogateescape" cannot stand in for every byte of UTF-16.
 _MARK_UNDECODED = "cardcore.mark_undecoded"
@@ -35,12 +26,13 @@ class Unreadable(Exception):
 class _Bytes(io.RawIOBase):
     """A stream with its first bytes on show, since a pipe cannot seek and `peek` may fall short.
 
-    A fault in gzip data ends the stream and is kept: raising it would lose the text in the buffers.
+    A fault in packed data ends the stream and is kept: raising it would lose the buffers' text.
     """
 
-    def __init__(self, stream: Any) -> None:
+    def __init__(self, read1: Callable[[int], bytes], packing: str = "") -> None:
         self.fault: str | None = None
-        self._stream = stream
+        self._read1 = read1
+        self._packing = packing
         self.head = b""
         while len(self.head) < _HEAD_SIZE and (data := self._read(_HEAD_SIZE - len(self.head))):
             self.head += data
@@ -57,11 +49,11 @@ class _Bytes(io.RawIOBase):
 
     def _read(self, size: int) -> bytes:
         try:
-            return b"" if self.fault else bytes(self._stream.read1(size))
+            return b"" if self.fault else bytes(self._read1(size))
         except EOFError:
-            self.fault = "the gzip data is cut off"
-        except (gzip.BadGzipFile, zlib.error) as error:
-            self.fault = f"the gzip data is damaged: {error}"
+            self.fault = f"the {self._packing} data is cut off"
+        except Damaged as error:
+            self.fault = f"the {self._packing} data is damaged: {error}"
         return b""
 
 
@@ -69,20 +61,22 @@ def read_lines(path: str) -> Generator[str, None, None]:
     """Yield lines, a long one in pieces. Bytes that cannot be decoded become lone surrogates."""
     with ExitStack() as stack:
         if path != "-":
-            stream = _Bytes(stack.enter_context(open(path, "rb")))
+            stream = _Bytes(stack.enter_context(open(path, "rb")).read1)
         elif sys.stdin is None:
             raise OSError(errno.EBADF, "standard input is closed")
-        elif hasattr(getattr(sys.stdin, "buffer", None), "read1"):
-            stream = _Bytes(sys.stdin.buffer)
+        elif read1 := getattr(getattr(sys.stdin, "buffer", None), "read1", None):
+            stream = _Bytes(read1)
         else:
             yield from _pieces(sys.stdin)
             return
-        if stream.head.startswith(_GZIP_MAGIC):
-            unpacked = gzip.GzipFile(fileobj=io.BufferedReader(stream), mode="rb")
-            stream = _Bytes(stack.enter_context(unpacked))
-        for magic, packing in _OTHER_PACKINGS.items():
-            if stream.head.startswith(magic):
-                raise Unreadable(f"the file is packed with {packing}: unpack it first")
+        if packing := packing_of(stream.head):
+            try:
+                stream = _Bytes(packing.unpack(io.BufferedReader(stream)), packing.name)
+            except ImportError:
+                raise Unreadable(f"this Python was built without {packing.name}") from None
+        if other := name_of_packing(stream.head):
+            twice = " inside" if packing else ""
+            raise Unreadable(f"the file is packed with {other}{twice}: unpack it first")
         encoding = _encoding_of(stream.head)
         errors = "surrogateescape" if encoding == "utf-8" else _MARK_UNDECODED
         yield from _pieces(io.TextIOWrapper(io.BufferedReader(stream), encoding, errors))

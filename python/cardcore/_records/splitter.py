@@ -20,9 +20,11 @@ _decode = json.JSONDecoder(object_pairs_hook=object_of).raw_decode
 # Byte-order marks turn up in mid-file when files are joined.
 _CONTENT = re.compile(r"[^\s\ufeff]")
 _NEXT_BRACKET = re.compile(r'(?:[^"\[\]{}]++|"(?:[^"\\\n]++|\\.)*+")*+([\[\]{}])')
+_RECORD_IN_ARRAY = re.compile(r'\[\s*+(?:\]|\{\s*+")')
 _UNINDENTED_RECORD = re.compile(r"\n\ufeff?\{")
 _INNER_LINE = re.compile(r'[ \t]*["\]}\n]|[ \t]+(?!\{.*\}$)\S', re.MULTILINE)
 _ABRUPT_END = re.compile(r"(?:-|t|tru?|f|fa|fals?|n|nul?)?$", re.MULTILINE)
+_TABLE = re.compile(r'\{\s*"(?:columns"|[^"]*"\s*:\s*\{)')
 _UNDECODED = re.compile("[\ud800-\udfff]")
 
 
@@ -52,7 +54,7 @@ class Splitter:
 
     def __iter__(self) -> Iterator[object]:
         while first := self._next_character():
-            if first == "[":
+            if first == "[" and not self._is_title():
                 yield from self._array()
                 continue
             record = self._record() if first == "{" else self._stray_text()
@@ -60,6 +62,21 @@ class Splitter:
             if type(record) is Broken:
                 self._skip_broken_record()
             self._gap_start = self._dropped + self._at
+
+    def _is_title(self) -> bool:
+        """Whether the [ here begins a line such as "[Monday]", which no array can begin with."""
+        if _RECORD_IN_ARRAY.match(self._window, self._at):
+            return False
+        line = self._window[self._at : self._window.find("\n", self._at) + 1 or None]
+        if '{"' in line or _is_too_deep(line, 0):
+            return False
+        try:
+            _decode(line)
+        except json.JSONDecodeError as error:
+            return not _may_lack_text(error)
+        except (ValueError, RecursionError):
+            pass
+        return False
 
     def _array(self) -> Iterator[object]:
         self._checked_gap()
@@ -161,7 +178,11 @@ class Splitter:
 
     def _check_length(self, length: int) -> None:
         if length > MAX_RECORD_LENGTH:
-            raise Unreadable(f"a record or line is longer than {MAX_RECORD_LENGTH:,} characters")
+            is_table = _TABLE.match(self._window, self._at)
+            raise Unreadable(
+                f"a record or line is longer than {MAX_RECORD_LENGTH:,} characters"
+                + (': have pandas write it with orient="records"' if is_table else "")
+            )
 
     def _checked_gap(self) -> int:
         """The number of characters since the latest record."""

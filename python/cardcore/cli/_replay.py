@@ -42,8 +42,6 @@ class _FileReport:
     errors: list[dict[str, Any]] = field(default_factory=list)
 
     def __str__(self) -> str:
-        if self.read_to_end and not self.deals + self.wrong:
-            return f"{shown_path(self.path)}: empty, with no deals to replay"
         unfinished = self.deals - self.finished
         notes = [f"{counted(self.deals, 'deal')} replayed"]
         notes += [f"{unfinished:,} of them unfinished"] if unfinished else []
@@ -107,6 +105,8 @@ def run(args: argparse.Namespace) -> Status:
             _replay_file(report, playouts, keep_errors=args.json)
             if report.wrong or not report.read_to_end:
                 status = Status.WRONG_FILE
+            elif not report.deals:
+                output.complain(f"{shown_path(path)}: empty, with no deals to replay")
             if not args.json and (report.deals or report.wrong or report.read_to_end):
                 output.say(str(report))
     except KeyboardInterrupt:
