@@ -10,11 +10,13 @@ import pyspiel
 import pytest
 from open_spiel.python import rl_environment
 from open_spiel.python.algorithms import ismcts, mcts
+from open_spiel.python.algorithms.generate_playthrough import playthrough
 from open_spiel.python.observation import make_observation
 from scipy.stats import chisquare
 
 import cardcore as cc
 from cardcore import openspiel
+from cardcore._games import GAMES
 from support import default_games, endgame, every_game, every_position, play_randomly, run_python
 
 PERFECT_RECALL = pyspiel.IIGObservationType(perfect_recall=True)
@@ -282,8 +284,34 @@ def test_other_wrong_calls_are_named():
     with pytest.raises(ValueError, match="takes no parameters"):
         make_observation(game, params={"cheat": True})
     public = pyspiel.IIGObservationType(True, False, pyspiel.PrivateInfoType.NONE)
-    with pytest.raises(ValueError, match="all that one seat knows"):
-        make_observation(game, public)
+    assert make_observation(game, public) is None
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_openspiel_writes_a_playthrough(name):
+    assert "IsTerminal() = True" in playthrough(f"cardcore_{name}", None, seed=1)
+
+
+def test_the_cpp_bots_work_or_raise_and_never_crash():
+    printed = run_python("""if True:
+        import pyspiel, cardcore as cc
+        from cardcore.openspiel import mirror
+        ours = mirror(cc.JinxHearts(players=2, passing=False).deal(1))
+        theirs = pyspiel.load_game("kuhn_poker").new_initial_state().child(0).child(1)
+        rollouts = pyspiel.RandomRolloutEvaluator(1, 1)
+        most_visits = pyspiel.ISMCTSFinalPolicyType.MAX_VISIT_COUNT
+        ismcts = pyspiel.ISMCTSBot(1, rollouts, 2.0, 5, -1, most_visits, False, False)
+        for state in (ours, theirs):
+            mcts = pyspiel.MCTSBot(state.get_game(), rollouts, 2.0, 5, 10, False, 1, False)
+            assert mcts.step(state) in state.legal_actions()
+            for call in (mcts.mcts_search, ismcts.step, ismcts.get_policy, ismcts.step_with_policy):
+                try:
+                    call(state)
+                    print("works")
+                except (TypeError, pyspiel.SpielError):
+                    print("raises")
+    """)
+    assert printed.split() == ["raises"] * 4 + ["works"] * 4
 
 
 def test_a_missing_extra_is_named():

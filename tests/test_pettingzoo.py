@@ -1,5 +1,6 @@
 """The PettingZoo environments, against the real package."""
 
+import copy
 import pickle
 import random
 
@@ -165,3 +166,30 @@ except ImportError as error:
     print(error)
 """
     assert 'pip install ".[pettingzoo]"' in run_python(code)
+
+
+def test_copies_of_a_new_environment_get_deals_of_their_own():
+    table = env("hearts")
+    copies = [copy.deepcopy(table) for _ in range(4)]
+    for twin in copies:
+        twin.reset()
+    assert len({twin.deal.key() for twin in copies}) == 4
+
+
+@default_games
+def test_the_state_shows_all_the_cards(game):
+    table = env(game)
+    table.reset(seed=1)
+    while not table.deal.is_over:
+        state, deal = table.state(), table.deal
+        assert table.state_space.contains(state)
+        piles, mover, tensors = np.split(
+            state, np.cumsum([(game.players + 1) * game.num_cards, game.players])
+        )
+        assert [game.cards(np.flatnonzero(row)) for row in piles.reshape(-1, game.num_cards)] == [
+            *map(deal.hand, range(game.players)),
+            deal.face_down,
+        ]
+        assert list(np.flatnonzero(mover)) == [deal.player]
+        assert (tensors.reshape(game.players, -1)[-1] == deal.view(game.players - 1).tensor()).all()
+        table.step(deal.legal_moves()[-1])

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from cardcore import _games
 from cardcore._basics.extras import require
+from cardcore._basics.seeds import Seed
 from cardcore._games.base import Game
 from cardcore._state import State
 from cardcore.cpython._arguments import read_seed
@@ -62,7 +63,9 @@ class raw_env(AECEnv):  # type: ignore[misc]
         self.action_spaces = {
             agent: spaces.Discrete(self.game.num_moves) for agent in self.possible_agents
         }
-        self._seed = read_seed(None)
+        self.state_space = _state_space(self.game)
+        # Drawn at the first reset, so that copies of a new environment get deals of their own.
+        self._seed: int | None = None
         self._next_number = 0
 
     def observation_space(self, agent: str) -> spaces.Dict:
@@ -73,9 +76,7 @@ class raw_env(AECEnv):  # type: ignore[misc]
         """Return the space of an agent's actions, which are the game's move ids."""
         return self.action_spaces[agent]
 
-    def reset(
-        self, seed: SupportsIndex | None = None, options: Mapping[str, Any] | None = None
-    ) -> None:
+    def reset(self, seed: Seed | None = None, options: Mapping[str, Any] | None = None) -> None:
         """Start `game.deal(seed, 0)`, or with no seed the next deal number of the last seed.
 
         `options` may give the deal's "number" and "totals". Other keys are ignored.
@@ -84,7 +85,7 @@ class raw_env(AECEnv):  # type: ignore[misc]
         if not isinstance(options, Mapping):
             raise TypeError(f"options must be a dict, not {type(options).__name__}")
         number = self._next_number if seed is None else 0
-        seed = self._seed if seed is None else read_seed(seed)
+        seed = read_seed(self._seed if seed is None else seed)
         self.deal = self.game.deal(seed, options.get("number", number), options.get("totals"))
         self._seed = seed
         self._next_number = (self.deal.number + 1) % 2**63
@@ -126,6 +127,18 @@ class raw_env(AECEnv):  # type: ignore[misc]
         mask[view.legal_moves()] = 1
         return {"observation": view.tensor(), "action_mask": mask}
 
+    def state(self) -> NDArray[np.int8]:
+        """Return all that there is to know, for a critic.
+
+        That is the cards of each hand and the face-down ones, the mover, and each seat's tensor.
+        """
+        deal, seats = self.deal, range(self.game.players)
+        piles = np.zeros((len(seats) + 1, self.game.num_cards), np.int8)
+        for pile, cards in zip(piles, [*map(deal.hand, seats), deal.face_down], strict=True):
+            pile[list(cards)] = 1
+        mover = np.array([seat == deal.player for seat in seats], np.int8)
+        return np.concatenate([piles.ravel(), mover, *(deal.view(seat).tensor() for seat in seats)])
+
     def render(self) -> str | None:
         """Give the table with all hands as text: returned for "ansi", and printed for "human"."""
         if self.render_mode == "ansi":
@@ -144,6 +157,11 @@ class raw_env(AECEnv):  # type: ignore[misc]
         self.agent_selection = self.possible_agents[self.deal.player or 0]
         if self.render_mode == "human":
             self.render()
+
+
+def _state_space(game: Game) -> spaces.Box:
+    size = (game.players + 1) * game.num_cards + game.players * (1 + game.observation_shape[0])
+    return spaces.Box(-127, 127, (size,), np.int8)
 
 
 def _observation_space(game: Game) -> spaces.Dict:

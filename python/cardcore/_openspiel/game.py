@@ -8,6 +8,7 @@ import pyspiel
 from cardcore._games import GAMES
 from cardcore._games.base import Game
 from cardcore._games.options import Number
+from cardcore._openspiel.native_bots import guard_native_bots
 from cardcore._openspiel.observer import Observer
 from cardcore._openspiel.state import SpielState
 from cardcore.cpython._arguments import read_int
@@ -54,8 +55,11 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         """Return the number of chance nodes, which all come first."""
         return self.cards_to_deal + (self.number is None)
 
-    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> Observer:
-        """Return an observer of all that one seat knows, with or without perfect recall."""
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> Observer | None:
+        """Return an observer of all that one seat knows, with or without perfect recall.
+
+        For any other type of observation it is None, as OpenSpiel asks.
+        """
         # When it has no type to pass, OpenSpiel's C++ passes the parameters in its place.
         if isinstance(iig_obs_type, Mapping):
             iig_obs_type, params = None, iig_obs_type
@@ -67,10 +71,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             iig_obs_type.public_info
             and iig_obs_type.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         ):
-            raise ValueError(
-                "an observer shows all that one seat knows: "
-                "it needs public_info=True and private_info=SINGLE_PLAYER"
-            )
+            return None
         return Observer(self.rules, iig_obs_type.perfect_recall)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -126,3 +127,4 @@ def restore_game(name: str, params: dict[str, Any]) -> Any:
 
 for _family in GAMES.values():
     register(_family)
+guard_native_bots()
