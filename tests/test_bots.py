@@ -187,3 +187,23 @@ def test_a_bot_takes_only_the_view_of_the_mover(game, name):
         bot(first.view((first.player + 1) % 4))
     with pytest.raises(ValueError, match="the deal is over"):
         bot(last.view(0))
+
+
+@pytest.mark.parametrize(
+    ("game", "menace", "higher"),
+    [
+        (cc.Hearts(passing=False, moon="off"), "QS", "KS"),
+        (cc.JinxHearts(passing=False), "6C", "7C"),
+    ],
+    ids=repr,
+)
+def test_heuristic_drops_the_menace_under_a_higher_card_and_takes_no_trick(game, menace, higher):
+    bot, met = cc.bots.make("heuristic", 0), 0
+    menace, higher = game.parse_card(menace), game.parse_card(higher)
+    for seed in range(600):
+        for state in every_position(game.deal(seed), seed):
+            is_last = len(state.trick) == 3 and (state.trick_winner, higher) in state.trick
+            if is_last and {menace, higher + 1} <= set(state.legal_moves()):
+                assert bot(state.view(state.player)) == menace
+                met += 1
+    assert met >= 3

@@ -107,9 +107,12 @@ def test_simulations_are_counted(game):
 @both_bots
 @default_games
 def test_a_time_budget_is_used_and_ends(kind, game):
-    start = time.perf_counter()
-    assert kind(0, seconds=0.02)(opening(game)) in opening(game).legal_moves()
-    assert time.perf_counter() - start >= 0.02
+    view = opening(game)
+    start, cpu_start = time.perf_counter(), time.thread_time()
+    assert kind(0, seconds=0.05)(view) in view.legal_moves()
+    assert time.perf_counter() - start >= 0.05
+    # A busy machine stretches the clock's time, but not the CPU's.
+    assert time.thread_time() - cpu_start < 0.1
     assert kind(0, seconds=1e-12)(opening(game)) in opening(game).legal_moves()
 
 

@@ -2,8 +2,9 @@
 
 import inspect
 from collections.abc import Callable
-from typing import SupportsIndex
+from typing import Literal, overload
 
+from cardcore._basics.seeds import Seed
 from cardcore._view import View
 from cardcore.bots._heuristic import HeuristicBot
 from cardcore.bots._ismcts import IsmctsBot
@@ -22,7 +23,19 @@ _BOTS: dict[str, Callable[..., Callable[[View], int]]] = {
 NAMES = tuple(_BOTS)
 
 
-def make(name: str, seed: SupportsIndex | None = None, **options: object) -> Callable[[View], int]:
+@overload
+def make(name: Literal["random"], seed: Seed | None = None, **options: object) -> RandomBot: ...
+@overload
+def make(
+    name: Literal["heuristic"], seed: Seed | None = None, **options: object
+) -> HeuristicBot: ...
+@overload
+def make(name: Literal["pimc"], seed: Seed | None = None, **options: object) -> PimcBot: ...
+@overload
+def make(name: Literal["ismcts"], seed: Seed | None = None, **options: object) -> IsmctsBot: ...
+@overload
+def make(name: str, seed: Seed | None = None, **options: object) -> Callable[[View], int]: ...
+def make(name: str, seed: Seed | None = None, **options: object) -> Callable[[View], int]:
     """Return a built-in player: "random", "heuristic", "pimc" or "ismcts".
 
     The last two take `simulations` or `seconds` for each move. Without `seconds`, a bot's move

@@ -8,6 +8,7 @@ from cardcore.bots._bot import Bot
 from cardcore.bots._heuristic.four_a_four import FourAFourJudge
 from cardcore.bots._heuristic.hearts import HeartsJudge
 from cardcore.bots._heuristic.jinx import JinxJudge
+from cardcore.bots._heuristic.plain import PlainJudge
 from cardcore.bots._heuristic.quinto import QuintoJudge
 
 
@@ -33,7 +34,7 @@ class HeuristicBot(Bot):
         moves = self._moves_of(view)
         if len(moves) == 1:
             return moves[0]
-        judge = _JUDGES[view.game.name](view)
+        judge = _JUDGES.get(view.game.name, PlainJudge)(view)
         merits = {move: judge.merit(move) for move in moves}
         best = max(merits.values())
         return self._draw(view, [move for move in moves if merits[move] == best])

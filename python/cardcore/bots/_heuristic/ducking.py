@@ -35,9 +35,12 @@ class DuckingJudge(TrickJudge):
         return not self.courts_menace(card), -self.height(card), -length
 
     def following(self, card: int) -> Merit:
-        """Shed a high card on a free trick. Else duck as high as can be, or overtake as low."""
+        """Drop the menace under a higher card, or shed a high card on a free trick.
+
+        Else duck as high as can be, or overtake as low.
+        """
         if not self.wins(card):
-            return 1, self.points(card), card
+            return 3 if card == self.menace else 1, self.points(card), card
         if self.is_free(card):
             return 2, -self.points(card), card
         safe = card != self.menace and (self.is_last or not self.courts_menace(card))

@@ -41,10 +41,12 @@ class HeartsJudge(DuckingJudge):
 
     def following(self, card: int) -> Merit:
         """Take a few points from a seat that is shooting the moon."""
-        if self._shooter_has_trick() and self.wins(card):
+        if self._shooter_has_trick():
             cards = [*self.trick, card]
-            if self.menace not in cards and self.of_suit(cards, HEARTS):
+            if self.wins(card) and self.menace not in cards and self.of_suit(cards, HEARTS):
                 return 3, card
+            if card == self.menace and not self.wins(card):
+                return 1, self.menace_points, card  # a free trick is better than feeding it
         return super().following(card)
 
     def discarding(self, card: int) -> Merit:

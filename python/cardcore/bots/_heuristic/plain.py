@@ -1,0 +1,10 @@
+"""For a trick game without a judge of its own."""
+
+from cardcore.bots._heuristic.tricks import Merit, TrickJudge
+
+
+class PlainJudge(TrickJudge):
+    """Plays high where points are good, and low where they are bad."""
+
+    def merit(self, card: int) -> Merit:
+        return (self.view.game.score_sign * self.height(card),)
