@@ -1,7 +1,7 @@
 """Play Hearts against OpenSpiel's C++ ISMCTSBot at equal time: `python -m bench.versus_ismcts`.
 
 Two seats of each side play every deal four times, with the seats rotated. There is no pass, since
-OpenSpiel 2.0's bot crashes when it is asked to pick for any seat but the first.
+OpenSpiel 2.0's bot crashes when it is asked to pick for a seat whose giver has picked already.
 """
 
 import argparse
