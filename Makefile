@@ -3,7 +3,8 @@ PYTHON ?= python3
 ARGS ?=
 
 SOURCES := pyproject.toml setup.py $(shell find src python -type f \
-	\( -name '*.py' -o -name '*.pyi' -o -name '*.pyx' -o -name '*.px[di]' -o -name '*.h' \))
+	! -name '*.so' ! -name '*.pyc' ! -name '.*' ! -path '*.egg-info/*')
+PIP := -m pip --quiet --disable-pip-version-check
 RUN := .venv/run/bin
 DEV := .venv/dev/bin
 
@@ -20,6 +21,7 @@ lint: .venv/dev/installed
 	$(DEV)/ruff format --check
 	PATH="$(abspath $(DEV)):$$PATH" cython-lint $$(find src examples tests bench -name '*.pyx' -o -name '*.px[di]')
 	$(DEV)/mypy
+	$(DEV)/python .ci/manual_types.py
 	$(DEV)/python -m mypy.stubtest --mypy-config-file pyproject.toml --allowlist .ci/stubtest-allowlist \
 		$(subst /,.,$(patsubst src/%.pyx,%,$(wildcard src/cardcore/*.pyx src/cardcore/cpython/*.pyx)))
 
@@ -45,9 +47,23 @@ fuzz: .venv/dev/installed
 clean:
 	rm -rf .venv build dist python/*.egg-info python/cardcore/_kernels python/cardcore/*.so python/cardcore/cpython/*.so
 
-EXTRAS_dev := [dev]
-.venv/%/installed: $(SOURCES)
+# The tools stay between builds. In pip's own fresh environment everything would be compiled anew.
+.venv/build/ready: pyproject.toml
 	test -x $(@D)/bin/python || $(PYTHON) -m venv $(@D)
+	$(@D)/bin/python .ci/requirements.py build >$(@D)/requirements.txt
+	$(@D)/bin/python $(PIP) install --requirement $(@D)/requirements.txt
+	@touch $@
+
+# One wheel serves all the environments.
+.venv/wheel/built: .venv/build/ready $(SOURCES)
 	@echo "Compiling cardcore. The first time takes a few minutes."
-	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check ".$(EXTRAS_$*)"
+	rm -rf $(@D)
+	.venv/build/bin/python $(PIP) wheel --no-deps --no-build-isolation --wheel-dir $(@D) .
+	@touch $@
+
+EXTRAS_dev := [dev]
+.venv/%/installed: .venv/wheel/built
+	test -x $(@D)/bin/python || $(PYTHON) -m venv $(@D)
+	$(@D)/bin/python $(PIP) install --force-reinstall --no-deps .venv/wheel/*.whl
+	$(@D)/bin/python $(PIP) install "$$(echo .venv/wheel/*.whl)$(EXTRAS_$*)"
 	@touch $@
