@@ -1,7 +1,8 @@
 """Compile src/cardcore into the package that python/cardcore defines."""
 
+import multiprocessing
 import os
-import platform
+import runpy
 import subprocess
 import sysconfig
 import zlib
@@ -15,8 +16,12 @@ from setuptools.command.build_ext import build_ext
 from setuptools.command.build_py import build_py
 
 SOURCE = Path("src")
-HEADERS = sorted([*SOURCE.rglob("*.pxd"), *SOURCE.rglob("*.h")])
+C_HEADERS = sorted(SOURCE.rglob("*.h"))
+PUBLIC_HEADERS = [SOURCE / "cardcore" / name for name in ("capi.pxd", "cardcore.h")]
+RENDERED = Path("build", "rendered")
 CHECKED = os.environ.get("CARDCORE_CHECKED") == "1"
+# Cython's workers would run this file again wherever processes are not forked.
+WORKERS = (os.cpu_count() or 1) if multiprocessing.get_start_method() == "fork" else 0
 
 DIRECTIVES = {
     "language_level": 3,
@@ -33,6 +38,9 @@ DIRECTIVES = {
 # read through a union of the games' structs, so the compiler may not assume strict aliasing.
 FLAGS = ["-O1", "-g"] if CHECKED else ["-O3", "-g0"]
 FLAGS += ["-fno-strict-aliasing"]
+# Seeded results are the same on every CPU only if no multiply and add are fused. Nothing reads
+# errno or traps on floats, and loops over them vectorise only if the compiler knows that.
+FLAGS += ["-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
 # Without this, gcc copies and clears a state with `rep movs`, which is slow to start.
 LIBRARY_COPIES = ["-mstringop-strategy=libcall"]
 # With AVX-512, gcc copies a position 64 bytes at a time, which costs a search a fifth of its speed.
@@ -40,16 +48,17 @@ NARROW_COPIES = ["-mmove-max=256", "-mstore-max=256"]
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
 AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl"]
 CPU_PATHS: dict[str, list[str]] = {"baseline": []}
-if sysconfig.get_platform().endswith("x86_64") and platform.machine() == "x86_64":
+if sysconfig.get_platform().endswith("x86_64"):
     CPU_PATHS |= {"avx2": AVX2, "avx512": AVX512}
 
 # Cython does not notice changed settings, so each set of them gets a folder of its own.
-SETTINGS = repr((DIRECTIVES, FLAGS, CPU_PATHS, version("Cython")))
+SETTINGS = repr((DIRECTIVES, FLAGS, LIBRARY_COPIES, NARROW_COPIES, CPU_PATHS, version("Cython")))
 GENERATED = Path("build", "cython", f"{zlib.crc32(SETTINGS.encode()):08x}")
 
 
 def translated_modules() -> list[Extension]:
     """Turn each .pyx file into C, once."""
+    runpy.run_path(str(SOURCE / "templates.py"))["render_all"](RENDERED)
     modules = [
         Extension(
             ".".join(source.relative_to(SOURCE).with_suffix("").parts),
@@ -61,12 +70,13 @@ def translated_modules() -> list[Extension]:
     ]
     translated: list[Extension] = cythonize(
         modules,
-        include_path=[SOURCE.as_posix()],
+        include_path=[SOURCE.as_posix(), RENDERED.as_posix()],
         build_dir=GENERATED.as_posix(),
         compiler_directives=DIRECTIVES,
+        nthreads=WORKERS,
     )
     for module in translated:
-        module.depends = [header.as_posix() for header in HEADERS if header.suffix == ".h"]
+        module.depends = [header.as_posix() for header in C_HEADERS]
     return translated
 
 
@@ -133,7 +143,7 @@ class BuildPy(build_py):
 
     def run(self) -> None:
         super().run()
-        for header in HEADERS:
+        for header in PUBLIC_HEADERS:
             target = Path(self.build_lib, header.relative_to(SOURCE))
             self.mkpath(str(target.parent))
             self.copy_file(str(header), str(target))

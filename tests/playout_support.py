@@ -5,9 +5,7 @@ from collections import Counter
 import numpy as np
 from scipy import stats
 
-from cardcore._cpu import load_kernel
-
-kernel = load_kernel("playouts")
+from probing import probes
 
 # The tests are seeded, but any change to the generator draws thousands of p-values anew.
 LEAST_P = 1e-7
@@ -74,7 +72,7 @@ def least_p(ours, theirs):
 
 
 def by_mask_rules(states):
-    return kernel._play_each(states, 2, by_mask_rules=True)
+    return probes().play_each(states, 2, by_mask_rules=True)
 
 
 def assert_follows_mask_rules(state, samples=SAMPLES):

@@ -16,6 +16,7 @@ DEFAULT_GAMES = [cc.Hearts(), cc.JinxHearts(), cc.Quinto(), cc.FourAFour()]
 ALL_GAMES = [
     *DEFAULT_GAMES,
     cc.Hearts(passing=False),
+    cc.Hearts(pass_order="left-right-across"),
     cc.Hearts(clean_first_trick=False),
     cc.Hearts(open_any_club=True),
     cc.Hearts(must_break_hearts=False),

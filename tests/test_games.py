@@ -44,7 +44,8 @@ def test_a_game_cannot_be_changed():
 
 def test_defaults():
     assert [str(inspect.signature(type(game))) for game in ALL_GAMES[:4]] == [
-        "(*, passing=True, clean_first_trick=True, open_any_club=False, must_break_hearts=True, "
+        "(*, passing=True, pass_order='left-across-right', "
+        "clean_first_trick=True, open_any_club=False, must_break_hearts=True, "
         "queen_breaks_hearts=False, hearts_before_queen=False, jack_of_diamonds=0, "
         "no_trick_bonus=0, moon='others', target=100)",
         "(*, players=4, jinx='6C', passing=True)",

@@ -15,9 +15,9 @@ from playout_support import (
     assert_has_distribution,
     by_mask_rules,
     exact_distribution,
-    kernel,
     least_p,
 )
+from probing import probes
 from support import ALL_GAMES, every_game, lopsided_deal, play_randomly
 
 TRICK_GAMES = [game for game in ALL_GAMES if not isinstance(game, cc.FourAFour)]
@@ -127,7 +127,7 @@ def test_each_row_starts_from_its_own_position(game):
     for moves in (0, before // 2, before, before + 1, before + 2 * game.players + 1):
         state = play_randomly(dealt.clone(), 0, moves)
         states = [lookalike(state, rng) for _ in range(7)]
-        rows = kernel._play_each(states * 29, 5)
+        rows = probes().play_each(states * 29, 5)
         for index, twin in enumerate(states):
             assert (rows[index::7] == twin.playouts(len(rows), seed=5)[index::7]).all()
 
@@ -136,27 +136,27 @@ def test_each_row_starts_from_its_own_position(game):
 def test_finished_positions_give_their_scores(game):
     state = play_randomly(game.deal(1), 1)
     assert state.playouts(70).tolist() == [list(state.scores())] * 70
-    assert kernel._play_each([state] * 3, 0).tolist() == [list(state.scores())] * 3
+    assert probes().play_each([state] * 3, 0).tolist() == [list(state.scores())] * 3
 
 
 def test_rolls_have_no_bias():
     # 65,536 fractions give some of the 35 ** 3 outcomes two and some one, unless some are redrawn.
     for bound in (13, 35):
-        outcomes = kernel._roll_three(bound, 1_000_000) @ bound ** np.arange(3)
+        outcomes = probes().roll_three(bound, 1_000_000) @ bound ** np.arange(3)
         assert outcomes.max() < bound**3
         assert stats.chisquare(np.bincount(outcomes, minlength=bound**3)).pvalue > LEAST_P
 
 
 def test_neighbouring_rows_are_independent():
     # A third of these rows are redrawn, and eight of them share a generator.
-    rolls = kernel._roll_three(35, 400_000)[:, 0].astype(int).reshape(-1, 16)
+    rolls = probes().roll_three(35, 400_000)[:, 0].astype(int).reshape(-1, 16)
     for other in range(1, 16):
         pairs = np.bincount(35 * rolls[:, 0] + rolls[:, other], minlength=35 * 35)
         assert stats.chisquare(pairs).pvalue > LEAST_P
 
 
 def test_every_deal_is_as_likely():
-    deals = kernel._deal_seven(200_000)
+    deals = probes().deal_seven(200_000)
     assert (np.sort(deals) == np.arange(7)).all()
     _, counts = np.unique(as_numbers(deals[:, :6]), return_counts=True)
     assert len(counts) == 7 * 6 * 5 * 4 * 3 * 2 // 2**3

@@ -8,18 +8,18 @@ import pytest
 
 import cardcore as cc
 from cardcore.cpython._playouts import simulate_from
-from playout_support import kernel
+from probing import probes
 from support import ALL_GAMES, CPU_PATHS, every_game, lopsided_deal, play_randomly, run_python
 
 
 def fingerprint():
-    digest = hashlib.sha256(kernel._roll_three(35, 1000).tobytes())
+    digest = hashlib.sha256()
     for seed, game in enumerate(ALL_GAMES):
         digest.update(cc.simulate(game, 1001, seed))
         for moves in (0, 3, 13, 22):
             state = play_randomly(lopsided_deal(game, seed, number=seed), seed, moves)
             digest.update(state.playouts(1001, seed))
-            digest.update(kernel._play_each([state] * 99, seed))
+            digest.update(probes().play_each([state] * 99, seed))
     return digest.hexdigest()
 
 
@@ -65,17 +65,3 @@ def test_seeds_and_blocks_differ(game):
     for run in runs_of(game):
         blocks = np.concatenate([run(8192, seed=4), run(8192, seed=5)]).reshape(256, -1)
         assert len(np.unique(blocks, axis=0)) == 256
-
-
-@pytest.mark.parametrize(
-    ("states", "error"),
-    [
-        ([], ValueError),
-        ([None], TypeError),
-        ([cc.Hearts().deal(0), None], TypeError),
-        ([cc.Hearts().deal(0), cc.JinxHearts(players=2).deal(0)], ValueError),
-    ],
-)
-def test_the_probe_refuses_unlike_states(states, error):
-    with pytest.raises(error):
-        kernel._play_each(states, 0)

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import cardcore as cc
-from cardcore._cpu import load_kernel
+from cardcore import _search
 from support import (
     CPU_PATHS,
     default_games,
@@ -251,7 +251,7 @@ def test_bad_arguments(arguments, error, words):
 
 def test_the_kernel_checks_its_state():
     with pytest.raises(TypeError):
-        load_kernel("solver").solve(None, 0, 1)
+        _search.solve(None, 0, 1)
 
 
 def test_ctrl_c_stops_it_and_other_threads_run_meanwhile():

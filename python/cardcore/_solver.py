@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from typing import SupportsIndex
 
-from cardcore._cpu import load_kernel
+from cardcore import _search
 from cardcore._state import State
 from cardcore.errors import quote
 
-_kernel = load_kernel("solver")
 _NO_LIMIT = 2**63 - 1
 
 
@@ -41,4 +40,4 @@ def solve(
     if seat is None and state.is_over:
         raise ValueError("the deal is over, so there is no mover: say which seat to solve for")
     limit = _NO_LIMIT if max_nodes is None else max_nodes
-    return Solution(*_kernel.solve(state, state.player if seat is None else seat, limit))
+    return Solution(*_search.solve(state, state.player if seat is None else seat, limit))

@@ -3,7 +3,6 @@ from cardcore._view import View
 
 class DealIsOver(ValueError): ...
 
-def beats(move: int, other: int) -> bool: ...
 def fitting_view(
     game: Game,
     seat: object,

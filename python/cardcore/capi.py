@@ -17,7 +17,7 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from cardcore._cpu import load_kernel
+from cardcore import _capi
 from cardcore._state import State
 from cardcore._view import View
 from cardcore.cpython._arguments import read_seed
@@ -66,11 +66,10 @@ BAD_ARGUMENT = -3
 
 PHASE_PASS, PHASE_DOUBLE, PHASE_PLAY, PHASE_FORK, PHASE_HOOK, PHASE_OVER = range(6)
 
-_kernel = load_kernel("capi")
-_capsule = _kernel.capsule  # cardcore_import() in every compiled caller asks for this name
+_capsule = _capi.capsule  # cardcore_import() in every compiled caller asks for this name
 
 # The address of the table, a `const cardcore_api*`.
-TABLE: int = _kernel.address
+TABLE: int = _capi.address
 ABI: int = c_uint32.from_address(TABLE).value
 
 # The table's calls, in order. They come after its two 32-bit numbers.

@@ -9,10 +9,14 @@ from itertools import islice
 import numpy as np
 
 cimport cython
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport int64_t, uint64_t, uint8_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcmp
 
+from cardcore._cpu cimport kernel_table
+from cardcore._kernels.batch_table cimport BatchCall, Row, RowJob, RowJobs, Span
+from cardcore._state cimport State, state_from_history
+from cardcore.base.moveset cimport has_move
 from cardcore.cpython._arguments cimport (
     Output,
     open_output,
@@ -21,14 +25,9 @@ from cardcore.cpython._arguments cimport (
     read_threads,
     whole_number,
 )
-from cardcore._cpu cimport kernel_table
 from cardcore.cpython._engine cimport Engine, checked_engine, read_move
-from cardcore.cpython._threads cimport Job, run_in_chunks
-from cardcore._state cimport State, state_from_course
-from cardcore.moveset cimport has_move
-from cardcore.observe.table cimport Observer, target_of
-from cardcore.rows cimport Row, RowJobs, Rows
-from cardcore.rules.turn cimport PHASE_OVER
+from cardcore.cpython._threads cimport run_in_chunks
+from cardcore.parts.turn cimport PHASE_OVER
 
 from cardcore.errors import IllegalMove, NotationError, quote
 
@@ -41,6 +40,15 @@ cdef enum:
     ROWS_PER_THREAD = 4096
     # The same, for the jobs that only copy a few words out of each row.
     LIGHT_ROWS_PER_THREAD = 32768
+
+cdef struct Work:
+    RowJob job
+    const BatchCall* call
+
+
+cdef void do_rows(void* context, uint64_t first, uint64_t count) noexcept nogil:
+    cdef const Work* work = <const Work*>context
+    work.job(&work.call.options, work.call, Span(first, count))
 
 
 @cython.final
@@ -56,7 +64,7 @@ cdef class Batch:
 
     cdef Engine engine
     cdef const RowJobs* jobs
-    cdef Rows context
+    cdef BatchCall context
     cdef int count
     cdef int most_threads
     cdef bint is_busy
@@ -68,12 +76,11 @@ cdef class Batch:
         if not isinstance(auto_reset, (bool, np.bool_)):
             raise TypeError(f"auto_reset must be True or False, not {quote(auto_reset)}")
         cdef int kind = self.engine.blank.turn.kind
-        cdef const Observer* observer = <const Observer*>kernel_table("observe", kind)
         self.jobs = <const RowJobs*>kernel_table("batch", kind)
         self.context.options = self.engine.blank
         self.context.seed = read_seed(seed)
-        self.context.target = target_of(game)
-        self.context.tensor_size = observer.size(&self.engine.blank)
+        self.context.target = self.engine.match_target
+        self.context.tensor_size = self.engine.rules.tensor_size(&self.engine.blank)
         self.context.auto_reset = auto_reset
         self.context.rows = <Row*>calloc(self.count, sizeof(Row))
         if self.context.rows == NULL:
@@ -182,13 +189,14 @@ cdef class Batch:
         self.is_busy = True
         return 0
 
-    cdef int run(self, Job job, bint interruptible) except -1:
+    cdef int run(self, RowJob job, bint interruptible) except -1:
         cdef bint is_light = job in (self.jobs.players, self.jobs.legal, self.jobs.hands)
         cdef int share = LIGHT_ROWS_PER_THREAD if is_light else ROWS_PER_THREAD
         cdef int threads = max(1, min(self.most_threads, self.count // share))
-        return run_in_chunks(job, &self.context, self.count, CHUNK, threads, interruptible)
+        cdef Work work = Work(job, &self.context)
+        return run_in_chunks(do_rows, &work, self.count, CHUNK, threads, interruptible)
 
-    cdef object filled(self, Job job, object out, tuple shape, object dtype):
+    cdef object filled(self, RowJob job, object out, tuple shape, object dtype):
         cdef Output output = open_output(out, shape, dtype)
         self.claim()
         try:
@@ -199,7 +207,7 @@ cdef class Batch:
         return output.array
 
     cdef State state_at(self, int index):
-        return state_from_course(self.engine, &self.context.rows[index].course)
+        return state_from_history(self.engine, &self.context.rows[index].history)
 
     cdef list states(self, int first, int end):
         self.claim()
@@ -237,14 +245,14 @@ cdef object copy_of_moves(Engine game, object moves, int size, dict unreadable):
     return ids.array
 
 
-cdef int first_wrong_row(const Rows* batch, int size, int num_moves) noexcept nogil:
+cdef int first_wrong_row(const BatchCall* batch, int size, int num_moves) noexcept nogil:
     """The first unfinished deal whose move is not legal, or -1."""
     cdef int64_t move
     cdef int index
     for index in range(size):
         move = batch.moves[index]
-        if not (0 <= move < num_moves and has_move(&batch.rows[index].course.legal, move)):
-            if batch.rows[index].course.position.turn.phase != PHASE_OVER:
+        if not (0 <= move < num_moves and has_move(&batch.rows[index].history.legal, move)):
+            if batch.rows[index].history.position.turn.phase != PHASE_OVER:
                 return index
     return -1
 
@@ -284,6 +292,6 @@ def restored(states, seed, threads, auto_reset):
             game != batch.engine or memcmp(&game.blank, &batch.engine.blank, sizeof(game.blank))
         ):
             raise ValueError(f"row {index} is a deal of {game!r}, but row 0 of {batch.engine!r}")
-        batch.context.rows[index].course = (<State>state).course
+        batch.context.rows[index].history = (<State>state).so_far
     batch.run(batch.jobs.trace, True)
     return batch

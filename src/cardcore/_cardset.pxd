@@ -1,6 +1,6 @@
 cimport cython
 
-from cardcore.bits cimport Mask
+from cardcore.base.bits cimport Mask
 
 
 @cython.final

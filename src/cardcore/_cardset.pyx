@@ -2,7 +2,7 @@
 
 cimport cython
 
-from cardcore.bits cimport Mask, count_bits, has_bit, pop_lowest_bit
+from cardcore.base.bits cimport Mask, count_bits, has_bit, pop_lowest_bit
 from cardcore.cpython.sealed cimport seal
 
 from cardcore._notation.decks import deck_named

@@ -1,6 +1,7 @@
 """Chooses, at import, which build of the kernels this process runs."""
 
 import importlib
+import importlib.util
 import os
 
 from cpython.pycapsule cimport PyCapsule_GetPointer
@@ -9,13 +10,15 @@ from cardcore.errors import OptionError, quote
 
 cdef extern from *:
     """
-    /* The builtin also asks whether the operating system saves the wide registers. Older compilers
-       cannot ask for lzcnt, which every CPU with AVX2 has. */
+    #include "cardcore/base/cpu.h"
+
+    /* The builtin also asks whether the operating system saves the wide registers. */
     static int cardcore_best_path(void) {
     #ifdef __x86_64__
         __builtin_cpu_init();
         if (!(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi")
-              && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt")))
+              && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt")
+              && cardcore_has_lzcnt()))
             return 0;
         if (!(__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw")
               && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")))
@@ -46,15 +49,27 @@ def compiler():
     return CARDCORE_COMPILER.decode().strip()
 
 
+cdef bint was_built(str path) except -1:
+    package = f"cardcore._kernels.{path}"
+    return bool(importlib.util.find_spec(package) and importlib.util.find_spec(f"{package}.rules"))
+
+
+cdef tuple usable_paths = tuple([path for path in PATHS[:best_path() + 1] if was_built(path)])
+if not usable_paths:
+    raise ImportError("this installation of cardcore has no kernels that this CPU can run")
+
+
 def supported_paths():
-    """Return the paths that this CPU can run, slowest first."""
-    return PATHS[:best_path() + 1]
+    """Return the paths that were built and that this CPU can run, slowest first."""
+    return usable_paths
 
 
 cdef str asked = os.environ.get("CARDCORE_CPU", "").strip().lower() or PATHS[-1]
 # A wrong name is refused when the first game is made. The command line could not catch an error
 # from the import.
-cdef str chosen_path = PATHS[min(PATHS.index(asked), best_path()) if asked in PATHS else 0]
+cdef tuple allowed = PATHS[:PATHS.index(asked) + 1] if asked in PATHS else ()
+cdef str chosen_path = ([path for path in usable_paths if path in allowed] or usable_paths[:1])[-1]
+cdef dict loaded = {}
 
 
 def cpu_path():
@@ -69,7 +84,9 @@ def cpu_path():
 
 def load_kernel(str kernel):
     """Import a module of `_kernels`, as built for the path in use."""
-    return importlib.import_module(f"cardcore._kernels.{chosen_path}.{kernel}")
+    if kernel not in loaded:
+        loaded[kernel] = importlib.import_module(f"cardcore._kernels.{chosen_path}.{kernel}")
+    return loaded[kernel]
 
 
 cdef const void* kernel_table(str kernel, int kind) except NULL:

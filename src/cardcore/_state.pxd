@@ -1,10 +1,11 @@
 cimport cython
 from libc.stdint cimport uint8_t
 
+from cardcore.base.deck cimport Deal
+from cardcore.base.moveset cimport MoveSet
 from cardcore.cpython._engine cimport Engine
-from cardcore.cpython._public_state cimport Course, PublicState
-from cardcore.deck cimport Deal
-from cardcore.moveset cimport MoveSet
+from cardcore.cpython._public_state cimport PublicState
+from cardcore.games.history cimport History
 
 
 @cython.final
@@ -14,5 +15,5 @@ cdef class State(PublicState):
 
 
 cdef State new_state(Engine game, const Deal* deal, const uint8_t* moves, int length)
-cdef State state_from_course(Engine game, const Course* course)
+cdef State state_from_history(Engine game, const History* history)
 cdef list list_of_moves(MoveSet moves)

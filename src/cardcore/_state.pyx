@@ -9,23 +9,24 @@ from cpython.list cimport PyList_New, PyList_SET_ITEM
 from cpython.long cimport PyLong_AsLongAndOverflow
 from cpython.ref cimport Py_INCREF, PyObject
 from cpython.tuple cimport PyTuple_GET_ITEM
-from libc.stdint cimport INT64_MAX, uint8_t, uint64_t
+from libc.stdint cimport INT64_MAX, uint64_t, uint8_t
 from libc.string cimport memcmp, memcpy
 
-from cardcore.cpython._arguments cimport read_int, read_seed
-from cardcore.cpython._playouts cimport run_playouts
 from cardcore._cardset cimport CardSet, new_card_set
+from cardcore.base.bits cimport Mask, count_bits, lowest_bit, pop_lowest_bit
+from cardcore.base.deck cimport MAX_SEATS, Deal, shuffle_hands
+from cardcore.base.moveset cimport MAX_LENGTH, MAX_MOVES, MOVE_WORDS, MoveSet, count_moves, has_move
+from cardcore.base.rng cimport FOR_CUT, FOR_DEAL, Rng, seed_rng
+from cardcore.cpython._arguments cimport read_int, read_seed
 from cardcore.cpython._engine cimport Engine, checked_engine, read_move, read_seat, start_deal
-from cardcore.cpython._public_state cimport Course, PublicState, passing_of
-from cardcore.bits cimport Mask, count_bits, lowest_bit, pop_lowest_bit
-from cardcore.deck cimport MAX_SEATS, Deal, shuffle_hands
-from cardcore.moveset cimport MAX_MOVES, MOVE_WORDS, MoveSet, count_moves, has_move
-from cardcore.rng cimport FOR_CUT, FOR_DEAL, Rng, seed_rng
-from cardcore.rules.generic cimport MAX_LENGTH, AnyPosition
-from cardcore.rules.passing cimport picked_by
-from cardcore.rules.turn cimport PHASE_OVER, Shape
+from cardcore.cpython._playouts cimport run_playouts
+from cardcore.cpython._public_state cimport PublicState, passing_of
 from cardcore.cpython.sealed cimport seal
 from cardcore.cpython.slot cimport Py_False, Py_True, PyMemberDef, add_slot
+from cardcore.games.history cimport History
+from cardcore.games.position cimport AnyPosition
+from cardcore.parts.passing cimport picked_by
+from cardcore.parts.turn cimport PHASE_OVER, Shape
 
 from cardcore._notation.hands import read_hands
 from cardcore.errors import IllegalMove
@@ -54,14 +55,14 @@ cdef class State(PublicState):
     def dealt_hands(self):
         """The hands as dealt: a tuple of one `CardSet` for each seat."""
         return tuple([
-            new_card_set(self.engine.deck, self.course.deal.hands[seat])
+            new_card_set(self.engine.deck, self.so_far.deal.hands[seat])
             for seat in range(self.engine.shape.players)
         ])
 
     @property
     def hand_sizes(self):
         """How many cards each seat holds."""
-        cdef AnyPosition position = self.course.position
+        cdef AnyPosition position = self.so_far.position
         return tuple([
             count_bits(self.engine.rules.pile(&position, seat))
             for seat in range(self.engine.shape.players)
@@ -86,18 +87,18 @@ cdef class State(PublicState):
 
     def legal_moves(self):
         """Return the mover's legal moves as a list of ids, ascending."""
-        return list_of_moves(self.course.legal)
+        return list_of_moves(self.so_far.legal)
 
     def legal_mask(self):
         """Return the legal moves as an int, with bit `move` set for each."""
-        cdef MoveSet legal = self.course.legal
+        cdef MoveSet legal = self.so_far.legal
         if legal.words[1] == 0 and legal.words[2] == 0:
             return legal.words[0]
         return (<object>legal.words[2] << 64 | <object>legal.words[1]) << 64 | legal.words[0]
 
     def distinct_moves(self):
         """Return the legal moves, with only the lowest of touching cards of equal worth."""
-        return list_of_moves(self.engine.rules.distinct_moves(&self.course.position))
+        return list_of_moves(self.engine.rules.distinct_moves(&self.so_far.position))
 
     def play(self, move):
         """Make a move, given by id or name.
@@ -108,28 +109,30 @@ cdef class State(PublicState):
 
     def undo(self):
         """Take back the last move and return it. Raises `IndexError` at the start."""
-        if self.course.length == 0:
+        if self.so_far.length == 0:
             raise IndexError("there is no move to undo")
-        self.course.length -= 1
+        self.so_far.length -= 1
         catch_up(self)
-        return self.course.moves[self.course.length]
+        return self.so_far.moves[self.so_far.length]
 
     def history(self):
         """Return the moves so far, as a list of (seat, move)."""
-        cdef Course course = self.course
+        cdef History history = self.so_far
         cdef uint8_t seats[MAX_LENGTH]
-        self.engine.rules.replay(&course.position, &course.deal, course.moves, course.length, seats)
-        return [(seats[index], course.moves[index]) for index in range(course.length)]
+        self.engine.rules.replay(
+            &history.position, &history.deal, history.moves, history.length, seats
+        )
+        return [(seats[index], history.moves[index]) for index in range(history.length)]
 
     def returns(self):
         """Return the scores less their mean, signed so that more is better. Zeros until the end."""
         cdef double returns[MAX_SEATS]
-        self.engine.rules.returns(&self.course.position, returns)
+        self.engine.rules.returns(&self.so_far.position, returns)
         return tuple([returns[seat] for seat in range(self.engine.shape.players)])
 
     def key(self):
         """Return a hash below 2**63 of all that bears on later moves and final scores."""
-        return self.engine.rules.key(&self.course.position)
+        return self.engine.rules.key(&self.so_far.position)
 
     def view(self, seat):
         """Return what a seat knows, as a `View`."""
@@ -141,7 +144,7 @@ cdef class State(PublicState):
     def perft(self, depth):
         """Count the sequences of `depth` moves. One that ends the deal sooner counts once."""
         cdef int plies = min(read_int(depth, "depth", 0, INT64_MAX), MAX_LENGTH)
-        cdef AnyPosition position = self.course.position
+        cdef AnyPosition position = self.so_far.position
         cdef uint64_t leaves
         with nogil:
             self.engine.rules.perft(&position, plies, &leaves)
@@ -153,7 +156,7 @@ cdef class State(PublicState):
         Return the final scores as an int16 array of shape (n, players): `out`, if that is given.
         """
         return run_playouts(
-            self.engine.playouts.from_position, self.course.position, 0, n, seed, threads, out
+            self.engine.playouts.from_position, self.so_far.position, 0, n, seed, threads, out
         )
 
     def to_record(self):
@@ -162,28 +165,28 @@ cdef class State(PublicState):
 
     def clone(self):
         """Return an independent copy."""
-        return state_from_course(self.engine, &self.course)
+        return state_from_history(self.engine, &self.so_far)
 
     def __copy__(self):
-        return state_from_course(self.engine, &self.course)
+        return state_from_history(self.engine, &self.so_far)
 
     def __deepcopy__(self, memo):
-        return state_from_course(self.engine, &self.course)
+        return state_from_history(self.engine, &self.so_far)
 
     def __reduce__(self):
-        moves = (<char*>self.course.moves)[:self.course.length]
+        moves = (<char*>self.so_far.moves)[:self.so_far.length]
         hands = tuple([int(hand) for hand in self.dealt_hands])
         return replayed, (self.engine, hands, self.number, self.totals, moves)
 
     def __eq__(self, other):
         if not isinstance(other, State):
             return NotImplemented
-        cdef const Course* theirs = &(<State>other).course
+        cdef const History* theirs = &(<State>other).so_far
         return (
             self.engine == (<State>other).engine
-            and memcmp(&self.course.deal, &theirs.deal, sizeof(Deal)) == 0
-            and self.course.length == theirs.length
-            and memcmp(self.course.moves, theirs.moves, theirs.length) == 0
+            and memcmp(&self.so_far.deal, &theirs.deal, sizeof(Deal)) == 0
+            and self.so_far.length == theirs.length
+            and memcmp(self.so_far.moves, theirs.moves, theirs.length) == 0
         )
 
     def __str__(self):
@@ -191,7 +194,7 @@ cdef class State(PublicState):
 
     def __repr__(self):
         turn = "over" if self.is_over else f"seat {self.player} to {self.phase}"
-        return f"<State of {self.engine!r}: deal {self.number}, move {self.course.length}, {turn}>"
+        return f"<State of {self.engine!r}: deal {self.number}, move {self.so_far.length}, {turn}>"
 
 
 seal(State)
@@ -209,8 +212,8 @@ add_slot(
 blank = None
 
 
-cdef inline void note_if_over(State state, const Course* course) noexcept:
-    state.over_slot = Py_True if course.position.turn.phase == PHASE_OVER else Py_False
+cdef inline void note_if_over(State state, const History* history) noexcept:
+    state.over_slot = Py_True if history.position.turn.phase == PHASE_OVER else Py_False
 
 
 cdef inline int make_move(State state, object move) except -1:
@@ -220,31 +223,31 @@ cdef inline int make_move(State state, object move) except -1:
         move_id = PyLong_AsLongAndOverflow(move, &overflow)
     if not 0 <= move_id < state.engine.shape.num_moves:
         move_id = read_move(state.engine, move)
-    if not has_move(&state.course.legal, move_id):
+    if not has_move(&state.so_far.legal, move_id):
         raise refusal_of(state, move_id)
-    state.course.moves[state.course.length] = move_id
-    state.course.length += 1
-    state.engine.rules.play(&state.course.position, move_id, &state.course.legal)
-    note_if_over(state, &state.course)
+    state.so_far.moves[state.so_far.length] = move_id
+    state.so_far.length += 1
+    state.engine.rules.play(&state.so_far.position, move_id, &state.so_far.legal)
+    note_if_over(state, &state.so_far)
     return 0
 
 
 cdef CardSet pile_of(State state, int index):
-    return new_card_set(state.engine.deck, state.engine.rules.pile(&state.course.position, index))
+    return new_card_set(state.engine.deck, state.engine.rules.pile(&state.so_far.position, index))
 
 
 cdef object refusal_of(State state, int move):
-    cdef State snapshot = state_from_course(state.engine, &state.course)
-    rule = state.engine.rules.refusal(&snapshot.course.position, move)
+    cdef State snapshot = state_from_history(state.engine, &state.so_far)
+    rule = state.engine.rules.refusal(&snapshot.so_far.position, move)
     return IllegalMove(state.engine._explain_refusal(rule, snapshot, move))
 
 
 cdef void catch_up(State state) noexcept:
     """Work out the position and the legal moves from the deal and the moves."""
-    cdef Course* course = &state.course
-    state.engine.rules.replay(&course.position, &course.deal, course.moves, course.length, NULL)
-    course.legal = state.engine.rules.legal_moves(&course.position)
-    note_if_over(state, course)
+    cdef History* history = &state.so_far
+    state.engine.rules.replay(&history.position, &history.deal, history.moves, history.length, NULL)
+    history.legal = state.engine.rules.legal_moves(&history.position)
+    note_if_over(state, history)
 
 
 cdef list list_of_moves(MoveSet moves):
@@ -261,11 +264,11 @@ cdef list list_of_moves(MoveSet moves):
     return listed
 
 
-cdef State state_from_course(Engine game, const Course* course):
+cdef State state_from_history(Engine game, const History* history):
     cdef State state = State.__new__(State)
     state.engine = game
-    note_if_over(state, course)
-    state.course = course[0]
+    note_if_over(state, history)
+    state.so_far = history[0]
     return state
 
 
@@ -273,11 +276,11 @@ cdef State new_state(Engine game, const Deal* deal, const uint8_t* moves, int le
     """Make a state from a deal and moves that are known to be right."""
     cdef State state = State.__new__(State)
     state.engine = game
-    state.course.position = game.blank
-    state.course.deal = deal[0]
-    state.course.length = length
+    state.so_far.position = game.blank
+    state.so_far.deal = deal[0]
+    state.so_far.length = length
     if length:
-        memcpy(state.course.moves, moves, length)
+        memcpy(state.so_far.moves, moves, length)
     catch_up(state)
     return state
 

@@ -1,38 +1,43 @@
-"""A view, for compiled code. To search without the GIL:
+"""A view, for compiled code.
 
-    cdef const Sampler* sampler = sampler_of(view)    # with the GIL, once
-    with nogil:
-        draw_world(sampler, &rng, &position)          # as often as wanted
-
-The sampler is valid while the view lives, and never changes, so threads can share it if each has
-its own `Rng`. infer/sampler.pxd lists what else it can draw.
-
-`view.sight.seat` is the viewer. `view.course` has the position and the deal with all that is
-hidden left blank, and the viewer's legal moves (none unless it is to move).
+`view.info.seat` is the viewer. `view.so_far` has the position and the deal with all that is hidden
+left blank, and the viewer's legal moves (none unless it is to move).
 """
 
 cimport cython
 
+from cardcore.base.rng cimport Rng
+from cardcore.belief.info_set cimport InfoSet
+from cardcore.belief.sampler cimport Sampler
 from cardcore.cpython._engine cimport Engine
-from cardcore.cpython._public_state cimport Course, PublicState
-from cardcore.infer.sampler cimport Sampler
-from cardcore.infer.sight cimport Sight
-from cardcore.observe.trail cimport Trail
-from cardcore.rng cimport Rng
-from cardcore.rules.generic cimport AnyPosition
+from cardcore.cpython._public_state cimport PublicState
+from cardcore.games.history cimport History, World
+from cardcore.games.position cimport AnyPosition
+from cardcore.parts.facts cimport PublicFacts
 
 
 @cython.final
 @cython.no_gc
 cdef class View(PublicState):
-    cdef Sight sight
-    cdef Trail trail
+    cdef InfoSet info
+    cdef PublicFacts facts
     cdef Sampler* sampler  # NULL until `sampler_of` is first called
 
 
 # What a seat, which must be in range, knows of a deal.
-cdef View new_view(Engine game, const Course* course, int seat)
+cdef View new_view(Engine game, const History* history, int seat)
+# It is valid while the view lives, and never changes, so threads can share it without the GIL.
 cdef const Sampler* sampler_of(View view) except NULL
+# Makes the view the owner of a sampler that was prepared from what it knows.
+cdef void adopt_sampler(View view, Sampler* sampler) noexcept
+
+
+cdef inline void fill_known_world(View view, World* world) noexcept:
+    """The world with all that is hidden left blank."""
+    world.position = view.so_far.position
+    world.facts = view.facts
+    world.deal = view.so_far.deal
+    world.target = view.engine.match_target
 
 
 cdef inline void draw_world(const Sampler* sampler, Rng* rng, AnyPosition* position) noexcept nogil:

@@ -3,36 +3,42 @@
 import numpy as np
 
 cimport cython
-from libc.stdint cimport int8_t, int64_t, uint64_t
+from libc.stdint cimport int64_t, int8_t, uint64_t
 from libc.string cimport memcmp, memset
 
-from cardcore.cpython._arguments cimport Output, open_output, read_count, read_int, read_seed, read_threads
 from cardcore._cardset cimport new_card_set
 from cardcore._cpu cimport kernel_table
+from cardcore._kernels.worlds_table cimport Evaluation, Worlds
+from cardcore._state cimport State, list_of_moves, state_from_history
+from cardcore.base.bits cimport Mask
+from cardcore.base.deck cimport Deal
+from cardcore.base.moveset cimport MAX_MOVES
+from cardcore.base.rng cimport FOR_WORLDS, Rng, seed_rng
+from cardcore.belief.info_set cimport InfoSet, hash_bytes, hash_info_set
+from cardcore.belief.sampler cimport MAX_PILES, WORLD_BLOCK, Sampler
+from cardcore.cpython._arguments cimport (
+    Output,
+    open_output,
+    read_count,
+    read_int,
+    read_seed,
+    read_threads,
+)
 from cardcore.cpython._engine cimport Engine, checked_engine, read_seat
+from cardcore.cpython._public_state cimport PublicState
 from cardcore.cpython._threads cimport run_in_chunks
-from cardcore.cpython._public_state cimport Course, PublicState
-from cardcore._state cimport State, list_of_moves, state_from_course
-from cardcore.bits cimport Mask
-from cardcore.deck cimport Deal
-from cardcore.infer.sampler cimport MAX_PILES, WORLD_BLOCK, Evaluation, Sampler, Worlds
-from cardcore.infer.sight cimport Sight, hash_bytes, hash_sight
-from cardcore.moveset cimport MAX_MOVES
-from cardcore.observe.table cimport Observer, target_of
-from cardcore.rng cimport FOR_WORLDS, Rng, seed_rng
-from cardcore.rules.generic cimport AnyPosition
-from cardcore.rules.turn cimport NUM_KINDS, PHASE_OVER
 from cardcore.cpython.sealed cimport seal
+from cardcore.games.history cimport History
+from cardcore.games.position cimport NUM_KINDS, AnyPosition
+from cardcore.parts.turn cimport PHASE_OVER
 
 from cardcore._basics import limits
 from cardcore._notation.piles import explain_misfit, read_piles
 
 cdef const Worlds* kernels[NUM_KINDS]
-cdef const Observer* observers[NUM_KINDS]
 cdef int each_kind
 for each_kind in range(<int>NUM_KINDS):
     kernels[each_kind] = <const Worlds*>kernel_table("worlds", each_kind)
-    observers[each_kind] = <const Observer*>kernel_table("observe", each_kind)
 
 cdef struct Drawing:
     const Sampler* sampler
@@ -62,48 +68,48 @@ cdef class View(PublicState):
     @property
     def seat(self):
         """The seat whose view this is."""
-        return self.sight.seat
+        return self.info.seat
 
     @property
     def hand(self):
         """The cards that this seat holds now, as a `CardSet`."""
-        cdef Mask cards = self.engine.rules.pile(&self.course.position, self.sight.seat)
+        cdef Mask cards = self.engine.rules.pile(&self.so_far.position, self.info.seat)
         return new_card_set(self.engine.deck, cards)
 
     @property
     def hand_sizes(self):
         """How many cards each seat holds."""
-        return tuple([self.trail.hand_sizes[seat] for seat in range(self.engine.shape.players)])
+        return tuple([self.facts.hand_sizes[seat] for seat in range(self.engine.shape.players)])
 
     @property
     def dealt(self):
         """This seat's cards as dealt, as a `CardSet`."""
-        return new_card_set(self.engine.deck, self.sight.dealt)
+        return new_card_set(self.engine.deck, self.info.dealt)
 
     @property
     def dealt_sizes(self):
         """How many cards each seat was dealt."""
-        return tuple([self.sight.dealt_sizes[seat] for seat in range(self.engine.shape.players)])
+        return tuple([self.info.dealt_sizes[seat] for seat in range(self.engine.shape.players)])
 
     @property
     def passed(self):
         """The cards that this seat has picked to pass: a tuple of ids, in the order picked."""
-        return tuple([self.sight.passed[index] for index in range(self.sight.num_passed)])
+        return tuple([self.info.passed[index] for index in range(self.info.num_passed)])
 
     @property
     def received(self):
         """The cards that were passed to this seat, as a `CardSet`. Empty until they arrive."""
-        return new_card_set(self.engine.deck, self.sight.received)
+        return new_card_set(self.engine.deck, self.info.received)
 
     def history(self):
         """Return the open moves and this seat's own refusals, as a list of (seat, move)."""
-        cdef const Sight* sight = &self.sight
+        cdef const InfoSet* info = &self.info
         cdef int index
-        return [(sight.movers[index], sight.moves[index]) for index in range(sight.length)]
+        return [(info.movers[index], info.moves[index]) for index in range(info.length)]
 
     def legal_moves(self):
         """Return this seat's legal moves as a list of ids, ascending. Empty out of turn."""
-        return list_of_moves(self.course.legal)
+        return list_of_moves(self.so_far.legal)
 
     def key(self):
         """Return a hash below 2**63 of all that this seat has seen, and in what order."""
@@ -114,11 +120,11 @@ cdef class View(PublicState):
 
         Seats are counted from the viewer. The array is `out`, if that is given.
         """
-        cdef const Course* seen = &self.course
-        cdef int target = target_of(self.engine)
+        cdef const History* seen = &self.so_far
         cdef Output tensor = open_output(out, shape_of_tensor(self.engine), np.int8)
-        observers[seen.position.turn.kind].write(
-            &seen.position, &self.trail, &seen.deal, target, self.sight.seat, <int8_t*>tensor.data
+        self.engine.rules.write_tensor(
+            &seen.position, &self.facts, &seen.deal, self.engine.match_target, self.info.seat,
+            <int8_t*>tensor.data,
         )
         return tensor.array
 
@@ -130,11 +136,11 @@ cdef class View(PublicState):
     def sample(self, seed=None):
         """Return a `State` drawn uniformly from the worlds that fit, with a legal history."""
         cdef const Sampler* sampler = sampler_of(self)
-        cdef Course course
+        cdef History history
         cdef Rng rng
         seed_rng(&rng, read_seed(seed), FOR_WORLDS, 0)
-        sampler.draw_course(sampler, &rng, &course)
-        return state_from_course(self.engine, &course)
+        sampler.draw_history(sampler, &rng, &history)
+        return state_from_history(self.engine, &history)
 
     def sample_hands(self, n, seed=None, out=None):
         """Draw n worlds, and return their piles as int64 masks of shape (n, players + 1).
@@ -157,16 +163,16 @@ cdef class View(PublicState):
         """
         cdef const Sampler* sampler = sampler_of(self)
         cdef Mask piles[MAX_PILES]
-        cdef Course course
+        cdef History history
         cdef Rng rng
         cdef int pile
         given = read_piles(self.engine, masks)
         for pile in range(self.engine.shape.players + 1):
             piles[pile] = given[pile]
         seed_rng(&rng, read_seed(seed), FOR_WORLDS, 0)
-        if not sampler.complete(sampler, piles, &rng, &course):
+        if not sampler.complete(sampler, piles, &rng, &history):
             raise ValueError(explain_misfit(self, given))
-        return state_from_course(self.engine, &course)
+        return state_from_history(self.engine, &history)
 
     def marginals(self):
         """Return the chance that each pile holds each card, of shape (players + 1, num_cards)."""
@@ -185,17 +191,17 @@ cdef class View(PublicState):
         """
         cdef uint64_t count = read_int(n, "n", 1, limits.MAX_COUNT)
         cdef int thread_count = read_threads(threads)
-        cdef list moves = list_of_moves(self.course.legal)
+        cdef list moves = list_of_moves(self.so_far.legal)
         cdef Appraisal appraisal
         cdef Evaluation* evaluation = &appraisal.evaluation
         cdef int index
         evaluation.seed = read_seed(seed)
         if not moves:
             return {}
-        appraisal.seen = &self.course.position
+        appraisal.seen = &self.so_far.position
         evaluation.sampler = sampler_of(self)
         evaluation.play_out_each = self.engine.playouts.from_each
-        evaluation.seat = self.sight.seat
+        evaluation.seat = self.info.seat
         evaluation.num_moves = len(moves)
         for index in range(len(moves)):
             evaluation.moves[index] = moves[index]
@@ -214,21 +220,21 @@ cdef class View(PublicState):
         return self
 
     def __reduce__(self):
-        cdef const Sight* sight = &self.sight
+        cdef const InfoSet* info = &self.info
         if is_over(self):
-            return view_of, (state_from_course(self.engine, &self.course), sight.seat)
-        return self.engine._reduce_view(self, sight.picks_made, sight.leader)
+            return view_of, (state_from_history(self.engine, &self.so_far), info.seat)
+        return self.engine._reduce_view(self, info.picks_made, info.leader)
 
     def __eq__(self, other):
         if not isinstance(other, View):
             return NotImplemented
-        # Until the deal is over a view's course has no moves, and its deal follows from the sight.
-        cdef const Course* theirs = &(<View>other).course
+        # Until the deal is over a view's history has no moves, and its deal follows from `info`.
+        cdef const History* theirs = &(<View>other).so_far
         return (
-            memcmp(&self.sight, &(<View>other).sight, sizeof(Sight)) == 0
-            and memcmp(&self.course.deal, &theirs.deal, sizeof(Deal)) == 0
-            and self.course.length == theirs.length
-            and memcmp(self.course.moves, theirs.moves, theirs.length) == 0
+            memcmp(&self.info, &(<View>other).info, sizeof(InfoSet)) == 0
+            and memcmp(&self.so_far.deal, &theirs.deal, sizeof(Deal)) == 0
+            and self.so_far.length == theirs.length
+            and memcmp(self.so_far.moves, theirs.moves, theirs.length) == 0
             and (self.engine is (<View>other).engine or self.engine == (<View>other).engine)
         )
 
@@ -247,15 +253,15 @@ seal(View)
 
 
 cdef inline bint is_over(View view) noexcept:
-    return view.course.position.turn.phase == PHASE_OVER
+    return view.so_far.position.turn.phase == PHASE_OVER
 
 
 cdef uint64_t key_of(View view) noexcept:
     cdef uint64_t digest = hash_bytes(0, &view.engine.blank, sizeof(AnyPosition))
     if is_over(view):
-        digest = hash_bytes(digest, &view.course.deal, sizeof(Deal))
-        digest = hash_bytes(digest, view.course.moves, view.course.length)
-    return hash_sight(digest, &view.sight) >> 1
+        digest = hash_bytes(digest, &view.so_far.deal, sizeof(Deal))
+        digest = hash_bytes(digest, view.so_far.moves, view.so_far.length)
+    return hash_info_set(digest, &view.info) >> 1
 
 
 cdef void draw_block(void* context, uint64_t first, uint64_t count) noexcept nogil:
@@ -272,36 +278,45 @@ cdef void evaluate_block(void* context, uint64_t first, uint64_t count) noexcept
     kernels[appraisal.seen.turn.kind].evaluate(appraisal.seen, &appraisal.evaluation, first, count)
 
 
-cdef View new_view(Engine game, const Course* course, int seat):
+cdef View new_view(Engine game, const History* history, int seat):
     cdef View view = View.__new__(View)
     cdef int kind = game.blank.turn.kind
+    cdef AnyPosition replayed = game.blank
     view.engine = game
-    kernels[kind].look(&course.position, course, seat, &view.sight, &view.course)
-    observers[kind].trace(&game.blank, &course.deal, course.moves, course.length, &view.trail)
+    kernels[kind].look(&history.position, history, seat, &view.info, &view.so_far)
+    game.rules.replay_noting(&replayed, &view.facts, &history.deal, history.moves, history.length)
     return view
+
+
+cdef void adopt_sampler(View view, Sampler* sampler) noexcept:
+    sampler.facts = view.facts
+    sampler.target = view.engine.match_target
+    view.sampler = sampler
 
 
 cdef const Sampler* sampler_of(View view) except NULL:
     """The GIL is held throughout, so no two threads prepare one view."""
-    cdef const Worlds* kernel = kernels[view.course.position.turn.kind]
+    cdef const Worlds* kernel = kernels[view.so_far.position.turn.kind]
+    cdef Sampler* sampler = NULL
     if view.sampler == NULL:
         if is_over(view):
-            view.sampler = kernel.prepare_finished(&view.course.position, &view.course)
+            sampler = kernel.prepare_finished(&view.so_far.position, &view.so_far)
         else:
-            kernel.prepare(&view.engine.blank, &view.sight, &view.sampler)
+            kernel.prepare(&view.engine.blank, &view.info, &sampler)
         # The true world fits, so nothing else can go wrong.
-        if view.sampler == NULL:
+        if sampler == NULL:
             raise MemoryError
+        adopt_sampler(view, sampler)
     return view.sampler
 
 
 cpdef tuple shape_of_tensor(object game):
     """Return the shape of a view's tensor in this game."""
     cdef Engine engine = checked_engine(game)
-    return (observers[engine.blank.turn.kind].size(&engine.blank),)
+    return (engine.rules.tensor_size(&engine.blank),)
 
 
 def view_of(State state not None, seat):
     """Return what a seat knows of a state. Pickles name this function."""
     cdef int viewer = read_seat(state.engine, seat)
-    return new_view(state.engine, &state.course, viewer)
+    return new_view(state.engine, &state.so_far, viewer)

@@ -3,21 +3,21 @@
 from libc.stdint cimport uint8_t
 from libc.string cimport memcpy, memset
 
-from cardcore.cpython._arguments cimport read_int
 from cardcore._cpu cimport kernel_table
+from cardcore._kernels.worlds_table cimport Worlds
+from cardcore._view cimport adopt_sampler, new_view
+from cardcore.base.bits cimport Mask, bit, bits_below, count_bits
+from cardcore.base.deck cimport Deal
+from cardcore.base.moveset cimport MAX_LENGTH
+from cardcore.base.rng cimport FOR_WORLDS, Rng, seed_rng
+from cardcore.belief.info_set cimport InfoSet
+from cardcore.belief.sampler cimport ENDS_DEAL, FITS, OUT_OF_MEMORY, Sampler, Verdict
+from cardcore.cpython._arguments cimport read_int
 from cardcore.cpython._engine cimport Engine, checked_engine, read_seat, start_deal
-from cardcore.cpython._public_state cimport Course
-from cardcore._view cimport View, new_view
-from cardcore.bits cimport Mask, bit, bits_below, count_bits
-from cardcore.deck cimport Deal
-from cardcore.infer.sampler cimport ENDS_DEAL, FITS, OUT_OF_MEMORY, Sampler, Verdict, Worlds
-from cardcore.infer.sight cimport Sight, passing_in
-from cardcore.moveset cimport MoveSet, has_move
-from cardcore.rng cimport FOR_WORLDS, Rng, seed_rng
-from cardcore.rules.generic cimport MAX_LENGTH, AnyPosition
-from cardcore.rules.holding cimport FIRST_SINGLE, ROCKET, moves_that_beat
-from cardcore.rules.passing cimport Passing
-from cardcore.rules.turn cimport NOBODY, Shape
+from cardcore.games.history cimport History
+from cardcore.games.position cimport AnyPosition, passing_in
+from cardcore.parts.passing cimport Passing
+from cardcore.parts.turn cimport NOBODY, Shape
 
 
 class DealIsOver(ValueError):
@@ -28,7 +28,7 @@ cdef Mask read_mask(Engine game, object cards, str name) except? 0:
     return read_int(cards, name, 0, bits_below(game.shape.num_cards))
 
 
-cdef int read_sizes(Engine game, Sight* sight, tuple sizes) except -1:
+cdef int read_sizes(Engine game, InfoSet* info, tuple sizes) except -1:
     cdef Shape shape = game.shape
     cdef int seat
     long, short = shape.hand_size + 1, shape.hand_size
@@ -38,13 +38,13 @@ cdef int read_sizes(Engine game, Sight* sight, tuple sizes) except -1:
             f"sizes must give {shape.players} hands as dealt, {wanted} of {short} cards"
         )
     for seat in range(shape.players):
-        sight.dealt_sizes[seat] = sizes[seat]
-    if count_bits(sight.dealt) != sight.dealt_sizes[sight.seat]:
-        is_other_size = shape.long_hands and count_bits(sight.dealt) in (short, long)
+        info.dealt_sizes[seat] = sizes[seat]
+    if count_bits(info.dealt) != info.dealt_sizes[info.seat]:
+        is_other_size = shape.long_hands and count_bits(info.dealt) in (short, long)
         hint = f": the {long}s go after the dealer, whom `number` sets, or where `sizes` says"
         raise ValueError(
-            f"seat {sight.seat} is dealt {sight.dealt_sizes[sight.seat]} cards, "
-            f"not {count_bits(sight.dealt)}{hint if is_other_size else ''}"
+            f"seat {info.seat} is dealt {info.dealt_sizes[info.seat]} cards, "
+            f"not {count_bits(info.dealt)}{hint if is_other_size else ''}"
         )
     return 0
 
@@ -56,50 +56,44 @@ cdef int picks_per_seat(Engine game, const Deal* deal) noexcept:
     return 0 if passing == NULL else passing.per_seat
 
 
-cdef int read_picks(Engine game, Sight* sight, int per_seat, bytes passed, picks_made) except -1:
+cdef int read_picks(Engine game, InfoSet* info, int per_seat, bytes passed, picks_made) except -1:
     cdef int all_picks = per_seat * game.shape.players
-    cdef int num_received = count_bits(sight.received)
-    cdef Mask unpicked = sight.dealt
+    cdef int num_received = count_bits(info.received)
+    cdef Mask unpicked = info.dealt
     cdef uint8_t card
     if per_seat == 0 and (passed or num_received):
-        raise ValueError(f"no cards are passed in deal {sight.number} of {game!r}")
+        raise ValueError(f"no cards are passed in deal {info.number} of {game!r}")
     if len(passed) > per_seat or (num_received and len(passed) < per_seat):
         raise ValueError(f"a seat passes {per_seat} cards, not {len(passed)}")
     for card in passed:
         if card >= game.shape.num_cards or not unpicked & bit(card):
-            raise ValueError(f"seat {sight.seat} does not hold {game.card_name(card)} to pass it")
+            raise ValueError(f"seat {info.seat} does not hold {game.card_name(card)} to pass it")
         unpicked ^= bit(card)
-        sight.passed[sight.num_passed] = card
-        sight.num_passed += 1
-    if sight.received & sight.dealt:
-        twice = game.deck.spell(sight.received & sight.dealt)
+        info.passed[info.num_passed] = card
+        info.num_passed += 1
+    if info.received & info.dealt:
+        twice = game.deck.spell(info.received & info.dealt)
         raise ValueError(f"{twice} cannot be both dealt and received")
     if picks_made is None:
-        is_picking = sight.num_passed < per_seat
-        picks_made = sight.seat * per_seat + sight.num_passed if is_picking else all_picks
-    sight.picks_made = read_int(picks_made, "the number of picks", 0, all_picks)
-    if sight.num_passed != min(max(sight.picks_made - sight.seat * per_seat, 0), per_seat):
-        raise ValueError(f"seat {sight.seat} cannot have made {sight.num_passed} of the picks")
-    if num_received != (per_seat if sight.picks_made == all_picks else 0):
+        is_picking = info.num_passed < per_seat
+        picks_made = info.seat * per_seat + info.num_passed if is_picking else all_picks
+    info.picks_made = read_int(picks_made, "the number of picks", 0, all_picks)
+    if info.num_passed != min(max(info.picks_made - info.seat * per_seat, 0), per_seat):
+        raise ValueError(f"seat {info.seat} cannot have made {info.num_passed} of the picks")
+    if num_received != (per_seat if info.picks_made == all_picks else 0):
         raise ValueError(f"a seat receives {per_seat} cards after the pass, not {num_received}")
     return 0
 
 
-cdef int read_moves(Engine game, Sight* sight, bytes movers, bytes moves) except -1:
+cdef int read_moves(Engine game, InfoSet* info, bytes movers, bytes moves) except -1:
     if len(movers) != len(moves) or len(moves) > MAX_LENGTH:
         raise ValueError(f"there must be one seat for each move, and at most {MAX_LENGTH} moves")
     if moves and (max(movers) >= game.shape.players or max(moves) >= game.shape.num_moves):
         raise ValueError("a seat or a move is out of range")
-    sight.length = len(moves)
-    memcpy(sight.moves, <const char*>moves, sight.length)
-    memcpy(sight.movers, <const char*>movers, sight.length)
+    info.length = len(moves)
+    memcpy(info.moves, <const char*>moves, info.length)
+    memcpy(info.movers, <const char*>movers, info.length)
     return 0
-
-
-def beats(move, other):
-    """Return whether one combination of 4A4 beats another."""
-    cdef MoveSet answers = moves_that_beat(read_int(other, "other", FIRST_SINGLE, ROCKET))
-    return has_move(&answers, read_int(move, "move", FIRST_SINGLE, ROCKET))
 
 
 def fitting_view(
@@ -114,26 +108,26 @@ def fitting_view(
     cdef const Worlds* kernel = <const Worlds*>kernel_table("worlds", engine.blank.turn.kind)
     cdef Sampler* sampler = NULL
     cdef Verdict verdict
-    cdef Course course
-    cdef Sight sight
+    cdef History history
+    cdef InfoSet info
     cdef Deal deal
     cdef Rng rng
-    memset(&sight, 0, sizeof(Sight))
+    memset(&info, 0, sizeof(InfoSet))
     start_deal(engine, &deal, number, totals)
-    sight.number = deal.number
-    sight.totals = deal.totals
-    sight.seat = read_seat(engine, seat)
-    sight.dealt = read_mask(engine, dealt, "dealt")
-    sight.received = read_mask(engine, received, "received")
-    sight.leader = read_int(leader, "leader", NOBODY, engine.shape.players - 1)
-    read_sizes(engine, &sight, sizes)
+    info.number = deal.number
+    info.totals = deal.totals
+    info.seat = read_seat(engine, seat)
+    info.dealt = read_mask(engine, dealt, "dealt")
+    info.received = read_mask(engine, received, "received")
+    info.leader = read_int(leader, "leader", NOBODY, engine.shape.players - 1)
+    read_sizes(engine, &info, sizes)
     per_seat = picks_per_seat(engine, &deal)
-    read_picks(engine, &sight, per_seat, passed, picks_made)
-    read_moves(engine, &sight, movers, moves)
-    if sight.leader == NOBODY and (sight.received or per_seat == 0):
+    read_picks(engine, &info, per_seat, passed, picks_made)
+    read_moves(engine, &info, movers, moves)
+    if info.leader == NOBODY and (info.received or per_seat == 0):
         return None
 
-    verdict = kernel.prepare(&engine.blank, &sight, &sampler)
+    verdict = kernel.prepare(&engine.blank, &info, &sampler)
     if verdict == OUT_OF_MEMORY:
         raise MemoryError
     if verdict == ENDS_DEAL:
@@ -142,11 +136,11 @@ def fitting_view(
         return None
     # Every world that fits gives the same view.
     seed_rng(&rng, 0, FOR_WORLDS, 0)
-    sampler.draw_course(sampler, &rng, &course)
+    sampler.draw_history(sampler, &rng, &history)
     try:
-        view = new_view(engine, &course, sight.seat)
+        view = new_view(engine, &history, info.seat)
     except MemoryError:
         sampler.release(sampler)
         raise
-    (<View>view).sampler = sampler
+    adopt_sampler(view, sampler)
     return view

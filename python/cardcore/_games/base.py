@@ -32,7 +32,7 @@ class Game(Engine):
 
     name: ClassVar[str]
     title: ClassVar[str]
-    _kind: ClassVar[int]  # as in rules/turn.pxd
+    _folder: ClassVar[str]  # of its compiled parts, in src/cardcore/games
     _deck_family: ClassVar[str] = "standard"
     _suit_names: ClassVar = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
     _target_cuts_play_short: ClassVar[bool] = False
@@ -58,7 +58,7 @@ class Game(Engine):
         known = self._options.values()
         values = tuple(option.checked(options.get(option.name, option.default)) for option in known)
         codes = tuple(option.code(value) for option, value in zip(known, values, strict=True))
-        self._configure(self._kind, codes, values, self._deck_family)
+        self._configure(self._folder, codes, values, self._deck_family)
 
     @classmethod
     def preset(cls, /, name: str, **options: object) -> Self:
@@ -205,15 +205,6 @@ class Game(Engine):
 
     def _check_totals(self, totals: Sequence[int]) -> None:
         """Raise `ValueError` for totals that no match can have."""
-
-    def _leaders(self, totals: Sequence[int]) -> tuple[int, ...]:
-        """The seats that share the best total."""
-        best = max(totals) if self.score_sign > 0 else min(totals)
-        return tuple(seat for seat, total in enumerate(totals) if total == best)
-
-    def _winners(self, totals: Sequence[int]) -> tuple[int, ...]:
-        """Who has won the match when a deal leaves these totals. By default it is one deal."""
-        return self._leaders(totals)
 
     def _spell_hand(self, hand: CardSet) -> str:
         return str(hand)

@@ -20,7 +20,7 @@ class FourAFour(Game):
 
     name = "4a4"
     title = "4A4"
-    _kind = 3
+    _folder = "four_a_four"
 
     settlement: str = choice(("all", "winner"), "Whom a seat settles its penalty with.")
     forks: bool = flag(True, "Whether singles can be forked and hooked.")

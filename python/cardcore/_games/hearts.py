@@ -1,6 +1,5 @@
 """Hearts: its options, bounds and end of match."""
 
-from collections.abc import Sequence
 from typing import ClassVar
 
 from cardcore._basics.limits import MAX_TOTAL
@@ -22,13 +21,16 @@ class Hearts(Game):
 
     name = "hearts"
     title = "Hearts"
-    _kind = 0
+    _folder = "hearts"
     _presets: ClassVar = {
         "openspiel": {"queen_breaks_hearts": True},
         "omnibus": {"jack_of_diamonds": -10},
     }
 
     passing: bool = flag(True, "Whether seats pass three cards, in three deals out of four.")
+    pass_order: str = choice(
+        ("left-across-right", "left-right-across"), "Where the first three deals' passes go."
+    )
     clean_first_trick: bool = flag(True, "Whether point cards are kept off the first trick.")
     open_any_club: bool = flag(False, "Whether the holder of 2C may open with any club.")
     must_break_hearts: bool = flag(True, "Whether hearts must be broken before one is led.")
@@ -49,10 +51,6 @@ class Hearts(Game):
         jack, bonus = -self.jack_of_diamonds, -self.no_trick_bonus
         best = _ALL_POINTS if self.moon == "off" else 3 * _ALL_POINTS
         return -(3 * _ALL_POINTS + jack + 3 * bonus) / 4, (best + 3 * jack + 3 * bonus) / 4
-
-    def _winners(self, totals: Sequence[int]) -> tuple[int, ...]:
-        leaders = self._leaders(totals)
-        return leaders if max(totals) >= self.target and len(leaders) == 1 else ()
 
     def _table_lines(self, table: PublicState) -> list[str]:
         is_news = table.hearts_broken and self.must_break_hearts and not table.is_over

@@ -18,7 +18,7 @@ class JinxHearts(Game):
 
     name = "jinx"
     title = "Jinx Hearts"
-    _kind = 1
+    _folder = "jinx"
     _deck_family = "jinx"
     _suit_names: ClassVar = {"C": "clovers", "D": "diamonds", "H": "hearts"}
 

@@ -35,7 +35,7 @@ class Quinto(Game):
 
     name = "quinto"
     title = "Quinto"
-    _kind = 2
+    _folder = "quinto"
     _target_cuts_play_short = True
     _presets: ClassVar = {"hoyle": {"free_joker": True, "fives": True, "doubling": True}}
 
@@ -83,10 +83,6 @@ class Quinto(Game):
             raise ValueError(
                 f"partners (seats 0 and 2, and seats 1 and 3) must have equal totals, not {totals}"
             )
-
-    def _winners(self, totals: Sequence[int]) -> tuple[int, ...]:
-        is_won = max(totals) >= self.target and totals[0] != totals[1]
-        return self._leaders(totals) if is_won else ()
 
     def _table_lines(self, table: PublicState) -> list[str]:
         value = [f"a trick is worth {table.trick_value}"] if self.doubling else []

@@ -1,7 +1,6 @@
 """Puts into words why a move cannot follow a view. The sampler has found that it cannot."""
 
 from cardcore._view import View
-from cardcore._view_input import beats
 from cardcore.errors import IllegalMove
 from cardcore.phase import Phase
 
@@ -48,7 +47,7 @@ def _explain_combination(view: View, mover: int, move: int) -> str:
     name = view.game.move_name(move)
     if mover == view.seat or name == "pass":
         return _refusal_in_a_world(view, move)
-    if view.to_beat is not None and not beats(move, view.to_beat):
+    if view.to_beat is not None and not view.game._beats(move, view.to_beat):
         return f"{name} does not beat {view.game.move_name(view.to_beat)}"
     return f"seat {mover} cannot hold {name}, after the cards that seat {view.seat} has seen"
 

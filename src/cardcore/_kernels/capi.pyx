@@ -1,66 +1,33 @@
-"""The table of calls that cardcore.h declares, and what its opaque types hold."""
+"""The calls of cardcore.h that never touch Python. `_capi.pyx` adds the others to the table."""
 
-from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.pycapsule cimport PyCapsule_New
-from cpython.ref cimport Py_DECREF, Py_INCREF, PyObject
-from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint64_t, uintptr_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint64_t, uint8_t
 
+cimport cardcore.games.rules as game_rules
 from cardcore cimport capi
 from cardcore._cpu cimport kernel_table
-from cardcore._state cimport State
-from cardcore._view cimport View, draw_world, sampler_of
+from cardcore._kernels.capi_types cimport Handle, Slot, is_aligned, is_open
+from cardcore.base.bits cimport Mask, count_bits, has_bit, nth_bit, pop_lowest_bit
+from cardcore.base.checks cimport must_hold
+from cardcore.base.choices cimport Wide
+from cardcore.base.deck cimport MAX_SEATS
+from cardcore.base.moveset cimport MAX_MOVES, MOVE_WORDS, count_moves, has_move, nth_move
+from cardcore.base.rng cimport FOR_WORLDS, Rng, scramble, seed_rng
 from cardcore.capi cimport BAD_ARGUMENT, ILLEGAL_MOVE
-from cardcore.bits cimport Mask, count_bits, has_bit, nth_bit, pop_lowest_bit
-from cardcore.deck cimport MAX_SEATS
-from cardcore.infer.choices cimport Wide
-from cardcore.infer.sampler cimport Sampler
-from cardcore.moveset cimport MAX_MOVES, MOVE_WORDS, MoveSet, count_moves, has_move, nth_move
-from cardcore.rng cimport FOR_WORLDS, Rng, seed_rng
-from cardcore.rules cimport generic
-from cardcore.rules.four_a_four cimport NOTHING
-from cardcore.rules.generic cimport AnyPosition, TrickGamePosition
-from cardcore.rules.turn cimport (
-    KIND_FOUR_A_FOUR,
-    KIND_HEARTS,
-    KIND_JINX,
-    KIND_QUINTO,
-    NUM_KINDS,
-    PHASE_OVER,
-    PHASE_PLAY,
-)
-from cardcore.table cimport Rules, set_call
+from cardcore.games.position cimport NUM_KINDS, TrickGamePosition, has_tricks
+from cardcore.games.table cimport Rules
+from cardcore.parts.turn cimport DETAIL_TO_BEAT, PHASE_OVER, PHASE_PLAY
 
 cdef extern from * nogil:
-    const uint64_t WYRAND_STEP "0xA0761D6478BD642FULL"
-    const uint64_t WYRAND_MASK "0xE7037ED1A0B428DBULL"
+    const uint64_t WORD_STEP "0xA0761D6478BD642FULL"
     void unreachable "__builtin_unreachable"() noexcept
-
-# What a cardcore_position holds.
-cdef struct Slot:
-    AnyPosition position  # first, so that it has the slot's address
-    MoveSet legal
-    const void* mark  # the address of `calls`, which tells it from a buffer never filled in
-
-# What a cardcore_sampler is.
-cdef struct Handle:
-    const void* mark  # its own address, which tells it from a copy that could outlive the view
-    const Sampler* sampler
-    PyObject* view
 
 cdef capi.Api calls
 cdef Rules rules[NUM_KINDS]
 
 
-cdef inline bint is_aligned(const void* pointer, size_t alignment) noexcept nogil:
-    return pointer != NULL and <uintptr_t>pointer % alignment == 0
-
-
 cdef inline bint is_filled(const Slot* slot) noexcept nogil:
     return is_aligned(slot, 8) and slot.mark == <const void*>&calls
-
-
-cdef inline bint is_open(const Handle* handle) noexcept nogil:
-    return is_aligned(handle, 8) and handle.mark == <const void*>handle
 
 
 cdef inline const Rules* rules_of(const Slot* slot) noexcept nogil:
@@ -68,57 +35,28 @@ cdef inline const Rules* rules_of(const Slot* slot) noexcept nogil:
 
 
 cdef inline int draw_below(uint64_t* rng, unsigned bound) noexcept nogil:
-    """The generator is Wang Yi's wyrand, whose whole state is one word of any value."""
-    rng[0] += WYRAND_STEP
-    cdef Wide product = <Wide>rng[0] * (rng[0] ^ WYRAND_MASK)
-    return <int>(<Wide>(<uint64_t>product ^ <uint64_t>(product >> 64)) * bound >> 64)
+    """SplitMix64, whose whole state is one word. Its mixing parts even neighbouring words."""
+    rng[0] += WORD_STEP
+    return <int>(<Wide>scramble(rng[0]) * bound >> 64)
 
 
-cdef int load(Slot* slot, object state) except -1:
-    if not isinstance(state, State):
-        raise TypeError(f"state must be a cardcore.State, not {type(state).__name__}")
-    if not is_aligned(slot, 8):
-        raise ValueError("a position's address must be a multiple of 8, and not 0")
-    slot.mark = &calls
-    slot.legal = (<State>state).course.legal
-    slot.position = (<State>state).course.position
-    return 0
-
-
-cdef Handle* open_sampler(object view) except NULL:
-    if not isinstance(view, View):
-        raise TypeError(f"view must be a cardcore.View, not {type(view).__name__}")
-    cdef const Sampler* sampler = sampler_of(view)
-    cdef Handle* handle = <Handle*>PyMem_Malloc(sizeof(Handle))
-    if handle == NULL:
-        raise MemoryError
-    Py_INCREF(view)
-    handle[0] = Handle(handle, sampler, <PyObject*>view)
-    return handle
-
-
-cdef void close_sampler(Handle* handle) noexcept:
-    if is_open(handle):
-        handle.mark = NULL
-        Py_DECREF(<object>handle.view)
-        PyMem_Free(handle)
-
-
-cdef int copy(Slot* target, const Slot* source) noexcept nogil:
-    if not (is_aligned(target, 8) and is_filled(source)):
+cdef int copy(capi.Position* target, const capi.Position* source) noexcept nogil:
+    if not (is_aligned(target, 8) and is_filled(<const Slot*>source)):
         return BAD_ARGUMENT
-    cdef Slot copied = source[0]
-    target[0] = copied
+    cdef Slot copied = (<Slot*>source)[0]
+    (<Slot*>target)[0] = copied
     return 0
 
 
-cdef int sample(Slot* target, const Handle* handle, uint64_t* rng) noexcept nogil:
+cdef int sample(capi.Position* opaque, const capi.Sampler* sampler, uint64_t* rng) noexcept nogil:
+    cdef Slot* target = <Slot*>opaque
+    cdef const Handle* handle = <const Handle*>sampler
     cdef Rng stream
     if not (is_aligned(target, 8) and is_open(handle) and is_aligned(rng, 8)):
         return BAD_ARGUMENT
     seed_rng(&stream, rng[0], FOR_WORLDS, 0)
-    rng[0] += WYRAND_STEP
-    draw_world(handle.sampler, &stream, &target.position)
+    rng[0] += WORD_STEP
+    handle.sampler.draw_position(handle.sampler, &stream, &target.position)
     target.legal = rules_of(target).legal_moves(&target.position)
     target.mark = &calls
     return 0
@@ -128,7 +66,7 @@ cdef int64_t play_any(Slot* slot, int64_t move) noexcept nogil:
     if not (0 <= move < MAX_MOVES and has_move(&slot.legal, move)):
         return ILLEGAL_MOVE
     rules_of(slot).play(&slot.position, move, &slot.legal)
-    return 0 if slot.position.turn.kind == KIND_FOUR_A_FOUR else slot.legal.words[0]
+    return slot.legal.words[0] if has_tricks(&slot.position) else 0
 
 
 cdef int64_t play_card(TrickGamePosition* position, int64_t card) noexcept nogil:
@@ -138,26 +76,25 @@ cdef int64_t play_card(TrickGamePosition* position, int64_t card) noexcept nogil
         unreachable()
     if not (0 <= card < 64 and has_bit(slot.legal.words[0], card)):
         return ILLEGAL_MOVE
-    generic.play(position, card)
-    slot.legal.words[0] = generic.legal_moves(position).words[0]
+    game_rules.play(position, card)
+    slot.legal.words[0] = game_rules.legal_moves(position).words[0]
     return slot.legal.words[0]
 
 
-cdef int64_t play(Slot* slot, int64_t move) noexcept nogil:
+include "cardcore/_kernels/capi_dispatch.pxi"
+
+
+cdef int64_t play(capi.Position* opaque, int64_t move) noexcept nogil:
+    cdef Slot* slot = <Slot*>opaque
     if not is_filled(slot):
         return BAD_ARGUMENT
-    # Compares cost less than a second indirect call.
     if slot.position.turn.phase == PHASE_PLAY:
-        if slot.position.turn.kind == KIND_HEARTS:
-            return play_card(&slot.position.hearts, move)
-        if slot.position.turn.kind == KIND_JINX:
-            return play_card(&slot.position.jinx, move)
-        if slot.position.turn.kind == KIND_QUINTO:
-            return play_card(&slot.position.quinto, move)
+        return play_by_kind(&slot.position, move)
     return play_any(slot, move)
 
 
-cdef int legal_moves(const Slot* slot, uint8_t* moves) noexcept nogil:
+cdef int legal_moves(const capi.Position* opaque, uint8_t* moves) noexcept nogil:
+    cdef const Slot* slot = <const Slot*>opaque
     cdef int count = 0
     cdef int word
     cdef Mask left
@@ -171,46 +108,55 @@ cdef int legal_moves(const Slot* slot, uint8_t* moves) noexcept nogil:
     return count
 
 
-cdef int64_t legal_mask(const Slot* slot) noexcept nogil:
-    if not is_filled(slot) or slot.position.turn.kind == KIND_FOUR_A_FOUR:
+cdef int64_t legal_mask(const capi.Position* opaque) noexcept nogil:
+    cdef const Slot* slot = <const Slot*>opaque
+    if not is_filled(slot) or not has_tricks(&slot.position):
         return BAD_ARGUMENT
     return slot.legal.words[0]
 
 
-cdef int random_move(const Slot* slot, uint64_t* rng) noexcept nogil:
+cdef int random_move(const capi.Position* opaque, uint64_t* rng) noexcept nogil:
+    cdef const Slot* slot = <const Slot*>opaque
     if not (is_filled(slot) and is_aligned(rng, 8)):
         return BAD_ARGUMENT
     if slot.position.turn.phase == PHASE_OVER:
         return ILLEGAL_MOVE
-    if slot.position.turn.kind == KIND_FOUR_A_FOUR:
+    if not has_tricks(&slot.position):
         return nth_move(&slot.legal, draw_below(rng, count_moves(&slot.legal)))
     return nth_bit(slot.legal.words[0], draw_below(rng, count_bits(slot.legal.words[0])))
 
 
-cdef int players(const Slot* slot) noexcept nogil:
+cdef int players(const capi.Position* opaque) noexcept nogil:
+    cdef const Slot* slot = <const Slot*>opaque
     return <int>slot.position.turn.players if is_filled(slot) else <int>BAD_ARGUMENT
 
 
-cdef int player(const Slot* slot) noexcept nogil:
+cdef int player(const capi.Position* opaque) noexcept nogil:
+    cdef const Slot* slot = <const Slot*>opaque
     return <int>slot.position.turn.player if is_filled(slot) else <int>BAD_ARGUMENT
 
 
-cdef int phase(const Slot* slot) noexcept nogil:
+cdef int phase(const capi.Position* opaque) noexcept nogil:
+    cdef const Slot* slot = <const Slot*>opaque
     return <int>slot.position.turn.phase if is_filled(slot) else <int>BAD_ARGUMENT
 
 
-cdef int64_t hand(const Slot* slot, int64_t seat) noexcept nogil:
+cdef int64_t hand(const capi.Position* opaque, int64_t seat) noexcept nogil:
+    cdef const Slot* slot = <const Slot*>opaque
     if not (is_filled(slot) and 0 <= seat <= slot.position.turn.players):
         return BAD_ARGUMENT
     return rules_of(slot).pile(&slot.position, seat)
 
 
-cdef int trick(const Slot* slot, uint8_t* moves) noexcept nogil:
+cdef int trick(const capi.Position* opaque, uint8_t* moves) noexcept nogil:
+    cdef const Slot* slot = <const Slot*>opaque
+    cdef int to_beat
     if not is_filled(slot) or moves == NULL:
         return BAD_ARGUMENT
-    if slot.position.turn.kind == KIND_FOUR_A_FOUR:
-        moves[0] = slot.position.four_a_four.to_beat
-        return moves[0] != NOTHING and slot.position.turn.phase != PHASE_OVER
+    if not has_tricks(&slot.position):
+        to_beat = rules_of(slot).detail(&slot.position, DETAIL_TO_BEAT)
+        moves[0] = max(to_beat, 0)
+        return to_beat >= 0
     # Byte by byte, since a wider load would have to wait for the last card's store to finish.
     cdef const volatile uint8_t* cards = &slot.position.trick_game.tricks.cards[0]
     cdef int index
@@ -219,7 +165,8 @@ cdef int trick(const Slot* slot, uint8_t* moves) noexcept nogil:
     return slot.position.trick_game.tricks.size
 
 
-cdef int scores(const Slot* slot, int32_t* out) noexcept nogil:
+cdef int scores(const capi.Position* opaque, int32_t* out) noexcept nogil:
+    cdef const Slot* slot = <const Slot*>opaque
     cdef int16_t points[MAX_SEATS]
     cdef int seat
     if not (is_filled(slot) and is_aligned(out, 4)):
@@ -231,14 +178,16 @@ cdef int scores(const Slot* slot, int32_t* out) noexcept nogil:
     return seats
 
 
-cdef int returns(const Slot* slot, double* out) noexcept nogil:
+cdef int returns(const capi.Position* opaque, double* out) noexcept nogil:
+    cdef const Slot* slot = <const Slot*>opaque
     if not (is_filled(slot) and is_aligned(out, 8)):
         return BAD_ARGUMENT
     rules_of(slot).returns(&slot.position, out)
     return slot.position.turn.players
 
 
-cdef int64_t key(const Slot* slot) noexcept nogil:
+cdef int64_t key(const capi.Position* opaque) noexcept nogil:
+    cdef const Slot* slot = <const Slot*>opaque
     if not is_filled(slot):
         return BAD_ARGUMENT
     return rules_of(slot).key(&slot.position)
@@ -246,36 +195,29 @@ cdef int64_t key(const Slot* slot) noexcept nogil:
 
 cdef int fill_calls() except -1:
     cdef int kind
-    if (
-        sizeof(Slot) > sizeof(capi.Position)
-        or <int>MAX_MOVES > <int>capi.MAX_MOVES
-        or <int>MAX_SEATS > <int>capi.MAX_SEATS
-    ):
-        raise ImportError("the games have outgrown the room that cardcore.h promises")
+    must_hold(sizeof(Slot) <= sizeof(capi.Position))
+    must_hold(<int>MAX_MOVES <= <int>capi.MAX_MOVES)
+    must_hold(<int>MAX_SEATS <= <int>capi.MAX_SEATS)
     for kind in range(<int>NUM_KINDS):
         rules[kind] = (<const Rules*>kernel_table("rules", kind))[0]
     calls.abi = capi.ABI
     calls.size = sizeof(capi.Api)
-    set_call(&calls.load, <void*>load)
-    set_call(&calls.open_sampler, <void*>open_sampler)
-    set_call(&calls.close_sampler, <void*>close_sampler)
-    set_call(&calls.copy, <void*>copy)
-    set_call(&calls.sample, <void*>sample)
-    set_call(&calls.play, <void*>play)
-    set_call(&calls.legal_moves, <void*>legal_moves)
-    set_call(&calls.legal_mask, <void*>legal_mask)
-    set_call(&calls.random_move, <void*>random_move)
-    set_call(&calls.players, <void*>players)
-    set_call(&calls.player, <void*>player)
-    set_call(&calls.phase, <void*>phase)
-    set_call(&calls.hand, <void*>hand)
-    set_call(&calls.trick, <void*>trick)
-    set_call(&calls.scores, <void*>scores)
-    set_call(&calls.returns, <void*>returns)
-    set_call(&calls.key, <void*>key)
+    calls.copy = copy
+    calls.sample = sample
+    calls.play = play
+    calls.legal_moves = legal_moves
+    calls.legal_mask = legal_mask
+    calls.random_move = random_move
+    calls.players = players
+    calls.player = player
+    calls.phase = phase
+    calls.hand = hand
+    calls.trick = trick
+    calls.scores = scores
+    calls.returns = returns
+    calls.key = key
     return 0
 
 
 fill_calls()
-address = <uintptr_t>&calls
 capsule = PyCapsule_New(&calls, "cardcore.capi._capsule", NULL)

@@ -5,25 +5,16 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 
 cimport cardcore.search.playing.generic as playing
-from cardcore.cpython._arguments cimport read_int
+cimport cardcore.games.rules as rules
 from cardcore._view cimport View, draw_world
-from cardcore.deck cimport MAX_SEATS
-from cardcore.moveset cimport MoveSet, pop_move
-from cardcore.rules cimport generic as rules
-from cardcore.rules.four_a_four cimport FourAFourPosition
-from cardcore.rules.generic cimport MAX_LENGTH, AnyPosition, Position
-from cardcore.rules.turn cimport (
-    KIND_HEARTS,
-    KIND_JINX,
-    KIND_QUINTO,
-    NOBODY,
-    PHASE_FORK,
-    PHASE_HOOK,
-    PHASE_PASS,
-    pack,
-)
+from cardcore.base.deck cimport MAX_SEATS
+from cardcore.base.moveset cimport MAX_LENGTH, MoveSet, pop_move
+from cardcore.cpython._arguments cimport read_int
+from cardcore.games.four_a_four.position cimport FourAFourPosition
+from cardcore.games.position cimport KIND_HEARTS, KIND_JINX, KIND_QUINTO, AnyPosition, Position
+from cardcore.parts.turn cimport NOBODY, PHASE_FORK, PHASE_HOOK, PHASE_PASS, pack
 from cardcore.search.budget cimport count_simulation, has_spent
-from cardcore.search.inquiry cimport Inquiry, findings, first_moves, open_inquiry
+from cardcore.search.root cimport Root, findings, first_moves, open_root
 from cardcore.search.tree cimport (
     NO_NODE,
     Edge,
@@ -42,7 +33,7 @@ cdef enum:
     VISITS_BEFORE_GROWING = 64
 
 cdef struct Search:
-    Inquiry inquiry
+    Root root
     Tree tree
     MoveSet first_moves
     float spread  # the exploration constant, as a value
@@ -77,8 +68,8 @@ cdef inline int select_move(
     no move until that player has liked it in some world.
     """
     cdef Edge* edges = edges_of(&search.tree, node)
-    cdef bint tries_all = position.turn.player == search.inquiry.seat
-    cdef int favourite = playing.sensible_move(position, moves, NOBODY, &search.inquiry.rng)
+    cdef bint tries_all = position.turn.player == search.root.seat
+    cdef int favourite = playing.sensible_move(position, moves, NOBODY, &search.root.rng)
     cdef float favour = 0 if node == ROOT else search.spread
     cdef float best = -INFINITY
     cdef int chosen = favourite
@@ -112,9 +103,9 @@ cdef inline void descend(Search* search, Position* position, Path* path) noexcep
         path.movers[path.length] = position.turn.player
         path.length += 1
         rules.play(position, move)
-        while not rules.is_over(position) and is_secret(position, search.inquiry.seat):
+        while not rules.is_over(position) and is_secret(position, search.root.seat):
             moves = rules.legal_moves(position)
-            move = playing.sensible_move(position, moves, NOBODY, &search.inquiry.rng)
+            move = playing.sensible_move(position, moves, NOBODY, &search.root.rng)
             rules.play(position, move)
         if rules.is_over(position):
             return
@@ -132,32 +123,32 @@ cdef int simulate(const Position* game, Search* search) except -1 nogil:
     cdef Path path
     cdef int values[MAX_SEATS]
     cdef int step
-    search.first_moves = first_moves(game, &search.inquiry)
+    search.first_moves = first_moves(game, &search.root)
     while True:
-        draw_world(search.inquiry.sampler, &search.inquiry.rng, &world)
+        draw_world(search.root.sampler, &search.root.rng, &world)
         position = (<Position*>&world)[0]
         descend(search, &position, &path)
-        playing.play_on(&position, NOBODY, &search.inquiry.rng)
+        playing.play_on(&position, NOBODY, &search.root.rng)
         final_values(&position, values)
         for step in range(path.length):
             path.edges[step].visits += 1
             path.edges[step].total += values[path.movers[step]]
-        count_simulation(&search.inquiry.budget)
-        if has_spent(&search.inquiry.budget, 1, 1):
+        count_simulation(&search.root.budget)
+        if has_spent(&search.root.budget, 1, 1):
             return 0
 
 
 def search(View view not None, seed, simulations, nanoseconds, float exploration, max_bytes):
     """Return a dict from each move tried to its visits and mean return, and the tree's nodes."""
-    cdef const AnyPosition* game = &view.course.position
+    cdef const AnyPosition* game = &view.so_far.position
     cdef int64_t most_bytes = read_int(max_bytes, "max_bytes", 0, 2**40)
     cdef Search search
     cdef int move
-    open_inquiry(&search.inquiry, view, seed, simulations, nanoseconds)
+    open_root(&search.root, view, seed, simulations, nanoseconds)
     search.spread = exploration * game.turn.players
     try:
         if not open_tree(
-            &search.tree, view.engine.shape.num_moves, search.inquiry.budget.simulations, most_bytes
+            &search.tree, view.engine.shape.num_moves, search.root.budget.simulations, most_bytes
         ):
             raise MemoryError(f"there is no memory for a tree of {most_bytes:,} bytes")
         with nogil:
@@ -170,8 +161,8 @@ def search(View view not None, seed, simulations, nanoseconds, float exploration
             else:
                 simulate(&game.four_a_four, &search)
         for move in range(search.tree.num_moves):
-            search.inquiry.visits[move] = search.tree.edges[move].visits
-            search.inquiry.totals[move] = search.tree.edges[move].total
+            search.root.visits[move] = search.tree.edges[move].visits
+            search.root.totals[move] = search.tree.edges[move].total
     finally:
         close_tree(&search.tree)
-    return findings(&search.inquiry, game.turn.players), search.tree.size
+    return findings(&search.root, game.turn.players), search.tree.size

@@ -1,35 +1,57 @@
-"""Random playouts in bulk: the trick games in vector lanes, and 4A4 one at a time."""
+"""Random playouts in bulk: in vector lanes where a game has them, and else one at a time."""
 
 from libc.stdint cimport int16_t, uint64_t
 from libc.string cimport memset
 
-from cardcore.deck cimport Deal
-from cardcore.lanes.run cimport EACH_POSITION, ONE_POSITION, SHUFFLES, Rows, play_in_lanes
-from cardcore.rules cimport generic
-from cardcore.rules.generic cimport AnyPosition, Position, TrickGamePosition
-from cardcore.rules.jinx cimport JinxPosition
-from cardcore.table cimport Playouts, set_call
+cimport cardcore.games.rules as rules
+from cardcore.base.deck cimport Deal
+from cardcore.base.rng cimport FOR_PLAYOUTS, FOR_SIMULATE, Rng, seed_rng
+from cardcore.games.lane_playouts cimport (
+    EACH_POSITION,
+    ONE_POSITION,
+    SHUFFLES,
+    PlayoutRows,
+    play_in_lanes,
+)
+from cardcore.games.position cimport AnyPosition, LaneGamePosition, Position
+from cardcore.games.table cimport Playouts
 
 ctypedef Playouts KernelTable
 
-include "scalar_playouts.pxi"
+
+cdef void play_one_by_one(const Position* position, PlayoutRows rows) noexcept nogil:
+    cdef const AnyPosition* positions = <const AnyPosition*>position
+    cdef bint shuffles = rows.source == SHUFFLES
+    cdef Position playout
+    cdef Deal deal
+    cdef Rng rng
+    cdef uint64_t row
+    memset(&deal, 0, sizeof(deal))
+    for row in range(rows.count):
+        seed_rng(&rng, rows.seed, FOR_SIMULATE if shuffles else FOR_PLAYOUTS, rows.first + row)
+        playout = (<Position*>&positions[row if rows.source == EACH_POSITION else 0])[0]
+        if shuffles:
+            deal.number = rows.first + row
+            rules.shuffle(&playout, &deal, &rng)
+            rules.start(&playout, &deal)
+        rules.play_out(&playout, &rng)
+        rules.scores(&playout, rows.scores + row * rules.num_players(&playout))
 
 
-cdef void play_rows(const Position* position, Rows rows) noexcept nogil:
-    if Position not in TrickGamePosition:
+cdef void play_rows(const Position* position, PlayoutRows rows) noexcept nogil:
+    if Position not in LaneGamePosition:
         play_one_by_one(position, rows)
-    elif generic.is_over(position):
+    elif rules.is_over(position):
         play_one_by_one(position, rows)
-    elif Position is not JinxPosition:
-        play_in_lanes(position, generic.num_players(position), rows)
-    # Each number of seats gets code of its own, with the loops over seats unrolled.
-    elif position.turn.players == 2:
+    # Each number of seats gets code of its own, with the loops over seats unrolled. Where a game
+    # has only one, the compiler drops the rest.
+    elif rules.num_players(position) == 2:
         play_in_lanes(position, 2, rows)
-    elif position.turn.players == 3:
+    elif rules.num_players(position) == 3:
         play_in_lanes(position, 3, rows)
-    elif position.turn.players == 4:
+    elif rules.num_players(position) == 4:
         play_in_lanes(position, 4, rows)
-    elif position.turn.players == 5:
+    elif rules.num_players(position) == 5:
         play_in_lanes(position, 5, rows)
     else:
         play_in_lanes(position, 6, rows)
@@ -38,14 +60,14 @@ cdef void play_rows(const Position* position, Rows rows) noexcept nogil:
 cdef void from_position(
     const Position* position, uint64_t seed, uint64_t first, uint64_t count, int16_t* scores
 ) noexcept nogil:
-    play_rows(position, Rows(ONE_POSITION, seed, first, count, scores))
+    play_rows(position, PlayoutRows(ONE_POSITION, seed, first, count, scores))
 
 
 cdef void from_each(
     const Position* positions, uint64_t seed, uint64_t first, uint64_t count, int16_t* scores
 ) noexcept nogil:
     if count:
-        play_rows(positions, Rows(EACH_POSITION, seed, first, count, scores))
+        play_rows(positions, PlayoutRows(EACH_POSITION, seed, first, count, scores))
 
 
 cdef void from_shuffles(
@@ -53,17 +75,10 @@ cdef void from_shuffles(
 ) noexcept nogil:
     cdef Position undealt = options[0]
     cdef Deal no_hands
-    if Position in TrickGamePosition:
+    if Position in LaneGamePosition:
         memset(&no_hands, 0, sizeof(no_hands))
-        generic.start(&undealt, &no_hands)
-    play_rows(&undealt, Rows(SHUFFLES, seed, first, count, scores))
+        rules.start(&undealt, &no_hands)
+    play_rows(&undealt, PlayoutRows(SHUFFLES, seed, first, count, scores))
 
 
-cdef void fill_table(Position* game, Playouts* table) noexcept:
-    set_call(&table.from_position, <void*>from_position[Position])
-    set_call(&table.from_shuffles, <void*>from_shuffles[Position])
-    set_call(&table.from_each, <void*>from_each[Position])
-
-
-include "each_game.pxi"
-include "playout_probes.pxi"
+include "instances/playouts.pxi"

@@ -1,20 +1,34 @@
-"""The rules of each game behind function pointers, for the classes that Python sees."""
+"""The rules and tensors of each game behind function pointers."""
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport int8_t, uint64_t, uint8_t
+from libc.string cimport memset
 
-from cardcore.deck cimport Deal
-from cardcore.interrupt cimport count_step
-from cardcore.moveset cimport MoveSet, count_moves, pop_move
-from cardcore.rules cimport generic
-from cardcore.rules.generic cimport Position
-from cardcore.table cimport Rules, set_call
+cimport cardcore.games.facts as noting
+cimport cardcore.games.rules as rules
+cimport cardcore.games.tensor as tensor
+from cardcore.base.deck cimport Deal
+from cardcore.base.interrupt cimport count_step
+from cardcore.base.moveset cimport MoveSet, count_moves, pop_move
+from cardcore.games.history cimport World
+from cardcore.games.limits cimport check_limits
+from cardcore.games.position cimport Position
+from cardcore.games.table cimport Rules
+from cardcore.parts.facts cimport PublicFacts
 
 ctypedef Rules KernelTable
 
+cdef enum:
+    ROOM_FOR_ANY_TENSOR = 2048
 
-cdef void play_and_list(Position* position, int move, MoveSet* legal) noexcept nogil:
-    generic.play(position, move)
-    legal[0] = generic.legal_moves(position)
+
+cdef void play(Position* position, int move, MoveSet* legal) noexcept nogil:
+    rules.play(position, move)
+    legal[0] = rules.legal_moves(position)
+
+
+cdef void advance(Position* position, World* world, int move, MoveSet* legal) noexcept nogil:
+    noting.play_noting(position, &world.facts, move)
+    legal[0] = rules.legal_moves(position)
 
 
 cdef void replay(
@@ -23,22 +37,22 @@ cdef void replay(
     # A local copy cannot overlap the byte arrays, so its fields can stay in registers.
     cdef Position current = position[0]
     cdef int index
-    generic.start(&current, deal)
+    rules.start(&current, deal)
     for index in range(count):
         if seats != NULL:
             seats[index] = current.turn.player
-        generic.play(&current, moves[index])
+        rules.play(&current, moves[index])
     position[0] = current
 
 
 cdef int count_leaves(
     const Position* position, int depth, uint64_t* leaves, int* steps
 ) except -1 nogil:
-    cdef MoveSet moves = generic.legal_moves(position)
+    cdef MoveSet moves = rules.legal_moves(position)
     cdef Position child
     cdef int move
     count_step(steps)
-    if depth == 0 or generic.is_over(position):
+    if depth == 0 or rules.is_over(position):
         leaves[0] += 1
     elif depth == 1:
         leaves[0] += count_moves(&moves)
@@ -46,7 +60,7 @@ cdef int count_leaves(
         move = pop_move(&moves)
         while move >= 0:
             child = position[0]
-            generic.play(&child, move)
+            rules.play(&child, move)
             count_leaves(&child, depth - 1, leaves, steps)
             move = pop_move(&moves)
     return 0
@@ -58,20 +72,17 @@ cdef int perft(const Position* position, int depth, uint64_t* leaves) except -1 
     return count_leaves(position, depth, leaves, &steps)
 
 
-cdef void fill_table(Position* game, Rules* table) noexcept:
-    set_call(&table.configure, <void*>generic.configure[Position])
-    set_call(&table.shape, <void*>generic.shape[Position])
-    set_call(&table.shuffle, <void*>generic.shuffle[Position])
-    set_call(&table.pile, <void*>generic.pile[Position])
-    set_call(&table.legal_moves, <void*>generic.legal_moves[Position])
-    set_call(&table.distinct_moves, <void*>generic.distinct_moves[Position])
-    set_call(&table.refusal, <void*>generic.refusal[Position])
-    set_call(&table.scores, <void*>generic.scores[Position])
-    set_call(&table.returns, <void*>generic.returns[Position])
-    set_call(&table.key, <void*>generic.key[Position])
-    set_call(&table.play, <void*>play_and_list[Position])
-    set_call(&table.replay, <void*>replay[Position])
-    set_call(&table.perft, <void*>perft[Position])
+cdef int tensor_size(const Position* options) noexcept nogil:
+    """Measure a tensor, so that the layout is written down only once."""
+    cdef int8_t scratch[ROOM_FOR_ANY_TENSOR]
+    cdef Position position = options[0]
+    cdef Deal deal
+    cdef PublicFacts facts
+    memset(&deal, 0, sizeof(deal))
+    noting.start_noting(&position, &facts, &deal)
+    return tensor.write_tensor(&position, &facts, &deal, 0, 0, scratch) - scratch
 
 
-include "each_game.pxi"
+check_limits()
+
+include "instances/rules.pxi"

@@ -1,31 +1,29 @@
 """Exact values with all cards known: alpha-beta, as a series of yes-or-no searches."""
 
-from libc.stdint cimport INT16_MAX, INT16_MIN, INT64_MAX, uint64_t
+from libc.stdint cimport INT16_MAX, INT16_MIN, uint64_t
 
-cimport cardcore.search.solving.generic as solving
-from cardcore.cpython._arguments cimport read_int
-from cardcore.cpython._engine cimport read_seat
-from cardcore._state cimport State
-from cardcore.bits cimport highest_bit
-from cardcore.interrupt cimport count_step
-from cardcore.moveset cimport MAX_MOVES, MoveSet, count_moves, has_move, nth_move, pop_move
-from cardcore.rules cimport generic as rules
-from cardcore.rules.generic cimport AnyPosition, Position
-from cardcore.rules.turn cimport KIND_HEARTS, KIND_JINX, KIND_QUINTO
-from cardcore.search.solving.memo cimport (
+cimport cardcore.games.bounds as solving
+cimport cardcore.games.rules as rules
+from cardcore._kernels.solver_table cimport Solution, Solving
+from cardcore.base.bits cimport highest_bit
+from cardcore.base.interrupt cimport count_step
+from cardcore.base.moveset cimport MAX_MOVES, MoveSet, count_moves, has_move, nth_move, pop_move
+from cardcore.games.position cimport Position
+from cardcore.parts.bounds cimport Bounds, Key
+from cardcore.search.transposition cimport (
     NO_CHOICE,
     Entry,
-    Key,
-    Memo,
-    close_memo,
-    open_memo,
+    Transpositions,
+    close_transpositions,
+    open_transpositions,
     recall,
     remember,
 )
-from cardcore.search.solving.outlook cimport Outlook
 from cardcore.search.values cimport final_value
 
 from cardcore.errors import SearchLimit
+
+ctypedef Solving KernelTable
 
 cdef enum:
     FAILED = -100000  # no value: an exception is set
@@ -33,12 +31,11 @@ cdef enum:
     TRY_FIRST = 2000
 
 cdef struct Solver:
-    Memo memo
+    Transpositions known
     uint64_t nodes
     uint64_t max_nodes
     int steps
     int hero
-    int move_values[MAX_MOVES]
 
 
 cdef inline int count_node(Solver* solver) except -1 nogil:
@@ -72,11 +69,11 @@ cdef inline int try_moves(
     cdef int best = -UNBOUNDED if is_for_hero else UNBOUNDED
     cdef int count = count_moves(&moves)
     cdef Position child
-    cdef int place, move, promise, value, taken
+    cdef int place, move, order, value, taken
     for place in range(count):
         move = pop_move(&moves)
-        promise = TRY_FIRST if place == choice[0] else solving.promise(position, solver.hero, move)
-        ranked[place] = (promise + TRY_FIRST) << 16 | place << 8 | move
+        order = TRY_FIRST if place == choice[0] else solving.move_order(position, solver.hero, move)
+        ranked[place] = (order + TRY_FIRST) << 16 | place << 8 | move
     while count:
         taken = take_best(ranked, count)
         count -= 1
@@ -98,7 +95,7 @@ cdef int search(Solver* solver, Position* position, int goal) except FAILED nogi
     cdef int choice = NO_CHOICE
     cdef uint64_t nodes_before
     cdef MoveSet moves
-    cdef Outlook outlook
+    cdef Bounds bounds
     cdef Entry entry
     cdef Key key
     cdef int value
@@ -107,11 +104,11 @@ cdef int search(Solver* solver, Position* position, int goal) except FAILED nogi
         if rules.is_over(position):
             return final_value(position, solver.hero)
         if solving.has_key(position):
-            outlook = solving.outlook(position, solver.hero)
-            if outlook.least >= goal:
-                return outlook.least
-            if outlook.most < goal:
-                return outlook.most
+            bounds = solving.bounds(position, solver.hero)
+            if bounds.least >= goal:
+                return bounds.least
+            if bounds.most < goal:
+                return bounds.most
         moves = rules.distinct_moves(position)
         if count_moves(&moves) > 1:
             break
@@ -120,21 +117,21 @@ cdef int search(Solver* solver, Position* position, int goal) except FAILED nogi
         return try_moves(solver, position, moves, goal, &choice)
 
     key = solving.key(position)
-    entry = recall(&solver.memo, &key)
-    if entry.least + outlook.banked >= goal:
-        return entry.least + outlook.banked
-    if entry.most + outlook.banked < goal:
-        return entry.most + outlook.banked
+    entry = recall(&solver.known, &key)
+    if entry.least + bounds.banked >= goal:
+        return entry.least + bounds.banked
+    if entry.most + bounds.banked < goal:
+        return entry.most + bounds.banked
     choice = entry.choice
     nodes_before = solver.nodes
     value = try_moves(solver, position, moves, goal, &choice)
     if value >= goal:
-        entry.least = value - outlook.banked
+        entry.least = value - bounds.banked
     else:
-        entry.most = value - outlook.banked
+        entry.most = value - bounds.banked
     entry.choice = choice
     entry.effort = max(entry.effort, 1 + highest_bit(solver.nodes - nodes_before))
-    remember(&solver.memo, &entry)
+    remember(&solver.known, &entry)
     return value
 
 
@@ -157,7 +154,9 @@ cdef int value_of(Solver* solver, const Position* position, int guess) except FA
     return least
 
 
-cdef int value_moves(Solver* solver, const Position* position) except FAILED nogil:
+cdef int value_moves(
+    Solver* solver, const Position* position, int* move_values
+) except FAILED nogil:
     """Fill in the value of each legal move, and return that of the position."""
     cdef MoveSet legal = rules.legal_moves(position)
     cdef MoveSet distinct = rules.distinct_moves(position)
@@ -175,44 +174,27 @@ cdef int value_moves(Solver* solver, const Position* position) except FAILED nog
             child = position[0]
             rules.play(&child, move)
             value = value_of(solver, &child, value)
-        solver.move_values[move] = value
+        move_values[move] = value
         best = max(best, sign * value)
         move = pop_move(&legal)
     return sign * best
 
 
-cdef int value_any_game(Solver* solver, AnyPosition* position) except FAILED nogil:
-    if position.turn.kind == KIND_HEARTS:
-        return value_moves(solver, &position.hearts)
-    elif position.turn.kind == KIND_JINX:
-        return value_moves(solver, &position.jinx)
-    elif position.turn.kind == KIND_QUINTO:
-        return value_moves(solver, &position.quinto)
-    else:
-        return value_moves(solver, &position.four_a_four)
-
-
-def solve(State state not None, seat, max_nodes):
-    """Return the seat's value, the value of each legal move, and the nodes searched."""
+cdef int solve(const Position* position, int hero, Solution* solution) except -1 nogil:
     cdef Solver solver
-    solver.hero = read_seat(state.engine, seat)
-    solver.max_nodes = read_int(max_nodes, "max_nodes", 0, INT64_MAX)
+    solver.hero = hero
+    solver.max_nodes = solution.max_nodes
     solver.nodes = 0
     solver.steps = 0
-    cdef AnyPosition position = state.course.position
-    cdef MoveSet legal = state.course.legal
-    cdef double players = position.turn.players
-    cdef int value, move
-    if not open_memo(&solver.memo):
-        raise MemoryError("there is no memory for the solver's table")
+    if not open_transpositions(&solver.known):
+        with gil:
+            raise MemoryError("there is no memory for the solver's positions")
     try:
-        with nogil:
-            value = value_any_game(&solver, &position)
+        solution.value = value_moves(&solver, position, solution.move_values)
     finally:
-        close_memo(&solver.memo)
-    move_values = {
-        move: solver.move_values[move] / players
-        for move in range(MAX_MOVES)
-        if has_move(&legal, move)
-    }
-    return value / players, move_values, solver.nodes
+        close_transpositions(&solver.known)
+    solution.nodes = solver.nodes
+    return 0
+
+
+include "instances/solver.pxi"

@@ -2,14 +2,18 @@
 
 from libc.stdint cimport int16_t, int64_t, uint64_t
 
-from cardcore.deck cimport MAX_SEATS
-from cardcore.infer cimport deals, finished, sight, tricks
-from cardcore.infer.sampler cimport WORLD_BLOCK, Evaluation, Sampler, Verdict, Worlds
-from cardcore.infer.sight cimport Sight
-from cardcore.rng cimport FOR_WORLDS, Rng, seed_rng
-from cardcore.rules cimport generic
-from cardcore.rules.generic cimport AnyPosition, Position, TrickGamePosition
-from cardcore.table cimport set_call
+cimport cardcore.belief.card_sampler as card_sampler
+cimport cardcore.belief.finished_sampler as finished_sampler
+cimport cardcore.belief.look as looking
+cimport cardcore.belief.rank_sampler as rank_sampler
+cimport cardcore.games.rules as rules
+from cardcore._kernels.worlds_table cimport Evaluation, Worlds
+from cardcore.base.deck cimport MAX_SEATS
+from cardcore.base.rng cimport FOR_WORLDS, Rng, seed_rng
+from cardcore.belief.info_set cimport InfoSet
+from cardcore.belief.sampler cimport WORLD_BLOCK, Sampler, Verdict
+from cardcore.games.history cimport History
+from cardcore.games.position cimport AnyPosition, Position, TrickGamePosition
 
 cdef extern from * nogil:
     int RELAXED "__ATOMIC_RELAXED"
@@ -18,11 +22,23 @@ cdef extern from * nogil:
 ctypedef Worlds KernelTable
 
 
-cdef Verdict prepare(const Position* options, const Sight* known, Sampler** sampler) noexcept nogil:
+cdef void look(
+    const Position* position, const History* truth, int seat, InfoSet* info, History* seen
+) noexcept nogil:
+    looking.look(position, truth, seat, info, seen)
+
+
+cdef Verdict prepare(
+    const Position* options, const InfoSet* known, Sampler** sampler
+) noexcept nogil:
     if Position in TrickGamePosition:
-        return tricks.prepare(options, known, sampler)
+        return card_sampler.prepare(options, known, sampler)
     else:
-        return deals.prepare(options, known, sampler)
+        return rank_sampler.prepare(options, known, sampler)
+
+
+cdef Sampler* prepare_finished(const Position* position, const History* history) noexcept nogil:
+    return finished_sampler.prepare(position, history)
 
 
 cdef int64_t margin_after(
@@ -32,17 +48,17 @@ cdef int64_t margin_after(
     """Make a move in each world and play it out. All moves share their random numbers."""
     cdef AnyPosition after[WORLD_BLOCK]
     cdef int16_t scores[WORLD_BLOCK * MAX_SEATS]
-    cdef int players = generic.num_players(<const Position*>worlds)
+    cdef int players = rules.num_players(<const Position*>worlds)
     cdef int own = 0
     cdef int total = 0
     cdef int row, index
     for row in range(count):
         (<Position*>&after[row])[0] = (<Position*>&worlds[row])[0]
-        generic.play(<Position*>&after[row], move)
+        rules.play(<Position*>&after[row], move)
     # Whether a move ends the deal is plain to every seat, so it is the same in all worlds.
-    if generic.is_over(<Position*>after):
+    if rules.is_over(<Position*>after):
         for row in range(count):
-            generic.scores(<Position*>&after[row], scores + row * players)
+            rules.scores(<Position*>&after[row], scores + row * players)
     else:
         evaluation.play_out_each(after, evaluation.seed, first, count, scores)
     for row in range(count):
@@ -69,11 +85,4 @@ cdef void evaluate(
         fetch_and_add(&evaluation.margins[index], margin, RELAXED)
 
 
-cdef void fill_table(Position* game, Worlds* table) noexcept:
-    set_call(&table.look, <void*>sight.look[Position])
-    set_call(&table.prepare, <void*>prepare[Position])
-    set_call(&table.prepare_finished, <void*>finished.prepare[Position])
-    set_call(&table.evaluate, <void*>evaluate[Position])
-
-
-include "each_game.pxi"
+include "instances/worlds.pxi"

@@ -1,7 +1,7 @@
-from cardcore.deck cimport Deal
-from cardcore.rules.generic cimport AnyPosition
-from cardcore.rules.turn cimport Shape
-from cardcore.table cimport Playouts, Rules
+from cardcore.base.deck cimport Deal
+from cardcore.games.position cimport AnyPosition
+from cardcore.games.table cimport Playouts, Rules
+from cardcore.parts.turn cimport Shape
 
 
 cdef class Engine:
@@ -9,6 +9,7 @@ cdef class Engine:
     cdef const Playouts* playouts
     cdef AnyPosition blank  # holds the options and no deal
     cdef Shape shape
+    cdef int match_target  # the total that ends a match, or 0 if there is none
     cdef object deck
     cdef readonly tuple _values
 

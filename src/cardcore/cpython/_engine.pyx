@@ -5,12 +5,14 @@ from collections.abc import Mapping, Set
 from libc.stdint cimport INT64_MAX, int32_t
 from libc.string cimport memset
 
-from cardcore.cpython._arguments cimport read_int, whole_number
 from cardcore._cpu cimport kernel_table
-from cardcore.deck cimport Deal
-from cardcore.rules.generic cimport AnyPosition
-from cardcore.rules.turn cimport MAX_OPTIONS
-from cardcore.table cimport Playouts, Rules
+from cardcore.base.bits cimport Mask, has_bit
+from cardcore.base.deck cimport MAX_SEATS, Deal
+from cardcore.cpython._arguments cimport read_int, whole_number
+from cardcore.games.position cimport AnyPosition, game_folders
+from cardcore.games.table cimport Playouts, Rules
+from cardcore.parts.match cimport leading_seats
+from cardcore.parts.turn cimport MAX_OPTIONS
 
 from cardcore._cpu import cpu_path
 from cardcore._notation.decks import deck_named
@@ -21,8 +23,11 @@ from cardcore.errors import IllegalMove, quote
 cdef class Engine:
     """What the compiled classes need of a game. `cardcore.Game` adds the rest."""
 
-    def _configure(self, int kind, tuple codes not None, tuple values not None, str family):
+    def _configure(self, str folder, tuple codes not None, tuple values not None, str family):
         """Fix the rules, once. `codes` are the options as the kernel reads them."""
+        if folder not in game_folders():
+            raise ValueError(f"there is no compiled game {quote(folder)}")
+        cdef int kind = game_folders().index(folder)
         cdef const Rules* rules = <const Rules*>kernel_table("rules", kind)
         cdef const Playouts* playouts = <const Playouts*>kernel_table("playouts", kind)
         cdef int32_t options[MAX_OPTIONS]
@@ -42,6 +47,7 @@ cdef class Engine:
         self.shape = rules.shape(&blank)
         self.deck = deck
         self._values = values
+        self.match_target = getattr(self, "target", 0)
         self.playouts = playouts
         self.rules = rules
 
@@ -70,8 +76,44 @@ cdef class Engine:
         return checked_engine(self).shape.hand_size
 
     @property
+    def _sides(self):
+        return checked_engine(self).shape.sides
+
+    @property
+    def _picks(self):
+        return checked_engine(self).shape.picks
+
+    @property
     def _deck(self):
         return checked_engine(self).deck
+
+    def _leaders(self, totals):
+        """The seats that share the best total."""
+        cdef int32_t numbers[MAX_SEATS]
+        read_totals(checked_engine(self), totals, numbers)
+        return seats_in(leading_seats(numbers, self.shape.players, self.shape.score_sign))
+
+    def _winners(self, totals):
+        """Who has won the match when a deal leaves these totals."""
+        cdef int32_t numbers[MAX_SEATS]
+        read_totals(checked_engine(self), totals, numbers)
+        return seats_in(self.rules.winners(&self.blank, numbers, self.match_target))
+
+    def _beats(self, move, other):
+        """Whether one move may answer another, in a game where moves do."""
+        checked_engine(self)
+        return self.rules.beats(&self.blank, read_move(self, move), read_move(self, other))
+
+
+cdef int read_totals(Engine game, object totals, int32_t* numbers) except -1:
+    cdef int seat
+    for seat in range(game.shape.players):
+        numbers[seat] = totals[seat]
+    return 0
+
+
+cdef tuple seats_in(Mask seats):
+    return tuple([seat for seat in range(<int>MAX_SEATS) if has_bit(seats, seat)])
 
 
 cdef Engine checked_engine(object game):

@@ -1,6 +1,6 @@
 """The quick way through a record that is right and has only canonical names, as ours have."""
 
-from cardcore.bits cimport Mask, count_bits
+from cardcore.base.bits cimport Mask, count_bits
 
 
 def plain_deal(hands, dict ids not None, list sizes_wanted not None):

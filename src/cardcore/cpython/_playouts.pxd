@@ -1,7 +1,7 @@
 from libc.stdint cimport uint64_t
 
-from cardcore.rules.generic cimport AnyPosition
-from cardcore.table cimport PlayoutKernel
+from cardcore.games.position cimport AnyPosition
+from cardcore.games.table cimport PlayoutKernel
 
 
 cdef object run_playouts(

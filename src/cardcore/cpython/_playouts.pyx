@@ -7,8 +7,8 @@ from libc.stdint cimport int16_t, uint64_t
 from cardcore.cpython._arguments cimport Output, open_output, read_count, read_seed, read_threads
 from cardcore.cpython._engine cimport Engine, checked_engine
 from cardcore.cpython._threads cimport run_in_chunks
-from cardcore.rules.generic cimport AnyPosition
-from cardcore.table cimport PLAYOUT_BLOCK, PlayoutKernel
+from cardcore.games.position cimport AnyPosition
+from cardcore.games.table cimport PLAYOUT_BLOCK, PlayoutKernel
 
 cdef enum:
     CHUNK = 64 * PLAYOUT_BLOCK

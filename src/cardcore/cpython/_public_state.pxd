@@ -1,20 +1,9 @@
 cimport cython
 from cpython.object cimport PyObject
-from libc.stdint cimport uint8_t
 
 from cardcore.cpython._engine cimport Engine
-from cardcore.deck cimport Deal
-from cardcore.moveset cimport MoveSet
-from cardcore.rules.generic cimport MAX_LENGTH, AnyPosition
-from cardcore.rules.passing cimport Passing
-
-# A deal so far. The position follows from the deal and the moves, and `legal` from the position.
-cdef struct Course:
-    AnyPosition position
-    MoveSet legal
-    Deal deal
-    uint8_t length
-    uint8_t moves[MAX_LENGTH]
+from cardcore.games.history cimport History
+from cardcore.parts.passing cimport Passing
 
 
 @cython.no_gc
@@ -23,7 +12,7 @@ cdef class PublicState:
     # State's `is_over`: True or False, borrowed. It is here since the freelist needs a State to be
     # no larger than a PublicState.
     cdef PyObject* over_slot
-    cdef Course course
+    cdef History so_far
 
 
-cdef const Passing* passing_of(PublicState scene, str member) except NULL
+cdef const Passing* passing_of(PublicState public, str member) except NULL

@@ -4,17 +4,19 @@ cimport cython
 from cpython.object cimport Py_TPFLAGS_HEAPTYPE, Py_TYPE, PyTypeObject
 from libc.stdint cimport int16_t
 
-from cardcore.deck cimport MAX_SEATS
-from cardcore.rules.four_a_four cimport NOTHING, FourAFourPosition
-from cardcore.rules.passing cimport Passing
-from cardcore.rules.trick cimport Tricks
-from cardcore.rules.turn cimport (
-    KIND_FOUR_A_FOUR,
-    KIND_HEARTS,
-    KIND_JINX,
-    KIND_QUINTO,
+from cardcore.base.deck cimport MAX_SEATS
+from cardcore.games.position cimport has_tricks, passing_in
+from cardcore.parts.passing cimport Passing
+from cardcore.parts.trick cimport Tricks
+from cardcore.parts.turn cimport (
+    DETAIL_HEARTS_BROKEN,
+    DETAIL_LAST_PLAYER,
+    DETAIL_TO_BEAT,
+    DETAIL_TRICK_VALUE,
+    NO_SUCH_DETAIL,
     PHASE_OVER,
     PHASE_PASS,
+    Detail,
 )
 
 from cardcore.phase import Phase
@@ -40,17 +42,17 @@ cdef class PublicState:
     @property
     def number(self):
         """Which deal of its match this is, from 0."""
-        return self.course.deal.number
+        return self.so_far.deal.number
 
     @property
     def totals(self):
         """The seats' match scores before this deal."""
-        return tuple([self.course.deal.totals[seat] for seat in range(self.engine.shape.players)])
+        return tuple([self.so_far.deal.totals[seat] for seat in range(self.engine.shape.players)])
 
     @property
     def dealer(self):
         """The seat that dealt."""
-        return self.course.deal.number % self.engine.shape.players
+        return self.so_far.deal.number % self.engine.shape.players
 
     @property
     def is_over(self):
@@ -60,12 +62,12 @@ cdef class PublicState:
     @property
     def phase(self):
         """What kind of move comes next, as a `Phase`."""
-        return PHASES[self.course.position.turn.phase]
+        return PHASES[self.so_far.position.turn.phase]
 
     @property
     def player(self):
         """The seat to move, or None when the deal is over."""
-        return None if is_over(self) else self.course.position.turn.player
+        return None if is_over(self) else self.so_far.position.turn.player
 
     def scores(self):
         """Return the points that this deal adds to the score sheet, one int for each seat.
@@ -73,7 +75,7 @@ cdef class PublicState:
         Before the end they are the card points and quints of the finished tricks.
         """
         cdef int16_t scores[MAX_SEATS]
-        self.engine.rules.scores(&self.course.position, scores)
+        self.engine.rules.scores(&self.so_far.position, scores)
         return tuple([scores[seat] for seat in range(self.engine.shape.players)])
 
     @property
@@ -90,7 +92,7 @@ cdef class PublicState:
     def leader(self):
         """Trick games: who leads, or led, the trick in play. None while passing and at the end."""
         cdef const Tricks* tricks = tricks_of(self, "leader")
-        if self.course.position.turn.phase in (PHASE_PASS, PHASE_OVER):
+        if self.so_far.position.turn.phase in (PHASE_PASS, PHASE_OVER):
             return None
         return tricks.leader
 
@@ -114,55 +116,47 @@ cdef class PublicState:
     @property
     def hearts_broken(self):
         """Hearts: whether hearts are broken."""
-        require_kind(self, KIND_HEARTS, "hearts_broken")
-        return self.course.position.hearts.hearts_broken != 0
+        return detail_of(self, DETAIL_HEARTS_BROKEN, "hearts_broken") != 0
 
     @property
     def trick_value(self):
         """Quinto: what a trick is worth: 5, or 10 when doubled, or 20 when redoubled."""
-        require_kind(self, KIND_QUINTO, "trick_value")
-        return self.course.position.quinto.trick_value
+        return detail_of(self, DETAIL_TRICK_VALUE, "trick_value")
 
     @property
     def to_beat(self):
         """4A4: the move to beat, or the single to fork or hook. None at a lead and at the end."""
-        cdef const FourAFourPosition* position = four_a_four_of(self, "to_beat")
-        return None if position.to_beat == NOTHING or is_over(self) else position.to_beat
+        return detail_of(self, DETAIL_TO_BEAT, "to_beat")
 
     @property
     def last_player(self):
         """4A4: the seat that played `to_beat` or forked it, or that went out. None at a lead."""
-        cdef const FourAFourPosition* position = four_a_four_of(self, "last_player")
-        return None if position.to_beat == NOTHING else position.last_player
+        return detail_of(self, DETAIL_LAST_PLAYER, "last_player")
 
 
-cdef inline bint is_over(PublicState scene) noexcept:
-    return scene.course.position.turn.phase == PHASE_OVER
+cdef inline bint is_over(PublicState public) noexcept:
+    return public.so_far.position.turn.phase == PHASE_OVER
 
 
-cdef object missing(PublicState scene, str member):
-    return AttributeError(f"{scene.engine.title} has no {member}")
+cdef object missing(PublicState public, str member):
+    return AttributeError(f"{public.engine.title} has no {member}")
 
 
-cdef int require_kind(PublicState scene, int kind, str member) except -1:
-    if scene.course.position.turn.kind != kind:
-        raise missing(scene, member)
-    return 0
+cdef object detail_of(PublicState public, Detail which, str member):
+    cdef int value = public.engine.rules.detail(&public.so_far.position, which)
+    if value == NO_SUCH_DETAIL:
+        raise missing(public, member)
+    return None if value < 0 else value
 
 
-cdef const Tricks* tricks_of(PublicState scene, str member) except NULL:
-    if scene.course.position.turn.kind == KIND_FOUR_A_FOUR:
-        raise missing(scene, member)
-    return &scene.course.position.trick_game.tricks
+cdef const Tricks* tricks_of(PublicState public, str member) except NULL:
+    if not has_tricks(&public.so_far.position):
+        raise missing(public, member)
+    return &public.so_far.position.trick_game.tricks
 
 
-cdef const Passing* passing_of(PublicState scene, str member) except NULL:
-    if scene.course.position.turn.kind == KIND_JINX:
-        return &scene.course.position.jinx.passing
-    require_kind(scene, KIND_HEARTS, member)
-    return &scene.course.position.hearts.passing
-
-
-cdef const FourAFourPosition* four_a_four_of(PublicState scene, str member) except NULL:
-    require_kind(scene, KIND_FOUR_A_FOUR, member)
-    return &scene.course.position.four_a_four
+cdef const Passing* passing_of(PublicState public, str member) except NULL:
+    cdef const Passing* passing = passing_in(&public.so_far.position)
+    if passing == NULL:
+        raise missing(public, member)
+    return passing

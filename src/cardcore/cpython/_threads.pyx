@@ -3,11 +3,13 @@
 The threads live for one call, so there is no pool to shut down or to lose in a fork.
 """
 
+import os
+
 from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport free, malloc
 
-from cardcore.clock cimport clock_now
-from cardcore.interrupt cimport check_interrupt
+from cardcore.base.clock cimport clock_now
+from cardcore.base.interrupt cimport check_interrupt
 
 cdef extern from "<pthread.h>" nogil:
     ctypedef struct pthread_t:
@@ -53,6 +55,13 @@ cdef int lead(Work* work, bint interruptible) except -1 nogil:
     return 0
 
 
+cpdef int usable_cpus() except -1:
+    """Return how many CPUs this process may run on."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
 cdef int run_in_chunks(
     Job job, void* context, uint64_t total, uint64_t chunk, int threads, bint interruptible=True
 ) except -1:
@@ -62,6 +71,9 @@ cdef int run_in_chunks(
     cdef pthread_t* helpers = NULL
     cdef int started = 0
     cdef int index
+    # More threads would only keep the one that answers Ctrl-C waiting for its turn.
+    if wanted > 0:
+        wanted = min(wanted, usable_cpus() - 1)
     with nogil:
         if wanted > 0:
             helpers = <pthread_t*>malloc(wanted * sizeof(pthread_t))

@@ -3,8 +3,8 @@
 
 from libc.stdint cimport int64_t
 
-from cardcore.clock cimport clock_now
-from cardcore.interrupt cimport check_interrupt
+from cardcore.base.clock cimport clock_now
+from cardcore.base.interrupt cimport check_interrupt
 
 cdef enum:
     SIMULATIONS_BETWEEN_CLOCKS = 16

@@ -11,7 +11,7 @@ from libc.stdint cimport int32_t, int64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
-from cardcore.bits cimport highest_bit
+from cardcore.base.bits cimport highest_bit
 
 cdef enum:
     # The root is node 0, and is no node's child.

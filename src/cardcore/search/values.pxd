@@ -3,9 +3,9 @@
 
 from libc.stdint cimport int16_t
 
-from cardcore.deck cimport MAX_SEATS
-from cardcore.rules cimport generic as rules
-from cardcore.rules.generic cimport Position
+cimport cardcore.games.rules as rules
+from cardcore.base.deck cimport MAX_SEATS
+from cardcore.games.position cimport Position
 
 
 cdef inline void final_values(const Position* position, int* values) noexcept nogil:

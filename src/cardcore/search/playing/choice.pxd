@@ -3,7 +3,7 @@
 
 from libc.stdint cimport INT32_MIN, uint64_t
 
-from cardcore.rng cimport rotate_left
+from cardcore.base.rng cimport rotate_left
 
 cdef struct Choice:
     int best  # 256 times the merit, plus the move

@@ -6,9 +6,9 @@ The *queen* is the one costly card: QS, or the Jinx.
 
 from libc.stdint cimport uint64_t
 
-from cardcore.bits cimport Mask, bit, bits_below, highest_bit, lowest_bit
-from cardcore.rules.trick cimport Tricks
-from cardcore.rules.turn cimport PHASE_PASS, Turn
+from cardcore.base.bits cimport Mask, bit, bits_below, highest_bit, lowest_bit
+from cardcore.parts.trick cimport Tricks
+from cardcore.parts.turn cimport PHASE_PASS, Turn
 from cardcore.search.playing.choice cimport Choice, chosen, new_choice, weigh
 
 cdef extern from * nogil:

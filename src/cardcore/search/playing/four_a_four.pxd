@@ -6,10 +6,9 @@ It keeps the holding that is easiest to get rid of, and of the other hands knows
 
 from libc.stdint cimport uint64_t
 
-from cardcore.bits cimport Mask, bit, bits_below, count_bits, has_bit, highest_bit
-from cardcore.moveset cimport MoveSet, pop_move
-from cardcore.rules.four_a_four cimport NOTHING, PLAYERS, FourAFourPosition
-from cardcore.rules.holding cimport (
+from cardcore.base.bits cimport Mask, bit, bits_below, count_bits, has_bit, highest_bit
+from cardcore.base.moveset cimport MoveSet, pop_move
+from cardcore.games.four_a_four.holding cimport (
     DRAGON_RANKS,
     FIRST_DRAGON,
     FIRST_PAIR,
@@ -26,6 +25,7 @@ from cardcore.rules.holding cimport (
     held_at_least,
     without,
 )
+from cardcore.games.four_a_four.position cimport NOTHING, PLAYERS, FourAFourPosition
 from cardcore.search.playing.choice cimport Choice, chosen, new_choice, weigh
 
 cdef enum:

@@ -6,14 +6,14 @@ cimport cardcore.search.playing.four_a_four as four_a_four
 cimport cardcore.search.playing.hearts as hearts
 cimport cardcore.search.playing.jinx as jinx
 cimport cardcore.search.playing.quinto as quinto
-from cardcore.bits cimport lowest_bit
-from cardcore.moveset cimport MoveSet
-from cardcore.rng cimport Rng, random_word
-from cardcore.rules cimport generic as rules
-from cardcore.rules.generic cimport Position
-from cardcore.rules.hearts cimport HeartsPosition
-from cardcore.rules.jinx cimport JinxPosition
-from cardcore.rules.quinto cimport QuintoPosition
+cimport cardcore.games.rules as rules
+from cardcore.base.bits cimport lowest_bit
+from cardcore.base.moveset cimport MoveSet
+from cardcore.base.rng cimport Rng, random_word
+from cardcore.games.hearts.position cimport HeartsPosition
+from cardcore.games.jinx.position cimport JinxPosition
+from cardcore.games.position cimport Position
+from cardcore.games.quinto.position cimport QuintoPosition
 
 
 cdef inline int sensible_move(

@@ -3,11 +3,12 @@
 
 from libc.stdint cimport uint64_t
 
-from cardcore.bits cimport Mask, bit
-from cardcore.deck cimport CLUBS, HEARTS, SUIT_SIZE
-from cardcore.rules.hearts cimport PLAYERS, QUEEN_OF_SPADES, HeartsPosition, points_in
-from cardcore.rules.trick cimport cards_in_play
-from cardcore.rules.turn cimport NOBODY
+from cardcore.base.bits cimport Mask, bit
+from cardcore.base.deck cimport CLUBS, HEARTS, SUIT_SIZE
+from cardcore.games.hearts.position cimport PLAYERS, QUEEN_OF_SPADES, HeartsPosition
+from cardcore.games.hearts.rules cimport points_in
+from cardcore.parts.trick cimport cards_in_play
+from cardcore.parts.turn cimport NOBODY
 from cardcore.search.playing.ducking cimport Leading, Risk, Shedding, Table, duck
 from cardcore.search.playing.moon cimport (
     NO_CARD,

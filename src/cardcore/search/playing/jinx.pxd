@@ -3,9 +3,10 @@
 
 from libc.stdint cimport uint64_t
 
-from cardcore.bits cimport Mask, bit
-from cardcore.rules.jinx cimport CLOVERS, HEARTS, SUIT_SIZE, JinxPosition, points_in
-from cardcore.rules.trick cimport cards_in_play
+from cardcore.base.bits cimport Mask, bit
+from cardcore.games.jinx.position cimport CLOVERS, HEARTS, SUIT_SIZE, JinxPosition
+from cardcore.games.jinx.rules cimport points_in
+from cardcore.parts.trick cimport cards_in_play
 from cardcore.search.playing.ducking cimport Leading, Risk, Shedding, Table, duck
 
 

@@ -3,10 +3,11 @@
 
 from libc.stdint cimport uint64_t
 
-from cardcore.bits cimport Mask, bit, bits_below, has_bit, highest_bit, lowest_bit
-from cardcore.deck cimport HEARTS, SUIT_SIZE
-from cardcore.rules.hearts cimport MOON_OFF, PLAYERS, QUEEN_POINTS, HeartsPosition, point_cards
-from cardcore.rules.turn cimport NOBODY, PHASE_PASS
+from cardcore.base.bits cimport Mask, bit, bits_below, has_bit, highest_bit, lowest_bit
+from cardcore.base.deck cimport HEARTS, SUIT_SIZE
+from cardcore.games.hearts.position cimport MOON_OFF, PLAYERS, QUEEN_POINTS, HeartsPosition
+from cardcore.games.hearts.rules cimport point_cards
+from cardcore.parts.turn cimport NOBODY, PHASE_PASS
 from cardcore.search.playing.choice cimport Choice, chosen, new_choice, weigh
 from cardcore.search.playing.ducking cimport Suit, Table, count_ranks, or_else, suit_from
 

@@ -6,22 +6,13 @@ It looks at the other hands to see who can win the trick, as a stand-in for a go
 
 from libc.stdint cimport uint64_t
 
-from cardcore.bits cimport Mask, bit, count_bits, has_bit, highest_bit, pop_lowest_bit
-from cardcore.deck cimport ANY_CARD, HEARTS, SUIT_SIZE, TWOS, suit_of
-from cardcore.rules.quinto cimport (
-    ACE,
-    FOUR,
-    JOKER,
-    PASS,
-    PLAYERS,
-    THREE,
-    QuintoPosition,
-    quints_in,
-    strength_of,
-)
-from cardcore.rules.turn cimport PHASE_DOUBLE, left_of
+from cardcore.base.bits cimport Mask, bit, count_bits, has_bit, highest_bit, pop_lowest_bit
+from cardcore.base.deck cimport ANY_CARD, HEARTS, SUIT_SIZE, TWOS, suit_of
+from cardcore.games.quinto.bounds cimport best_answer
+from cardcore.games.quinto.position cimport ACE, FOUR, JOKER, PASS, PLAYERS, THREE, QuintoPosition
+from cardcore.games.quinto.rules cimport quints_in, strength_of
+from cardcore.parts.turn cimport PHASE_DOUBLE, left_of
 from cardcore.search.playing.choice cimport Choice, chosen, new_choice, weigh
-from cardcore.search.solving.quinto cimport best_answer
 
 cdef enum:
     HEARTS_TO_DOUBLE = 6

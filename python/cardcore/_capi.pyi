@@ -1,0 +1,2 @@
+address: int
+capsule: object

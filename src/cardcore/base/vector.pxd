@@ -1,0 +1,44 @@
+# cython: language_level=3
+"""Vectors with one lane for each playout. docs/lanes.md explains the method.
+
+Cython is told that the vectors are integers, so it hands their operators to C, which applies them
+lane by lane. Comparisons are the exception: use the functions. They give *flags*: 255 for yes and
+0 for no. As 255 is -1, subtracting a flag counts it.
+"""
+
+cdef extern from "cardcore/base/vector.h" nogil:
+    enum: LANES "CARDCORE_LANES"
+
+    ctypedef unsigned long long Lanes "lanes_u8"  # a byte in each lane
+    ctypedef unsigned long long Shorts "lanes_u16"  # 16 bits for every two lanes
+    ctypedef unsigned long long Words "lanes_u64"  # 64 bits for every eight lanes
+
+    Lanes each "lanes_all"(int value) noexcept
+    Lanes equal "lanes_equal"(Lanes a, Lanes b) noexcept
+    Lanes greater "lanes_greater"(Lanes a, Lanes b) noexcept  # for bytes below 128
+    Lanes where "lanes_where"(Lanes flags, Lanes yes, Lanes no) noexcept
+    # The same as `where`, and quicker, for values of a known order.
+    Lanes raise_where "lanes_raise_where"(Lanes flags, Lanes higher, Lanes lower) noexcept
+    Lanes lower_where "lanes_lower_where"(Lanes flags, Lanes lower, Lanes higher) noexcept
+    Lanes larger "lanes_larger"(Lanes a, Lanes b) noexcept
+    Lanes smaller "lanes_smaller"(Lanes a, Lanes b) noexcept
+
+    Shorts multiply_high "lanes_multiply_high"(Shorts a, Shorts b) noexcept  # a * b >> 16
+    Shorts excess "lanes_excess"(Shorts a, Shorts b) noexcept  # max(a - b, 0)
+    bint any_nonzero "lanes_any"(Shorts a) noexcept
+
+cdef extern from * nogil:
+    bint rarely "unlikely"(bint condition) noexcept
+
+
+cdef inline Lanes flag(bint condition) noexcept nogil:
+    """The same flag in every lane."""
+    return each(-1 if condition else 0)
+
+
+cdef inline Lanes is_value(Lanes lanes, int value) noexcept nogil:
+    return equal(lanes, each(value))
+
+
+cdef inline Lanes at_least(Lanes lanes, int value) noexcept nogil:
+    return greater(lanes, each(value - 1))

@@ -1,0 +1,101 @@
+# cython: language_level=3, cdivision=True
+"""For the solver, where points are bad: the hero ducks, and the others feed it points."""
+
+from cardcore.base.bits cimport Mask, bit, bits_below, count_bits, lowest_bit
+from cardcore.parts.trick cimport Tricks
+from cardcore.parts.turn cimport left_of
+
+cdef enum:
+    AS_PLANNED = 64
+    NO_CARD = -1
+
+
+cdef inline bint is_out_of_reach(
+    const Tricks* tricks, int hero, int players, Mask lowest_suit, int suit_size
+) noexcept nogil:
+    """Between tricks: whether the hero can win no more of them, however they are played."""
+    cdef Mask others = 0
+    cdef Mask theirs, suit
+    cdef int seat, index
+    if tricks.leader == hero:
+        return False
+    for seat in range(players):
+        others |= tricks.hands[seat]
+    others ^= tricks.hands[hero]
+    for index in range(4):
+        suit = lowest_suit << index * suit_size
+        theirs = others & suit
+        if theirs and tricks.hands[hero] & suit > theirs & -theirs:
+            return False
+    return True
+
+
+cdef inline bint must_be_overtaken(
+    const Tricks* tricks, int mover, int hero, int players, int card, Mask suit
+) noexcept nogil:
+    """Whether a seat after the mover, other than the hero, can follow only with higher cards."""
+    cdef int seat = mover
+    cdef Mask following
+    for _ in range(players - 1 - tricks.size):
+        seat = left_of(seat, players)
+        following = tricks.hands[seat] & suit
+        if seat != hero and following and not following & bits_below(card):
+            return True
+    return False
+
+
+cdef inline int order_for_hero(
+    const Tricks* tricks, int hero, int players, Mask in_play, int card, Mask suit, int points
+) noexcept nogil:
+    cdef Mask theirs = in_play & suit & ~tricks.hands[hero]
+    cdef int below = count_bits(theirs & bits_below(card))
+    if tricks.size and suit != tricks.suit_led:
+        below = count_bits(theirs & ~tricks.on_table & bits_below(card))
+        return 4 * below + points - 3 * count_bits(tricks.hands[hero] & suit) if below else -64
+    if card < tricks.winning_strength:
+        return AS_PLANNED + below + points
+    if must_be_overtaken(tricks, hero, hero, players, card, suit):
+        return AS_PLANNED + below + points
+    return below - 2 * points
+
+
+cdef inline int card_to_duck(
+    const Tricks* tricks, int mover, int hero, int players, Mask suit
+) noexcept nogil:
+    """The card with which the hero can be made to win the trick, or NO_CARD."""
+    cdef Mask following = tricks.hands[hero] & suit
+    cdef int card
+    if count_bits(tricks.hands[hero]) < count_bits(tricks.hands[mover]):
+        card = tricks.winning_strength - 1 if tricks.winner == hero else NO_CARD
+    else:
+        card = lowest_bit(following) if following else NO_CARD
+        if card < tricks.winning_strength:
+            card = NO_CARD
+    if card == NO_CARD or must_be_overtaken(tricks, mover, hero, players, card, suit):
+        return NO_CARD
+    return card
+
+
+cdef inline int order_against_hero(
+    const Tricks* tricks, int mover, int hero, int players, int card, Mask suit, int points
+) noexcept nogil:
+    cdef Mask led = tricks.suit_led if tricks.size else suit
+    cdef int target = card_to_duck(tricks, mover, hero, players, led)
+    # A card above the hero's is of no use for ducking.
+    cdef Mask heroes = tricks.hands[hero] & suit
+    cdef int height = 2 * count_bits(heroes & bits_below(card)) - count_bits(heroes & ~bit(card))
+    if target != NO_CARD and (suit != led or card < target):
+        return AS_PLANNED + 4 * points + height + (card > lowest_bit(suit) + 5)
+    if tricks.size == 0:
+        return (16 if heroes else 0) + height - 4 * points
+    return height - 4 * points + (card > lowest_bit(suit) + 5)
+
+
+cdef inline int order_of(
+    const Tricks* tricks, int mover, int hero, int players, Mask in_play, int card, Mask suit,
+    int points,
+) noexcept nogil:
+    """Guess how good a card is for the mover. This only orders the search."""
+    if mover == hero:
+        return order_for_hero(tricks, hero, players, in_play, card, suit, points)
+    return order_against_hero(tricks, mover, hero, players, card, suit, points)

@@ -1,0 +1,141 @@
+# cython: language_level=3, cdivision=True
+"""One trick in every lane: `open_trick`, `choose_places`, `lay_cards` and `award_trick`.
+
+Once the suit is led, no follower's choices depend on another's, so all seats move at once. A game
+bends the rule of following suit by changing the `LaneTrick` between the steps.
+"""
+
+from cardcore.base.deck cimport MAX_SEATS
+from cardcore.base.vector cimport (
+    Lanes,
+    each,
+    equal,
+    flag,
+    greater,
+    larger,
+    lower_where,
+    raise_where,
+    rarely,
+    where,
+)
+from cardcore.parts.lanes.block cimport MAX_SUITS, NO_CARD, Block, Hand, Layout
+from cardcore.parts.lanes.pile cimport close_gap
+from cardcore.parts.lanes.rng cimport LaneRng, roll, roll_several
+
+# What the tricks change. The compiler keeps it out of memory as long as every loop that indexes
+# it unrolls, so such a loop should have no loop over places inside it.
+cdef struct LaneTrick:
+    Hand* hands
+    int hand_size
+    bint is_mid_trick
+    Lanes suit_ends[MAX_SUITS - 1][MAX_SEATS]
+    Lanes leads[MAX_SEATS]
+    # The rest are of the trick in play.
+    Lanes lead_place
+    Lanes follows[MAX_SEATS]  # flags the seats that hold the suit led
+    Lanes first_choice[MAX_SEATS]  # a follower chooses among `choices` places from this one on
+    Lanes choices[MAX_SEATS]
+    Lanes places[MAX_SEATS]
+    Lanes cards[MAX_SEATS]
+
+
+cdef inline void start_lane_tricks(LaneTrick* trick, Block* block, Layout layout) noexcept nogil:
+    cdef int seat, suit
+    trick.hands = block.hands
+    trick.hand_size = block.hand_size
+    trick.is_mid_trick = block.is_mid_trick
+    for seat in range(layout.players):
+        trick.leads[seat] = block.leads[seat]
+        for suit in range(layout.suits - 1):
+            trick.suit_ends[suit][seat] = block.suit_ends[suit][seat]
+
+
+cdef inline Lanes of_leader(
+    const LaneTrick* trick, Layout layout, const Lanes* by_seat
+) noexcept nogil:
+    cdef Lanes value = by_seat[0]
+    cdef int seat
+    for seat in range(1, layout.players):
+        value = where(trick.leads[seat], by_seat[seat], value)
+    return value
+
+
+cdef inline void open_trick(
+    LaneTrick* trick, const Block* block, Layout layout, Lanes lead_choices, LaneRng* rng
+) noexcept nogil:
+    """Lead one of the leader's first `lead_choices` cards, and find what each seat may play."""
+    cdef Lanes size = each(trick.hand_size)
+    cdef Lanes is_past[MAX_SUITS - 1]  # flags that the suit led comes after this one
+    cdef Lanes start, end, next_end
+    cdef int seat, suit
+    if rarely(trick.is_mid_trick):
+        trick.lead_place = of_leader(trick, layout, block.laid_places)
+    elif trick.hand_size > 1:
+        trick.lead_place = roll(rng, lead_choices)
+    else:
+        trick.lead_place = each(0)
+    for suit in range(layout.suits - 1):
+        end = of_leader(trick, layout, trick.suit_ends[suit])
+        is_past[suit] = greater(trick.lead_place + each(1), end)
+    for seat in range(layout.players):
+        start, end = each(0), trick.suit_ends[0][seat]
+        for suit in range(layout.suits - 1):
+            next_end = trick.suit_ends[suit + 1][seat] if suit + 2 < layout.suits else size
+            start = raise_where(is_past[suit], trick.suit_ends[suit][seat], start)
+            end = raise_where(is_past[suit], next_end, end)
+        trick.follows[seat] = greater(end, start)
+        trick.first_choice[seat] = trick.follows[seat] & start
+        trick.choices[seat] = lower_where(trick.follows[seat], end - start, size)
+
+
+cdef inline void choose_places(LaneTrick* trick, Layout layout, LaneRng* rng) noexcept nogil:
+    """Draw each follower's card. The leader needs no roll, so the last seat gets that one."""
+    cdef int last = layout.players - 1
+    cdef Lanes bounds[MAX_SEATS]
+    cdef Lanes rolls[MAX_SEATS]
+    cdef int seat
+    for seat in range(last):
+        bounds[seat] = where(trick.leads[seat], trick.choices[last], trick.choices[seat])
+        rolls[seat] = each(0)
+    if trick.hand_size > 1:
+        roll_several(rng, bounds, last, rolls)
+    rolls[last] = rolls[0]
+    for seat in range(1, last):
+        rolls[last] = where(trick.leads[seat], rolls[seat], rolls[last])
+    for seat in range(layout.players):
+        trick.places[seat] = trick.first_choice[seat] + rolls[seat]
+
+
+cdef inline void lay_cards(LaneTrick* trick, Block* block, Layout layout) noexcept nogil:
+    """Move the chosen cards from the hands to the trick."""
+    cdef Lanes here = each(0)
+    cdef Py_ssize_t seat, suit, place
+    for seat in range(layout.players):
+        trick.places[seat] = where(trick.leads[seat], trick.lead_place, trick.places[seat])
+    if rarely(trick.is_mid_trick):
+        trick.is_mid_trick = False
+        for seat in range(layout.players):
+            if block.laid[seat] != NO_CARD:
+                trick.places[seat] = block.laid_places[seat]
+    for seat in range(layout.players):
+        trick.cards[seat] = trick.hands[seat][0]
+        for suit in range(layout.suits - 1):
+            trick.suit_ends[suit][seat] += greater(trick.suit_ends[suit][seat], trick.places[seat])
+    trick.hand_size -= 1
+    for place in range(trick.hand_size):
+        for seat in range(layout.players):
+            block.later_hands[seat][place] = close_gap(
+                &trick.hands[seat][place], greater(trick.places[seat], here), &trick.cards[seat]
+            )
+        here += each(1)
+    trick.hands = block.later_hands
+
+
+cdef inline void award_trick(LaneTrick* trick, Layout layout, bint any_suit_wins) noexcept nogil:
+    """Give the lead to the highest card: of the suit led, or of all."""
+    cdef Lanes best = each(0)
+    cdef int seat
+    for seat in range(layout.players):
+        best = larger(best, trick.cards[seat] & (trick.follows[seat] | flag(any_suit_wins)))
+    for seat in range(layout.players):
+        trick.leads[seat] = equal(trick.cards[seat], best)
