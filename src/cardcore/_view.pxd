@@ -24,12 +24,26 @@ cdef class View(PublicState):
     cdef Sampler* sampler  # NULL until `sampler_of` is first called
 
 
+# The worlds that fit a view, each as likely as the caller believes.
+@cython.final
+@cython.no_gc
+cdef class Worlds:
+    # Valid while this object lives. It never changes, so threads can share it without the GIL.
+    cdef const Sampler* sampler
+    cdef View view
+    cdef Sampler* weighted  # owned, or NULL if the view's own sampler serves
+
+
 # What a seat, which must be in range, knows of a deal.
 cdef View new_view(Engine game, const History* history, int seat)
 # It is valid while the view lives, and never changes, so threads can share it without the GIL.
 cdef const Sampler* sampler_of(View view) except NULL
 # Makes the view the owner of a sampler that was prepared from what it knows.
 cdef void adopt_sampler(View view, Sampler* sampler) noexcept
+# These check what they are given. None means that all worlds are equally likely.
+cdef Worlds worlds_of(View view, object weights)
+# `beliefs` is a callable from a view to weights.
+cdef Worlds believed_worlds(View view, object beliefs)
 
 
 cdef inline void fill_known_world(View view, World* world) noexcept:
@@ -41,7 +55,7 @@ cdef inline void fill_known_world(View view, World* world) noexcept:
 
 
 cdef inline void draw_world(const Sampler* sampler, Rng* rng, AnyPosition* position) noexcept nogil:
-    """Fill `position` with a uniform draw from the worlds that fit, ready for the rules.
+    """Fill `position` with a draw from the worlds that fit, ready for the rules.
 
     Its mover is the view's: a seat that was being asked to fork or hook has declined.
     """

@@ -8,7 +8,7 @@ from libc.string cimport memcmp, memset
 
 from cardcore._cardset cimport new_card_set
 from cardcore._cpu cimport kernel_table
-from cardcore._kernels.worlds_table cimport Evaluation, Worlds
+from cardcore._kernels.worlds_table cimport Evaluation, Worlds as WorldsTable
 from cardcore._state cimport State, list_of_moves, state_from_history
 from cardcore.base.bits cimport Mask
 from cardcore.base.deck cimport Deal
@@ -35,10 +35,10 @@ from cardcore.parts.turn cimport PHASE_OVER
 from cardcore._basics import limits
 from cardcore._notation.piles import explain_misfit, read_piles
 
-cdef const Worlds* kernels[NUM_KINDS]
+cdef const WorldsTable* kernels[NUM_KINDS]
 cdef int each_kind
 for each_kind in range(<int>NUM_KINDS):
-    kernels[each_kind] = <const Worlds*>kernel_table("worlds", each_kind)
+    kernels[each_kind] = <const WorldsTable*>kernel_table("worlds", each_kind)
 
 cdef struct Drawing:
     const Sampler* sampler
@@ -252,6 +252,19 @@ cdef class View(PublicState):
 seal(View)
 
 
+@cython.final
+@cython.no_gc
+cdef class Worlds:
+    """Keeps a sampler alive for compiled code."""
+
+    def __dealloc__(self):
+        if self.weighted != NULL:
+            self.weighted.release(self.weighted)
+
+
+seal(Worlds)
+
+
 cdef inline bint is_over(View view) noexcept:
     return view.so_far.position.turn.phase == PHASE_OVER
 
@@ -296,7 +309,7 @@ cdef void adopt_sampler(View view, Sampler* sampler) noexcept:
 
 cdef const Sampler* sampler_of(View view) except NULL:
     """The GIL is held throughout, so no two threads prepare one view."""
-    cdef const Worlds* kernel = kernels[view.so_far.position.turn.kind]
+    cdef const WorldsTable* kernel = kernels[view.so_far.position.turn.kind]
     cdef Sampler* sampler = NULL
     if view.sampler == NULL:
         if is_over(view):
@@ -308,6 +321,28 @@ cdef const Sampler* sampler_of(View view) except NULL:
             raise MemoryError
         adopt_sampler(view, sampler)
     return view.sampler
+
+
+cdef Worlds worlds_of(View view, object weights):
+    cdef Worlds worlds = Worlds.__new__(Worlds)
+    worlds.view = view
+    worlds.sampler = sampler_of(view)
+    if weights is not None:
+        raise NotImplementedError("weights")
+    return worlds
+
+
+cdef Worlds believed_worlds(View view, object beliefs):
+    if beliefs is None:
+        return worlds_of(view, None)
+    if not callable(beliefs):
+        raise TypeError(
+            f"beliefs must be a callable from a View to weights, not {type(beliefs).__name__}"
+        )
+    weights = beliefs(view)
+    if weights is None:
+        raise TypeError("beliefs must return weights, not None")
+    return worlds_of(view, weights)
 
 
 cpdef tuple shape_of_tensor(object game):
