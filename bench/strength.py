@@ -12,7 +12,7 @@ from concurrent.futures import Executor, ProcessPoolExecutor
 from typing import NamedTuple
 
 import cardcore as cc
-from cardcore._arena.runner import sides_of
+from cardcore._arena.seating import sides_of
 from cardcore._games import GAMES
 
 TARGET = 3  # standard errors

@@ -4,7 +4,7 @@ import pytest
 
 import cardcore as cc
 from bench.operations import GAMES
-from cardcore._arena.runner import sides_of
+from cardcore._arena.seating import sides_of
 
 
 def views_of(game: cc.Game, deals: int) -> list[cc.View]:

@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import pickle
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from scipy.stats import sem
 
 import cardcore as cc
 from arena_players import cheats, fails_late, highest_by_name, lowest
-from cardcore._arena import runner
+from cardcore._arena import tasks
 from support import DEFAULT_GAMES
 
 HEARTS = cc.Hearts()
@@ -39,7 +40,8 @@ def test_every_deal_is_played_with_every_rotation(game, tmp_path):
     assert result.means == pytest.approx(returns.mean(axis=0))
     assert result.errors == pytest.approx(sem(returns))
     leads = returns[:, 0] - returns[:, 1]
-    assert result.margin(0, 1) == pytest.approx((leads.mean(), sem(leads)))
+    with pytest.warns(UserWarning, match='seating="mixed"') if sides > 2 else nullcontext():
+        assert result.margin(0, 1) == pytest.approx((leads.mean(), sem(leads)))
     assert result.margin(0)[0] == pytest.approx(result.means[0] * sides / (sides - 1))
     assert result.names == ("heuristic", "random", "lowest", "highest_by_name")[:sides]
     assert (result.deals, sum(ticks)) == (6, 6)
@@ -171,7 +173,7 @@ def test_work_in_flight_is_bounded_and_cancelled_by_ctrl_c():
 
 
 def test_quick_deals_share_a_task(monkeypatch):
-    monkeypatch.setattr(runner, "_TASK_SECONDS", 10**6)
+    monkeypatch.setattr(tasks, "_TASK_SECONDS", 10**6)
     executor = LazyExecutor()
     assert cc.arena(HEARTS, [lowest] * 4, 300, 1, executor, in_flight=1).deals == 300
     assert len(executor.futures) == 3

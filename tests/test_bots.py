@@ -7,7 +7,7 @@ import pytest
 from scipy.stats import chisquare
 
 import cardcore as cc
-from cardcore._arena.runner import sides_of
+from cardcore._arena.seating import sides_of
 from cardcore.bots._bot import restore_bot
 from support import default_games, every_game, every_position, lopsided_deal, run_python
 

@@ -13,6 +13,7 @@ import pytest
 import cardcore as cc
 from arena_players import fails_late, lowest
 from cardcore.cli import main
+from cardcore.cli._signals import allowed, caught
 from cardcore.cli._workers import workers
 
 COMMAND = [sys.executable, "-m", "cardcore", "arena"]
@@ -38,7 +39,8 @@ def test_it_finds_what_the_library_finds(arena, tmp_path):
     args = ["hearts", *bots, "-n", 7, "--seed", 5, "--rule", "passing=no"]
     report, err = arena(*args, "--json", "--records", tmp_path / "command")
     players = [cc.bots.make("heuristic", 4), cc.bots.make("random", 1000), lowest, lowest]
-    result = cc.arena(cc.Hearts(passing=False), players, 7, 5, records=tmp_path / "library")
+    game, names = cc.Hearts(passing=False), [*bots, bots[-1]]
+    result = cc.arena(game, players, 7, 5, names=names, records=tmp_path / "library")
     assert (report["means"], report["errors"]) == (list(result.means), list(result.errors))
     assert (report["names"], report["deals"]) == ([*bots, bots[-1]], 7)
     assert (tmp_path / "command").read_bytes() == (tmp_path / "library").read_bytes()
@@ -124,7 +126,7 @@ def test_ctrl_c_waits_until_a_worker_has_started(monkeypatch):
         started.append(task)
 
     monkeypatch.setattr(ProcessPoolExecutor, "submit", submit)
-    with pytest.raises(KeyboardInterrupt), workers(2) as pool:
+    with pytest.raises(KeyboardInterrupt), caught(False), allowed(), workers(2) as pool:
         pool.submit(lowest)
     assert started == [lowest]
 

@@ -1,9 +1,11 @@
 """A fast, exact engine for Hearts, Jinx Hearts, Quinto and 4A4."""
 
+from cardcore._basics import launch as _launch  # noqa: F401
+
+# isort: split
 from cardcore import _old_names as _old_names
 from cardcore import bots
-from cardcore._arena import ArenaResult, arena
-from cardcore._arena.runner import PlayerError
+from cardcore._arena import ArenaResult, PlayerError, arena, duel
 from cardcore._basics.include import get_include
 from cardcore._batch import Batch
 from cardcore._cardset import CardSet
@@ -44,6 +46,7 @@ __all__ = [
     "arena",
     "bots",
     "cpu_path",
+    "duel",
     "from_record",
     "game",
     "get_include",

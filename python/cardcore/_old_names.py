@@ -4,7 +4,7 @@ import importlib
 import sys
 
 MOVED = {
-    "_contest": "_arena.runner",
+    "_contest": "_arena.turns",
     "_from_view": "_games.view_input",
     "_game": "_games.base",
     "_match": "_games.match",

@@ -1,111 +1,39 @@
-"""Compares players on the same deals, with the seats rotated."""
+"""Compares players on the same deals, with the seats changed round."""
 
 import math
-from array import array
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
-from contextlib import closing
-from dataclasses import dataclass
+from contextlib import closing, nullcontext
 from itertools import islice
-from typing import Any, SupportsIndex, TypeVar
+from numbers import Real
+from typing import SupportsIndex, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cardcore._arena.runner import IN_FLIGHT, Contest, Player, PlayerError, sides_of
+from cardcore._arena.ledger import Ledger
+from cardcore._arena.result import ArenaResult
+from cardcore._arena.runner import Contest
+from cardcore._arena.seating import SEATINGS, sides_of
+from cardcore._arena.tasks import IN_FLIGHT, outcomes_of
+from cardcore._arena.turns import Player, PlayerError
 from cardcore._basics.lists import is_list
 from cardcore._games.base import Game
-from cardcore._records import write_records
 from cardcore._records.reading import Path
-from cardcore._state import State
+from cardcore._records.writing import open_records
 from cardcore.cpython._arguments import read_int, read_seed
 from cardcore.errors import quote
 
-__all__ = ["ArenaResult", "PlayerError", "arena"]
+__all__ = ["ArenaResult", "PlayerError", "arena", "duel"]
 
 MAX_DEALS = 10**9
 
 _Item = TypeVar("_Item")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class ArenaResult:
-    """What `arena` found. Players are in the order given.
-
-    `returns` has shape (deals, players): each player's mean return over a deal's rotations.
-    `seed` is the one given, or the one drawn in place of None.
-    """
-
-    game: Game
-    names: tuple[str, ...]
-    seed: int
-    returns: NDArray[np.float64]
-
-    def __post_init__(self) -> None:
-        returns = np.array(self.returns, np.float64).reshape(-1, len(self.names))
-        returns.flags.writeable = False
-        object.__setattr__(self, "returns", returns)
-
-    @property
-    def deals(self) -> int:
-        """How many deals were played, each once for every rotation."""
-        return len(self.returns)
-
-    @property
-    def means(self) -> tuple[float, ...]:
-        """Each player's mean return. More is better in every game."""
-        return tuple(float(column.mean()) for column in self.returns.T)
-
-    @property
-    def errors(self) -> tuple[float, ...]:
-        """The standard error of each mean, over deals. NaN after a single deal."""
-        return tuple(map(_standard_error, self.returns.T))
-
-    def margin(
-        self, player: SupportsIndex, rival: SupportsIndex | None = None
-    ) -> tuple[float, float]:
-        """Return a player's mean lead over a rival, and its standard error, paired by deal.
-
-        Both are given by their places. With no rival it is the lead over the mean of the others.
-        """
-        last = len(self.names) - 1
-        place = read_int(player, "player", 0, last)
-        if rival is None:
-            theirs = np.delete(self.returns, place, axis=1).mean(axis=1)
-        else:
-            theirs = self.returns[:, read_int(rival, "rival", 0, last)]
-        leads = self.returns[:, place] - theirs
-        return float(leads.mean()), _standard_error(leads)
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, ArenaResult):
-            return NotImplemented
-        is_same_contest = (self.game, self.names, self.seed) == (
-            other.game,
-            other.names,
-            other.seed,
-        )
-        return is_same_contest and np.array_equal(self.returns, other.returns)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return ArenaResult, (self.game, self.names, self.seed, self.returns.tolist())
-
-    def __repr__(self) -> str:
-        rows = zip(self.names, self.means, self.errors, strict=True)
-        scores = ", ".join(f"{name!r} {mean:+.3f} +/- {error:.3f}" for name, mean, error in rows)
-        deals = f"{self.deals:,} deal{'s' * (self.deals != 1)}"
-        return f"<ArenaResult of {self.game!r}, {deals}: {scores}>"
-
-
-def _standard_error(values: NDArray[np.float64]) -> float:
-    return float(values.std(ddof=1)) / math.sqrt(len(values)) if len(values) > 1 else math.nan
-
-
 def arena(
     game: Game,
     players: Iterable[Player],
-    deals: SupportsIndex,
+    deals: SupportsIndex | range | None = None,
     seed: SupportsIndex | None = None,
     executor: Executor | None = None,
     *,
@@ -113,21 +41,67 @@ def arena(
     progress: Callable[[int], object] | None = None,
     records: Path | None = None,
     in_flight: SupportsIndex = IN_FLIGHT,
+    seating: str = "fixed",
+    matches: bool = False,
+    error: float | None = None,
 ) -> ArenaResult:
     """Play `game.deal(seed, n)` for each n below `deals`, once with each rotation of the players.
 
-    There is one player for each seat, or for each team in Quinto. `executor` is any
-    `concurrent.futures` executor, and holds at most `in_flight` tasks at a time. `progress(1)` is
-    called after each deal. `records` names a file for every rotation of every deal. A player that
-    raises or moves illegally stops the run with a `PlayerError`.
+    There is one player for each seat, or for each team in Quinto. `deals` may be a range of deal
+    numbers. With `seating="mixed"` the players go through every order round the table. With
+    `matches`, whole matches take the place of deals, and are scored by wins. With `error`, the run
+    stops once every `margin(player)` has so small a standard error.
+
+    `executor` is any `concurrent.futures` executor, and holds at most `in_flight` tasks at a time.
+    `progress(1)` is called after each deal. `records` names a file for all that is played. A player
+    that raises or moves illegally stops the run with a `PlayerError`. Whatever stops it, Ctrl-C
+    too, has the finished deals as its `result`.
     """
-    if not isinstance(game, Game):
-        raise TypeError(f"game must be a game such as cardcore.Hearts(), not {quote(game)}")
-    seated = _read_players(game, players)
-    contest = Contest(
-        game, seated, _read_names(game, names, seated), read_seed(seed), records is not None
-    )
-    count = read_int(deals, "deals", 1, MAX_DEALS)
+    seated = _one_for_each(players, "players", *_sides(game))
+    named = None if names is None else _one_for_each(names, "names", *_sides(game))
+    contest = _contest(game, seated, named, seed, seating, matches, records)
+    return _run(contest, deals, error, executor, in_flight, progress, records)
+
+
+def duel(
+    game: Game,
+    one: Player,
+    other: Player,
+    deals: SupportsIndex | range | None = None,
+    seed: SupportsIndex | None = None,
+    executor: Executor | None = None,
+    *,
+    names: Iterable[str] | None = None,
+    progress: Callable[[int], object] | None = None,
+    records: Path | None = None,
+    in_flight: SupportsIndex = IN_FLIGHT,
+    seating: str = "mixed",
+    matches: bool = False,
+    error: float | None = None,
+) -> ArenaResult:
+    """Give two players half the seats each, and play each deal again with the sides swapped.
+
+    The run goes through every way to split the table; in Quinto each has a team. With
+    `seating="fixed"` they have alternate seats. `margin(0, 1)` of the result is the lead of `one`,
+    in points a seat a deal. The other arguments are those of `arena`.
+    """
+    _sides(game)
+    named = None if names is None else _one_for_each(names, "names", "a duel", 2, "side")
+    contest = _contest(game, (one, other), named, seed, seating, matches, records)
+    return _run(contest, deals, error, executor, in_flight, progress, records)
+
+
+def _run(
+    contest: Contest,
+    deals: SupportsIndex | range | None,
+    error: float | None,
+    executor: Executor | None,
+    in_flight: SupportsIndex,
+    progress: Callable[[int], object] | None,
+    records: Path | None,
+) -> ArenaResult:
+    numbers = _read_deals(deals, error is not None)
+    ledger = Ledger(contest, numbers, None if error is None else _read_error(error))
     window = read_int(in_flight, "in_flight", 1, MAX_DEALS)
     if executor is not None and not isinstance(executor, Executor):
         raise TypeError(
@@ -136,56 +110,95 @@ def arena(
         )
     if progress is not None and not callable(progress):
         raise TypeError(f"progress must be callable, not {quote(progress)}")
-    returns = array("d")
 
-    def played() -> Iterator[State]:
-        for outcome in outcomes:
-            returns.extend(outcome.returns)
-            yield from outcome.states
-            if progress is not None:
-                progress(1)
+    try:
+        with (
+            nullcontext() if records is None else open_records(records) as file,
+            closing(outcomes_of(contest, numbers, executor, window)) as outcomes,
+        ):
+            for outcome in outcomes:
+                ledger.add(outcome.returns)
+                if file is not None:
+                    file.write(outcome.records)
+                if progress is not None:
+                    progress(1)
+                if ledger.is_precise:
+                    break
+        return ledger.result()
+    except BaseException as stop:
+        vars(stop)["result"] = ledger.result()
+        raise
 
-    with closing(contest.outcomes(count, executor, window)) as outcomes:
-        if records is None:
-            deque(played(), maxlen=0)
-        else:
-            write_records(records, played())
-    return ArenaResult(game, contest.names, contest.seed, np.asarray(returns))
+
+def _sides(game: Game) -> tuple[str, int, str]:
+    if not isinstance(game, Game):
+        raise TypeError(f"game must be a game such as cardcore.Hearts(), not {quote(game)}")
+    sides = sides_of(game)
+    return game.title, sides, "seat" if sides == game.players else "team"
 
 
-def _one_for_each_side(game: Game, items: Iterable[_Item], what: str) -> tuple[_Item, ...]:
+def _one_for_each(
+    items: Iterable[_Item], what: str, taker: str, sides: int, side: str
+) -> tuple[_Item, ...]:
     if not is_list(items):
         raise TypeError(f"{what} must be a list, not {quote(items)}")
-    sides = sides_of(game)
     given = tuple(islice(items, sides + 1))
     if len(given) != sides:
-        side = "seat" if sides == game.players else "team"
         count = "more" if len(given) > sides else len(given)
-        raise ValueError(f"{game.title} takes {sides} {what}, one for each {side}, not {count}")
+        raise ValueError(f"{taker} takes {sides} {what}, one for each {side}, not {count}")
     return given
 
 
-def _read_players(game: Game, players: Iterable[Player]) -> tuple[Player, ...]:
-    given = _one_for_each_side(game, players, "players")
-    for index, player in enumerate(given):
+def _contest(
+    game: Game,
+    players: tuple[Player, ...],
+    names: tuple[str, ...] | None,
+    seed: SupportsIndex | None,
+    seating: str,
+    matches: bool,
+    records: Path | None,
+) -> Contest:
+    for index, player in enumerate(players):
         if not callable(player):
             raise TypeError(
                 f"player {index} must be a callable from a View to a move, such as "
                 f"cardcore.bots.make('heuristic'), not {quote(player)}"
             )
-    return given
-
-
-def _read_names(
-    game: Game, names: Iterable[str] | None, players: tuple[Player, ...]
-) -> tuple[str, ...]:
-    if names is None:
-        return tuple(map(_name_of, players))
-    given = _one_for_each_side(game, names, "names")
-    for name in given:
+    for name in names or ():
         if not isinstance(name, str):
             raise TypeError(f"a name must be a string, not {quote(name)}")
-    return given
+    if not isinstance(seating, str) or seating not in SEATINGS:
+        raise ValueError(f'seating must be "fixed" or "mixed", not {quote(seating)}')
+    if not isinstance(matches, bool | np.bool_):
+        raise TypeError(f"matches must be True or False, not {quote(matches)}: `deals` counts them")
+    names = names or tuple(map(_name_of, players))
+    keeps_records = records is not None
+    return Contest(game, players, names, read_seed(seed), seating, bool(matches), keeps_records)
+
+
+def _read_deals(deals: SupportsIndex | range | None, has_error: bool) -> range:
+    if deals is None:
+        if not has_error:
+            raise TypeError("give the number of deals, or an error to stop at")
+        return range(MAX_DEALS)
+    if not isinstance(deals, range):
+        return range(read_int(deals, "deals", 1, MAX_DEALS))
+    if not (deals and 0 < deals.step <= MAX_DEALS and deals[0] >= 0 and deals[-1] < MAX_DEALS):
+        raise ValueError(
+            f"deals must be a rising range of numbers from 0 to {MAX_DEALS - 1:,}, with one or "
+            f"more in it, not {quote(deals)}"
+        )
+    if has_error and deals.step != 1:
+        raise ValueError("a stop at an error needs every seating, so deals must have a step of 1")
+    return deals
+
+
+def _read_error(error: object) -> float:
+    if isinstance(error, bool) or not isinstance(error, Real):
+        raise TypeError(f"error must be a number, not {quote(error)}")
+    if not 0 < float(error) < math.inf:
+        raise ValueError(f"error must be above 0 and finite, not {quote(error)}")
+    return float(error)
 
 
 def _name_of(player: Player) -> str:

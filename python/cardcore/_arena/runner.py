@@ -1,140 +1,217 @@
-"""Plays an arena's deals, here or in an executor, and hands them back in order."""
+"""Plays an arena's deals in the calling thread."""
 
-import time
-import traceback
-from collections import deque
-from collections.abc import Callable, Generator
-from concurrent.futures import Executor, Future
+import hashlib
+import json
+import struct
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple, SupportsIndex
+from typing import NamedTuple
 
-from cardcore._basics.printable import printable
+from cardcore._arena.seating import Arrangement, Places, cycle_of
+from cardcore._arena.turns import (
+    Player,
+    PlayerError,
+    blame,
+    describe_exception,
+    make_move,
+    take_turn,
+)
 from cardcore._games.base import Game
-from cardcore._state import State
-from cardcore._view import View
-from cardcore.errors import quote
 
-Player = Callable[[View], SupportsIndex | str]
-
-IN_FLIGHT = 128
-# Long enough to hide the cost of sending a task, and short enough to stop soon when asked.
-_TASK_SECONDS = 0.05
-_MOST_DEALS_IN_TASK = 250
-_LONGEST_CAUSE = 500
-
-
-class PlayerError(RuntimeError):
-    """A player raised an exception or made an illegal move, which stopped an arena.
-
-    `name` is the player's name, `index` its place among the players and `seat` where it sat.
-    `record` is the deal up to its turn: `cc.from_record(record).view(seat)` is what it was shown.
-    """
-
-    def __init__(
-        self, message: str, name: str, index: int, seat: int, record: dict[str, Any]
-    ) -> None:
-        super().__init__(message)
-        self.name, self.index, self.seat, self.record = name, index, seat, record
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (str(self), self.name, self.index, self.seat, self.record), vars(self)
+# How many deals are played in step for a player that takes many views at once.
+DEALS_IN_STEP = 256
+PLAYER_EXTRAS = ("_moves_for", "_rest")
 
 
 class Outcome(NamedTuple):
-    """One deal: each player's mean return over the rotations, and these if they are kept."""
+    """One deal or match: each player's mean return, and its records as lines if they are kept."""
 
-    returns: tuple[float, ...]
-    states: list[State]
-
-
-def sides_of(game: Game) -> int:
-    """How many players an arena takes: one for each seat, or for each team."""
-    return 2 if game.name == "quinto" else game.players
-
-
-def describe_exception(error: BaseException) -> str:
-    """Such as "KeyError: 3 (bot.py, line 7)", on one line."""
-    text = "".join(traceback.format_exception_only(error))
-    cause = " ".join(text.split())[:_LONGEST_CAUSE]
-    frames = traceback.extract_tb(error.__traceback__)[1:]
-    if frames and not frames[-1].filename.startswith("<frozen"):
-        cause += f" ({frames[-1].filename}, line {frames[-1].lineno})"
-    return printable(cause)
-
-
-def take_turn(state: State, seat: int, player: Player, name: str, index: int) -> None:
-    """Make the move that a player chooses, or raise `PlayerError` and change nothing."""
-
-    def failure(deed: str) -> PlayerError:
-        where = f"seat {seat}, deal {state.number}, move {len(state.history()) + 1}"
-        message = f"player {quote(name)} ({where}) {deed}"
-        return PlayerError(message, name, index, seat, state.to_record())
-
-    view = state.view(seat)
-    try:
-        move = player(view)
-    except KeyboardInterrupt:
-        raise
-    except BaseException as error:  # SystemExit and asyncio's CancelledError too
-        raise failure(f"raised {describe_exception(error)}") from error
-    try:
-        state.play(move)
-    except Exception as error:
-        raise failure(f"returned {quote(move)}: {error}") from error
+    returns: list[float]
+    records: bytes
 
 
 @dataclass(frozen=True)
 class Contest:
-    """All that a worker needs to play any of the deals."""
+    """All that a worker needs to play any of the deals.
+
+    Besides being called, a player may have the `PLAYER_EXTRAS`:
+
+    - `_moves_for(views)` returns a move for each of many views.
+    - `_rest(seconds)` gives up its processes, unless it is called again within that time.
+    """
 
     game: Game
     players: tuple[Player, ...]
     names: tuple[str, ...]
     seed: int
-    keeps_states: bool
+    seating: str = "fixed"
+    matches: bool = False
+    keeps_records: bool = False
 
-    def play(self, number: int) -> Outcome:
-        """In rotation r, player p has seat p + r, and its partner's too."""
-        sides = len(self.players)
-        sums = [0.0] * sides
-        states = []
-        for rotation in range(sides):
-            state = self.game.deal(self.seed, number)
-            while (seat := state.player) is not None:
-                index = (seat - rotation) % sides
-                take_turn(state, seat, self.players[index], self.names[index], index)
-            for seat, gain in enumerate(state.returns()[:sides]):
-                sums[(seat - rotation) % sides] += gain
-            states.append(state)
-        return Outcome(tuple(total / sides for total in sums), states if self.keeps_states else [])
+    @property
+    def cycle(self) -> tuple[Arrangement, ...]:
+        return cycle_of(self.game, len(self.players), self.seating, self.seed)
 
-    def outcomes(
-        self, deals: int, executor: Executor | None, in_flight: int = IN_FLIGHT
-    ) -> Generator[Outcome, None, None]:
-        """Yield deals 0, 1, ... Closing the generator cancels the work that has not started."""
-        if executor is None:
-            yield from map(self.play, range(deals))
-            return
-        pending: deque[Future[tuple[list[Outcome], float]]] = deque()
-        sent, size = 0, 1
+    @property
+    def is_in_step(self) -> bool:
+        return any(hasattr(player, "_moves_for") for player in self.players)
+
+    def play(self, numbers: range, check: Callable[[], None] = lambda: None) -> Iterator[Outcome]:
+        """Yield these deals in order, up to the first in which a player fails.
+
+        `check` is called between moves, and may raise to stop the play.
+        """
+        size = DEALS_IN_STEP if self.is_in_step else 1
+        room = _Room(self, check)
+        for first in range(0, len(numbers), size):
+            yield from room.play(numbers[first : first + size])
+
+    def rest(self, seconds: float) -> None:
+        for player in self.players:
+            if hasattr(player, "_rest"):
+                player._rest(seconds)
+
+
+def match_seed(seed: int, number: int) -> int:
+    """The seed of a run's match. Runs with other seeds share no match with it."""
+    words = struct.pack("<QQ", seed, number)
+    return int.from_bytes(hashlib.blake2b(words, digest_size=8, person=b"match").digest(), "little")
+
+
+class _Table:
+    """One play of a deal or match. It has `returns` once it is finished."""
+
+    __slots__ = ("number", "places", "records", "returns", "seed", "state")
+
+    def __init__(self, contest: Contest, number: int, places: Places) -> None:
+        self.number, self.places = number, places
+        self.seed = match_seed(contest.seed, number) if contest.matches else contest.seed
+        self.state = contest.game.deal(self.seed, 0 if contest.matches else number)
+        self.records = b""
+        self.returns: tuple[float, ...] = ()
+
+    def end_deal(self, contest: Contest) -> None:
+        state = self.state
+        if contest.keeps_records:
+            self.records += self._record(contest)
+        if not contest.matches:
+            self.returns = state.returns()
+        elif winners := state.match_winners:
+            seats = range(len(self.places))
+            self.returns = tuple((s in winners) / len(winners) - 1 / len(seats) for s in seats)
+        else:
+            totals = [a + b for a, b in zip(state.totals, state.scores(), strict=True)]
+            self.state = contest.game.deal(self.seed, state.number + 1, totals)
+
+    def _record(self, contest: Contest) -> bytes:
+        record = self.state.to_record()
+        record["players"] = [contest.names[place] for place in self.places]
+        record["places"] = self.places
+        # As text, since many readers of JSON round a number of 64 bits.
+        record["deal_id"] = f"{self.seed}:{self.state.number}"
+        if contest.matches:
+            record["match_id"] = f"{contest.seed}:{self.number}"
+        return json.dumps(record).encode() + b"\n"
+
+
+class _Room:
+    """Plays some deals, each at a table for each of its plays.
+
+    A table waits at the turn of a player that takes many views, until all have come so far. A
+    failure closes its table and the later ones. The earlier ones play on, so the failure that is
+    raised is the first in the order of the deals, however many are in step.
+    """
+
+    def __init__(self, contest: Contest, check: Callable[[], None]) -> None:
+        self._contest, self._check = contest, check
+        self._cycle = contest.cycle
+        self._takes_many = [hasattr(player, "_moves_for") for player in contest.players]
+        self._tables: list[_Table] = []
+        self._failure: PlayerError | None = None
+
+    def play(self, numbers: range) -> Iterator[Outcome]:
+        arrangements = [self._cycle[number % len(self._cycle)] for number in numbers]
+        self._tables = [
+            _Table(self._contest, number, places)
+            for number, arrangement in zip(numbers, arrangements, strict=True)
+            for places in arrangement.plays
+        ]
+        while waiting := self._advance_all():
+            # The others wait on, so that their queues grow.
+            place = max(waiting, key=lambda place: len(waiting[place]))
+            self._ask_many(place, waiting[place])
+        plays = len(arrangements[0].plays)
+        for deal in range(len(self._tables) // plays):
+            yield _outcome(arrangements[deal], self._tables[deal * plays : (deal + 1) * plays])
+        if self._failure is not None:
+            raise self._failure
+
+    def _advance_all(self) -> dict[int, list[_Table]]:
+        """Return the unfinished tables, by the player that they wait for."""
+        waiting: dict[int, list[_Table]] = {}
         try:
-            while pending or sent < deals:
-                while sent < deals and len(pending) < in_flight:
-                    numbers = range(sent, min(sent + size, deals))
-                    pending.append(executor.submit(play_deals, self, numbers))
-                    sent = numbers.stop
-                # Taking them in order makes even the first failure independent of the split.
-                outcomes, seconds = pending[0].result()
-                pending.popleft()
-                fitting = int(_TASK_SECONDS * len(outcomes) / max(seconds, 1e-6))
-                size = max(1, min(fitting, _MOST_DEALS_IN_TASK))
-                yield from outcomes
-        finally:
-            for future in pending:
-                future.cancel()
+            for table in self._tables:
+                if (place := self._advance(table)) is not None:
+                    waiting.setdefault(place, []).append(table)
+        except PlayerError as error:
+            self._close_from(table, error)
+        return waiting
+
+    def _advance(self, table: _Table) -> int | None:
+        contest, check = self._contest, self._check
+        while not table.returns:
+            state = table.state
+            while (seat := state.player) is not None:
+                place = table.places[seat]
+                if self._takes_many[place]:
+                    return place
+                check()
+                take_turn(state, seat, contest.players[place], contest.names[place], place)
+            table.end_deal(contest)
+        return None
+
+    def _ask_many(self, place: int, tables: list[_Table]) -> None:
+        player, name = self._contest.players[place], self._contest.names[place]
+        views = [table.state.view(table.state.player or 0) for table in tables]
+        self._check()
+        try:
+            answers = list(zip(tables, player._moves_for(views), strict=True))  # type: ignore[attr-defined]
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            self._find_failure(place, tables, error)
+            return
+        try:
+            for table, move in answers:
+                make_move(table.state, move, name, place)
+        except PlayerError as error:
+            self._close_from(table, error)
+
+    def _find_failure(self, place: int, tables: list[_Table], cause: BaseException) -> None:
+        """Ask for one move at a time. If each comes, it was their number that was too much."""
+        player, name = self._contest.players[place], self._contest.names[place]
+        deed = f"raised {describe_exception(cause)}, given {len(tables)} views at once"
+        failure = blame(tables[0].state, name, place, deed)
+        failure.__cause__ = cause
+        try:
+            for table in tables:
+                self._check()
+                take_turn(table.state, table.state.player or 0, player, name, place)
+        except PlayerError as error:
+            self._close_from(table, error)
+        else:
+            self._close_from(tables[0], failure)
+
+    def _close_from(self, table: _Table, failure: PlayerError) -> None:
+        del self._tables[self._tables.index(table) :]
+        self._failure = failure
 
 
-def play_deals(contest: Contest, numbers: range) -> tuple[list[Outcome], float]:
-    """A worker's task. It also returns the seconds that it took, to size the next ones."""
-    start = time.perf_counter()
-    return [contest.play(number) for number in numbers], time.perf_counter() - start
+def _outcome(arrangement: Arrangement, tables: list[_Table]) -> Outcome:
+    means = []
+    for turns in arrangement.turns:
+        total = 0.0
+        for play, seat in turns:  # `sum` rounds in another way from Python 3.12 on
+            total += tables[play].returns[seat]
+        means.append(total / len(turns))
+    return Outcome(means, b"".join([table.records for table in tables]))

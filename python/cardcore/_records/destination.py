@@ -42,7 +42,7 @@ def _destination(path: str) -> AbstractContextManager[BinaryIO]:
         if not os.path.basename(path):
             raise
         return _replacement(path, None)
-    if (descriptor := _descriptor_named(path)) is not None:
+    if (descriptor := descriptor_named(path)) is not None:
         # Opening it anew would wipe a file that the shell opened with >>.
         _flush_standard_streams()
         return open(descriptor, "wb", closefd=False)
@@ -110,7 +110,7 @@ def _sync_folder(folder: str) -> None:
             os.close(descriptor)
 
 
-def _descriptor_named(path: str) -> int | None:
+def descriptor_named(path: str) -> int | None:
     """The open descriptor that a path such as /dev/stdout or /dev/fd/3 stands for."""
     descriptors = os.path.realpath("/dev/fd")
     for _ in range(_MOST_LINKS):

@@ -2,8 +2,9 @@
 
 import json
 import os
-from collections.abc import Iterable
-from contextlib import nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from typing import BinaryIO
 
 from cardcore._records.destination import open_destination
 from cardcore._records.packing import packing_named
@@ -22,15 +23,23 @@ def write_records(path: Path, states: Iterable[State]) -> int:
     name = os.fsdecode(path)
     if isinstance(states, str | bytes | dict) or not isinstance(states, Iterable):
         raise TypeError(f"states must be a list or iterator of states, not {type(states).__name__}")
-    packing = packing_named(name)
     count = 0
-    with (
-        open_destination(name) as file,
-        packing.pack(file) if packing else nullcontext(file) as out,
-    ):
+    with open_records(name) as out:
         for state in states:
             if not isinstance(state, State):
                 raise TypeError(f"item {count} of states must be a State, not {quote(state)}")
             out.write(json.dumps(state.to_record()).encode() + b"\n")
             count += 1
     return count
+
+
+@contextmanager
+def open_records(path: Path) -> Iterator[BinaryIO]:
+    """Open a destination for lines of JSON, packed as its name says."""
+    name = os.fsdecode(path)
+    packing = packing_named(name)
+    with (
+        open_destination(name) as file,
+        packing.pack(file) if packing else nullcontext(file) as out,
+    ):
+        yield out

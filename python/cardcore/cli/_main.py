@@ -9,7 +9,8 @@ from contextlib import suppress
 from typing import NoReturn
 
 from cardcore import __version__
-from cardcore.cli import _arena, _info, _play, _replay, _simulate
+from cardcore._basics.launch import IS_COMMAND
+from cardcore.cli import _arena, _duel, _info, _play, _replay, _signals, _simulate
 from cardcore.cli._output import CallError, Status, complain, describe_os_error
 from cardcore.errors import OptionError, RecordError
 
@@ -19,6 +20,7 @@ COMMANDS = {
     "replay": _replay,
     "play": _play,
     "arena": _arena,
+    "duel": _duel,
     "info": _info,
 }
 
@@ -31,9 +33,19 @@ class _Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line with these arguments, or the process's, and return its exit status."""
     _prepare_streams()
+    with _signals.caught(for_good=IS_COMMAND):
+        status = _status_of(argv)
+        _drop_unwritable_output()
+    if IS_COMMAND:
+        os.dup2(2, 1)  # a player's C buffers and exit handlers have yet to print
+    return int(status)
+
+
+def _status_of(argv: Sequence[str] | None) -> int:
     try:
-        status = _run(argv)
-        sys.stdout.flush()
+        with _signals.allowed():
+            status = _run(argv)
+            sys.stdout.flush()
     except (CallError, OptionError) as error:
         complain(str(error))
         status = Status.WRONG_CALL
@@ -48,8 +60,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         complain("interrupted")
         status = Status.INTERRUPTED
-    _drop_unwritable_output()
-    return int(status)
+    return status
 
 
 def _run(argv: Sequence[str] | None) -> int:
@@ -86,6 +97,10 @@ def _parse(words: list[str]) -> argparse.Namespace:
 
 def _prepare_streams() -> None:
     """Let output go on where a stream is closed or its encoding lacks a character."""
+    # A file that took the number of a closed stream would get what is printed to it.
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(descriptor, True)
+    os.close(descriptor)
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)
         if stream is None:

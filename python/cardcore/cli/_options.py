@@ -3,6 +3,7 @@
 import argparse
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from re import fullmatch
 
@@ -38,6 +39,18 @@ def whole_number(low: int, high: int) -> Callable[[str], int]:
 positive_count = whole_number(1, MAX_COUNT)
 
 
+def positive_number(most: int) -> Callable[[str], float]:
+    """Return an argparse type for a number above 0, which need not be whole."""
+
+    def read(text: str) -> float:
+        with suppress(ValueError):
+            if 0 < float(text) <= most:
+                return float(text)
+        raise argparse.ArgumentTypeError(f"must be above 0 and at most {most:,}, not {quote(text)}")
+
+    return read
+
+
 def add_game(parser: argparse.ArgumentParser) -> None:
     """Add GAME, --preset and --rule, for `game_of` to read."""
     parser.add_argument("game", metavar="GAME", help=f"one of {', '.join(GAMES)}")
@@ -63,9 +76,13 @@ def add_seed(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--seed",
         type=whole_number(0, 2**64 - 1),
-        default=secrets.randbits(_FRESH_SEED_BITS),
+        default=fresh_seed(),
         help="makes the run repeatable (default: a fresh one)",
     )
+
+
+def fresh_seed() -> int:
+    return secrets.randbits(_FRESH_SEED_BITS)
 
 
 def add_threads(parser: argparse.ArgumentParser) -> None:

@@ -1,9 +1,10 @@
 """All that subcommands print goes through here, so that input stays plain text."""
 
 import json
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 from enum import IntEnum
 
 from rich.console import Console
@@ -12,6 +13,8 @@ from rich.table import Table
 from cardcore._basics.printable import printable
 from cardcore._games.base import Game
 from cardcore._games.options import Value
+
+_USUAL_SIZE = (80, 25)
 
 
 class Status(IntEnum):
@@ -36,7 +39,31 @@ class _Console(Console):
 
 def console(stderr: bool = False) -> Console:
     """Return a Rich console that takes strings as they are. Style comes from `Text` objects."""
-    return _Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    made = _Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    # COLUMNS=0 or LINES=0 means that the size is not known.
+    if min(made.size) < 1:
+        made.size = (made.width or _USUAL_SIZE[0], made.height or _USUAL_SIZE[1])
+    return made
+
+
+@contextmanager
+def diverted() -> Iterator[int]:
+    """Send to standard error all that players print in this block, and that their children do.
+
+    Yields a descriptor for what standard output was.
+    """
+    sys.stdout.flush()
+    original = os.dup(1)
+    try:
+        os.dup2(2, 1)
+        with redirect_stdout(sys.stderr):
+            yield original
+    finally:
+        with suppress(OSError, ValueError):
+            if sys.__stdout__ is not None:
+                sys.__stdout__.flush()
+        os.dup2(original, 1)
+        os.close(original)
 
 
 def say(line: str = "") -> None:

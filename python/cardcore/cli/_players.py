@@ -3,21 +3,27 @@
 import importlib
 import os
 import sys
+from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
-from functools import cache, reduce
-from typing import SupportsIndex
+from functools import cache, partial, reduce
+from typing import SupportsIndex, TypeVar
 
 from cardcore import bots
-from cardcore._arena.runner import Player, describe_exception
+from cardcore._arena.runner import PLAYER_EXTRAS
+from cardcore._arena.turns import Player, PlayerError, describe_exception
 from cardcore._records.fields import whole
 from cardcore._view import View
 from cardcore.bots._bot import mixed
-from cardcore.cli._output import CallError
+from cardcore.cli import _signals as signals
+from cardcore.cli._output import CallError, complain, print_records
 from cardcore.errors import quote
 
 SYNTAX = (
     f"{', '.join(bots.NAMES)}; with options, as in ismcts:seconds=0.02; or your own module:callable"
 )
+
+_Question = TypeVar("_Question")
+_Answer = TypeVar("_Answer")
 
 
 def read_player(text: str, seed: int, index: int) -> Player:
@@ -25,6 +31,7 @@ def read_player(text: str, seed: int, index: int) -> Player:
     name, colon, rest = text.partition(":")
     if colon and "=" not in rest:
         _imported(text)
+        signals.check()
         return _ImportedPlayer(text)
     options: dict[str, object] = {}
     for setting in rest.split(",") if colon else ():
@@ -57,9 +64,23 @@ class _ImportedPlayer:
         self.name = name
 
     def __call__(self, view: View) -> SupportsIndex | str:
+        return _guarded(_imported(self.name), view)
+
+    def __getattr__(self, name: str) -> object:
+        """Pass on the private members that the arena looks for."""
+        if name not in PLAYER_EXTRAS:
+            raise AttributeError(name)
+        member = getattr(_imported(self.name), name)
+        return partial(_guarded, member) if name == "_moves_for" else member
+
+
+def _guarded(call: Callable[[_Question], _Answer], question: _Question) -> _Answer:
+    try:
         # What a player prints must not mix with the report.
         with redirect_stdout(sys.stderr):
-            return _imported(self.name)(view)
+            return call(question)
+    finally:
+        signals.check()  # the player may have caught the KeyboardInterrupt
 
 
 @cache
@@ -82,3 +103,9 @@ def _imported(text: str) -> Player:
             f"{quote(text)} must be a function or an object that takes a View, not {quote(found)}"
         )
     return found
+
+
+def report_failure(error: PlayerError) -> None:
+    """Print the cause, then the record that leads to it, on standard error."""
+    complain(f"{error}; this record leads to it:")
+    print_records([error.record])

@@ -4,7 +4,7 @@ import errno
 import os
 from contextlib import suppress
 
-from cardcore._records.destination import open_destination
+from cardcore._records.destination import descriptor_named, open_destination
 from cardcore.cli._output import CallError
 
 _NO_FILES = ("-", "")
@@ -36,3 +36,8 @@ def check_writable(path: str) -> None:
             draft.write(b"\n")
             draft.flush()
         raise _Enough
+
+
+def past_diversion(path: str, stdout: int) -> str:
+    """While standard output is diverted, a name such as /dev/stdout must mean what it was."""
+    return f"/dev/fd/{stdout}" if descriptor_named(path) == 1 else path

@@ -1,15 +1,15 @@
 """The process pool behind --jobs."""
 
 import multiprocessing
+import os
 import signal
-import time
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
-from multiprocessing.connection import wait
 from typing import Any, TypeVar
 
-from cardcore.cli._interrupts import Interrupts
+from cardcore.cli import _signals as signals
 
 _SECONDS_TO_FINISH = 1.0
 
@@ -22,32 +22,47 @@ class _DeafPool(ProcessPoolExecutor):
     def submit(self, fn: Callable[..., _Result], /, *args: Any, **kwargs: Any) -> Future[_Result]:
         # Workers start here, and inherit the mask. Another thread may still take a signal, which
         # must not leave one half started.
-        with Interrupts() as held:
-            mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-            try:
-                future = super().submit(fn, *args, **kwargs)
-            finally:
-                signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-        if held.has_come:
-            raise KeyboardInterrupt
+        with signals.held(), _ctrl_c_blocked():
+            future = super().submit(fn, *args, **kwargs)
+        signals.check()
         return future
 
 
 @contextmanager
+def _ctrl_c_blocked() -> Iterator[None]:
+    if not hasattr(signal, "pthread_sigmask"):  # Windows
+        yield
+        return
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # The pool ends its workers with this, even those that are too busy to run a Python handler.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    threading.Thread(target=lambda: (parent.join(), os._exit(1)), daemon=True).start()
+
+
+@contextmanager
 def workers(jobs: int) -> Iterator[Executor | None]:
-    """Yield a pool, or None for one job. No worker outlives the block, even in a stuck player."""
+    """Yield a pool, or None for one job. No worker outlives the block, or this process."""
     if jobs == 1:
         yield None
         return
     others = multiprocessing.active_children()
     # A fork would copy the locks of the progress bar's thread, and of any player's.
-    pool = _DeafPool(jobs, multiprocessing.get_context("spawn"))
+    pool = _DeafPool(jobs, multiprocessing.get_context("spawn"), _start_worker)
     try:
         yield pool
     finally:
         ours = [child for child in multiprocessing.active_children() if child not in others]
-        pool.shutdown(wait=False, cancel_futures=True)
-        deadline = time.monotonic() + _SECONDS_TO_FINISH
-        for worker in ours:
-            if not wait([worker.sentinel], max(0, deadline - time.monotonic())):
-                worker.kill()
+        killer = threading.Timer(_SECONDS_TO_FINISH, lambda: [worker.kill() for worker in ours])
+        killer.start()
+        pool.shutdown()
+        killer.cancel()

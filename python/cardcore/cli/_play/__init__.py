@@ -5,7 +5,7 @@ import errno
 import os
 import sys
 
-from cardcore._arena.runner import PlayerError
+from cardcore._arena.turns import PlayerError
 from cardcore._games import Quinto
 from cardcore._games.base import Game
 from cardcore._games.match import Match
@@ -13,13 +13,12 @@ from cardcore._records import write_records
 from cardcore._state import State
 from cardcore.cli import _options as options
 from cardcore.cli import _output as output
-from cardcore.cli._arena import report_failure
-from cardcore.cli._interrupts import Interrupts
+from cardcore.cli import _signals as signals
 from cardcore.cli._output import CallError, Status
 from cardcore.cli._play.keyboard import Keyboard
 from cardcore.cli._play.screen import Screen
 from cardcore.cli._play.sitting import Sitting
-from cardcore.cli._players import SYNTAX, read_player
+from cardcore.cli._players import SYNTAX, read_player, report_failure
 from cardcore.cli._saving import anchored, check_writable
 from cardcore.errors import quote
 
@@ -84,9 +83,9 @@ def run(args: argparse.Namespace) -> Status:
         raise CallError(f"--seat must be from 0 to {game.players - 1}, not {args.seat}")
     sitting = _sit_down(game, args)
     status = Status.OK
-    with Interrupts() as interrupts:
+    with signals.held():
         try:
-            with interrupts.allowed():
+            with signals.allowed():
                 sitting.play()
         except EOFError:
             sitting.screen.unfinished(sitting.deals)

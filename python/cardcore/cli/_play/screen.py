@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from rich.text import Text
 
-from cardcore._arena.runner import sides_of
+from cardcore._arena.seating import sides_of
 from cardcore._basics.printable import printable
 from cardcore._games import FourAFour, JinxHearts, Quinto
 from cardcore._games.base import Game

@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass, field
 
-from cardcore._arena.runner import Player, take_turn
+from cardcore._arena.turns import Player, take_turn
 from cardcore._games.match import Match
 from cardcore._state import State
 from cardcore.bots import HeuristicBot

@@ -1,0 +1,74 @@
+"""One rule for Ctrl-C, `kill` and a closed terminal, in every command.
+
+The first signal raises `KeyboardInterrupt`. The second ends the process, whatever it is doing.
+A command that has something to keep says where the first may come in:
+
+    with signals.held():
+        with suppress(KeyboardInterrupt), signals.allowed():
+            work()
+        save()
+"""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+
+from cardcore._basics.launch import STOP_SIGNALS
+
+_has_come = _is_allowed = False
+
+
+@contextmanager
+def caught(for_good: bool) -> Iterator[None]:
+    """Keep the rule in this block, or from now on. A signal is held until it is `allowed`."""
+    global _has_come
+    handlers = {}
+    if threading.current_thread() is threading.main_thread():
+        for number in STOP_SIGNALS:
+            if signal.getsignal(number) not in (signal.SIG_IGN, None):
+                handlers[number] = signal.signal(number, _on_signal)
+    try:
+        yield
+    finally:
+        if not for_good:
+            for number, handler in handlers.items():
+                signal.signal(number, handler)
+            _has_come = False
+
+
+def held() -> AbstractContextManager[None]:
+    """In this block the first signal is only noted."""
+    return _letting_in(False)
+
+
+def allowed() -> AbstractContextManager[None]:
+    """Raise `KeyboardInterrupt` for a signal that has come, or comes in this block."""
+    return _letting_in(True)
+
+
+def check() -> None:
+    """Raise `KeyboardInterrupt` if a signal has come, and is not being held."""
+    if _has_come and _is_allowed:
+        raise KeyboardInterrupt
+
+
+@contextmanager
+def _letting_in(is_allowed: bool) -> Iterator[None]:
+    global _is_allowed
+    before = _is_allowed
+    try:
+        _is_allowed = is_allowed
+        check()
+        yield
+    finally:
+        _is_allowed = before
+
+
+def _on_signal(*_: object) -> None:
+    global _has_come
+    for number in STOP_SIGNALS:
+        if signal.getsignal(number) is _on_signal:
+            signal.signal(number, signal.SIG_DFL)
+    _has_come = True
+    check()
