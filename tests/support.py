@@ -9,8 +9,9 @@ import pytest
 
 import cardcore as cc
 from cardcore._cpu import supported_paths
+from cardcore._games import GAMES
 
-DEFAULT_GAMES = [cc.Hearts(), cc.JinxHearts(), cc.Quinto(), cc.FourAFour()]
+DEFAULT_GAMES = [cls() for cls in GAMES.values()]
 
 # Every value of every option at least once, alone and mixed with others.
 ALL_GAMES = [

@@ -107,3 +107,33 @@ def test_a_member_of_another_game():
     with pytest.raises(AttributeError, match="Quinto has no picked"):
         cc.Quinto().deal(0).picked(0)
     assert not hasattr(GAME.deal(0), "to_beat")
+
+
+SEEDED_CALLS = [
+    lambda seed: GAME.deal(seed),
+    lambda seed: cc.simulate(GAME, 5, seed).tolist(),
+    lambda seed: GAME.deal(0).playouts(5, seed).tolist(),
+    lambda seed: GAME.deal(0).view(0).sample(seed),
+    lambda seed: GAME.deal(0).view(0).evaluate(5, seed),
+    lambda seed: cc.Batch(GAME, 2, seed).hands().tolist(),
+    lambda seed: cc.Match(GAME, seed).seed,
+    lambda seed: cc.bots.make("pimc", seed).seed,
+    lambda seed: cc.arena(GAME, [cc.bots.make("random", 1)] * 4, 1, seed).seed,
+    cc.Quinto.cut,
+]
+
+
+@pytest.mark.parametrize("call", SEEDED_CALLS)
+def test_a_numpy_source_gives_one_word_as_the_seed(call):
+    sequence = np.random.SeedSequence(7)
+    assert call(sequence) == call(int(sequence.generate_state(1, np.uint64)[0]))
+    generator, twin = np.random.default_rng(7), np.random.default_rng(7)
+    for _ in range(2):
+        assert call(generator) == call(twin.bit_generator.random_raw())
+    with pytest.raises(TypeError, match=r"seed must be an int, not an array .* shape \(1,\)"):
+        call(sequence.generate_state(1))
+
+
+def test_a_drawn_seed_can_be_read_back():
+    match = cc.Match(GAME)
+    assert match.state == cc.Match(GAME, match.seed).state

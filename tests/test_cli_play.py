@@ -1,8 +1,10 @@
 """`cardcore play`, with piped input and at a terminal."""
 
 import io
+import itertools
 import os
 import pty
+import re
 import select
 import signal
 import subprocess
@@ -17,8 +19,9 @@ from cardcore.cli import main
 from cardcore.cli._play import sitting
 from cardcore.cli._play.faces import Faces
 from cardcore.cli._play.keyboard import Keyboard
+from cardcore.cli._play.reckoning import finished_trick, reckoning
 from cardcore.cli._play.screen import Screen
-from support import every_game
+from support import every_game, every_position, lopsided_deal
 
 BOT = "heuristic:seed=0"
 HEURISTIC = cc.bots.make("heuristic", 0)
@@ -305,3 +308,26 @@ def test_a_fork_is_answered(play, answer, move):
     out, deals = play(state.game, ["frok", answer], seed=seed)
     assert "You have 5 s" in out
     assert deals[0].history()[len(state.history())] == (0, state.game.parse_move(move))
+
+
+@every_game
+def test_the_points_that_are_shown_add_up_to_the_scores(game):
+    for seed in range(12 if game._has_tricks else 0):
+        positions = list(every_position(lopsided_deal(game, seed), seed))
+        for before, after in itertools.pairwise(positions):
+            if trick := finished_trick(before, after):
+                cards = game.cards([card for _, card in (*before.trick, after.history()[-1])])
+                assert trick.points == game._points_in(cards)
+        end, (_, rest) = positions[-1], reckoning(positions[-1])
+        if game.name == "quinto" and any(rest):
+            assert rest[:2] == [end.trick_value * sum(end.tricks_won[team::2]) for team in (0, 1)]
+        elif game.name == "jinx" or game.options.get("moon") == "off":
+            assert not any(rest)
+
+
+def test_quinto_shows_its_last_trick_its_cachette_and_its_tricks(play):
+    game = cc.Quinto()
+    _, [state], lines = whole_match(game, 5, seat=0, deals=1)
+    out, _ = play(game, lines, "--seat", 0, "--deals", 1, seed=5)
+    assert "Face down" in out and re.search(r"Tricks +You & North \d+ +West & East \d+\n", out)
+    assert sum(map(int, re.findall(r"\+(\d+)\)", out))) == sum(state.scores()[:2])

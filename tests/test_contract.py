@@ -138,7 +138,7 @@ def test_points_add_up(game):
             assert scores[:2] == scores[2:]
             assert scores[0] % 5 == scores[1] % 5 == 0
             assert state.match_winners or scores[0] + scores[1] >= 13 * state.trick_value
-        else:
+        elif game.name == "4a4":
             assert sum(scores) == 0
             assert state.hand_sizes[scores.index(max(scores))] == 0
 
@@ -188,7 +188,7 @@ def test_equal_keys_mean_equal_futures(game):
 
     for seed in range(25):
         walk(small_endgame(game, seed))
-    assert transpositions or game.name == "4a4"
+    assert transpositions or not game._has_tricks
 
 
 @pytest.mark.parametrize("game", [cc.Hearts(), cc.JinxHearts(players=5)], ids=repr)
@@ -223,7 +223,7 @@ def test_dropped_moves_have_a_twin_among_the_distinct_ones(game):
             twin = max(kept for kept in distinct if kept < move)
             assert outcomes(after(state, move)) == outcomes(after(state, twin))
             dropped += 1
-    assert dropped or game.name == "4a4"
+    assert dropped or not game._has_tricks
 
 
 @every_game

@@ -129,8 +129,6 @@ QUINTO = "AC KC QC AD KD QD AH KH QH AS KS QS"
         ),
         (cc.FourAFour(), CLIMBING, "1K 27", "moves[1], 7 by seat 2, cannot be: 7 does not beat K"),
         (cc.FourAFour(), CLIMBING, "14 27", "moves[1], 7 by seat 2, cannot be: seat 0 is asked"),
-        (cc.FourAFour(), CLIMBING, "17 377", "a fork is written `fork`, not 77"),
-        (cc.FourAFour(), CLIMBING, "14 044", "a fork is written `fork`, not 44"),
         (cc.FourAFour(), CLIMBING, "17 2pass 377", "77 does not beat 7"),
         (cc.FourAFour(forks=False), CLIMBING, "17 277", "77 does not beat 7"),
         (cc.FourAFour(), CLIMBING, "177 2fork", "moves[1], fork by seat 2, cannot be"),

@@ -5,6 +5,7 @@ from typing import SupportsIndex
 
 from cardcore import _search
 from cardcore._state import State
+from cardcore.cpython._threads import call_with_room
 from cardcore.errors import quote
 
 _NO_LIMIT = 2**63 - 1
@@ -40,4 +41,5 @@ def solve(
     if seat is None and state.is_over:
         raise ValueError("the deal is over, so there is no mover: say which seat to solve for")
     limit = _NO_LIMIT if max_nodes is None else max_nodes
-    return Solution(*_search.solve(state, state.player if seat is None else seat, limit))
+    hero = state.player if seat is None else seat
+    return Solution(*call_with_room(_search.solve, state, hero, limit))

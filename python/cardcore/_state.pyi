@@ -4,9 +4,11 @@ from typing import Any, ClassVar, SupportsIndex, final
 import numpy as np
 from numpy.typing import NDArray
 
+from cardcore._basics.seeds import Seed
 from cardcore._cardset import CardSet
 from cardcore._games.base import Game
 from cardcore._view import View
+from cardcore.cpython._engine import Engine
 from cardcore.cpython._public_state import PublicState
 
 @final
@@ -35,7 +37,7 @@ class State(PublicState):
     def playouts(
         self,
         n: SupportsIndex,
-        seed: SupportsIndex | None = None,
+        seed: Seed | None = None,
         threads: SupportsIndex = 1,
         out: NDArray[np.int16] | None = None,
     ) -> NDArray[np.int16]: ...
@@ -45,7 +47,7 @@ class State(PublicState):
     def __deepcopy__(self, memo: object) -> State: ...
     def __eq__(self, other: object, /) -> bool: ...
 
-def shuffled(game: Game, seed: object, number: object, totals: object) -> State: ...
+def shuffled(game: Engine, seed: object, number: object, totals: object) -> State: ...
 def cut_cards(seed: object) -> list[int]: ...
 def replayed(
     game: Game, hands: object, number: object, totals: object, moves: Iterable[object]

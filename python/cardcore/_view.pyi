@@ -5,7 +5,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardcore._cardset import CardSet
-from cardcore._games.base import Cards, Game
+from cardcore._games.base import Game
+from cardcore._notation.vocabulary import Cards
 from cardcore._state import State
 from cardcore.cpython._public_state import PublicState
 
@@ -49,3 +50,4 @@ class View(PublicState):
 
 def shape_of_tensor(game: Game) -> tuple[int]: ...
 def view_of(state: State, seat: SupportsIndex) -> View: ...
+def holder_of_sampler(view: View) -> View: ...

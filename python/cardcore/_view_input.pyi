@@ -1,10 +1,10 @@
-from cardcore._games.base import Game
 from cardcore._view import View
+from cardcore.cpython._engine import Engine
 
 class DealIsOver(ValueError): ...
 
 def fitting_view(
-    game: Game,
+    game: Engine,
     seat: object,
     dealt: int,
     passed: bytes,

@@ -12,12 +12,13 @@ can check a position whose bytes were edited.
 import ctypes
 import weakref
 from ctypes import c_double, c_int, c_int32, c_int64, c_uint8, c_uint32, c_uint64, c_void_p
-from typing import Any, SupportsIndex
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cardcore import _capi
+from cardcore._basics.seeds import Seed
 from cardcore._state import State
 from cardcore._view import View
 from cardcore.cpython._arguments import read_seed
@@ -162,6 +163,6 @@ def sampler(view: View) -> NDArray[np.uint8]:
     return np.frombuffer(memoryview(owner).toreadonly(), np.uint8)
 
 
-def rng(seed: SupportsIndex | None = None) -> NDArray[np.uint64]:
+def rng(seed: Seed | None = None) -> NDArray[np.uint64]:
     """Return a generator for `sample` and `random_move`: an array of one word, the seed."""
     return np.array([read_seed(seed)], np.uint64)

@@ -29,6 +29,7 @@ from cardcore.parts.passing cimport picked_by
 from cardcore.parts.turn cimport PHASE_OVER, Shape
 
 from cardcore._notation.hands import read_hands
+from cardcore.cpython._threads import call_with_room
 from cardcore.errors import IllegalMove
 
 # Ready-made ints spare `legal_moves` a call for each move.
@@ -143,12 +144,7 @@ cdef class State(PublicState):
 
     def perft(self, depth):
         """Count the sequences of `depth` moves. One that ends the deal sooner counts once."""
-        cdef int plies = min(read_int(depth, "depth", 0, INT64_MAX), MAX_LENGTH)
-        cdef AnyPosition position = self.so_far.position
-        cdef uint64_t leaves
-        with nogil:
-            self.engine.rules.perft(&position, plies, &leaves)
-        return leaves
+        return call_with_room(_count_sequences, self, depth)
 
     def playouts(self, n, seed=None, threads=1, out=None):
         """Play the deal out n times with uniformly random legal moves, leaving the state as it is.
@@ -224,7 +220,7 @@ cdef inline int make_move(State state, object move) except -1:
     if not 0 <= move_id < state.engine.shape.num_moves:
         move_id = read_move(state.engine, move)
     if not has_move(&state.so_far.legal, move_id):
-        raise refusal_of(state, move_id)
+        move_id = move_meant(state, move, move_id)
     state.so_far.moves[state.so_far.length] = move_id
     state.so_far.length += 1
     state.engine.rules.play(&state.so_far.position, move_id, &state.so_far.legal)
@@ -232,14 +228,33 @@ cdef inline int make_move(State state, object move) except -1:
     return 0
 
 
+cdef int move_meant(State state, object given, int move) except -1:
+    """The legal move that a name stands for here, such as a fork named by its pair."""
+    cdef State snapshot = state_from_history(state.engine, &state.so_far)
+    cdef int meant
+    if isinstance(given, str):
+        meant = state.engine._move_meant(move, snapshot.player, snapshot.history())
+        if 0 <= meant < state.engine.shape.num_moves and has_move(&state.so_far.legal, meant):
+            return meant
+    raise refusal_of(snapshot, move)
+
+
+def _count_sequences(State state not None, depth):
+    cdef int plies = min(read_int(depth, "depth", 0, INT64_MAX), MAX_LENGTH)
+    cdef AnyPosition position = state.so_far.position
+    cdef uint64_t leaves
+    with nogil:
+        state.engine.rules.perft(&position, plies, &leaves)
+    return leaves
+
+
 cdef CardSet pile_of(State state, int index):
     return new_card_set(state.engine.deck, state.engine.rules.pile(&state.so_far.position, index))
 
 
-cdef object refusal_of(State state, int move):
-    cdef State snapshot = state_from_history(state.engine, &state.so_far)
-    rule = state.engine.rules.refusal(&snapshot.so_far.position, move)
-    return IllegalMove(state.engine._explain_refusal(rule, snapshot, move))
+cdef object refusal_of(State snapshot, int move):
+    rule = snapshot.engine.rules.refusal(&snapshot.so_far.position, move)
+    return IllegalMove(snapshot.engine._explain_refusal(rule, snapshot, move))
 
 
 cdef void catch_up(State state) noexcept:

@@ -40,6 +40,9 @@ cdef int each_kind
 for each_kind in range(<int>NUM_KINDS):
     kernels[each_kind] = <const WorldsTable*>kernel_table("worlds", each_kind)
 
+cdef int RECENT_HOLDERS = 16
+cdef list recent_holders = []
+
 cdef struct Drawing:
     const Sampler* sampler
     uint64_t seed
@@ -130,12 +133,14 @@ cdef class View(PublicState):
 
     def count_worlds(self):
         """Return the exact number of worlds that fit."""
-        cdef const Sampler* sampler = sampler_of(self)
+        holder = holder_of_sampler(self)
+        cdef const Sampler* sampler = sampler_of(holder)
         return <object><uint64_t>(sampler.count >> 64) << 64 | <uint64_t>sampler.count
 
     def sample(self, seed=None):
         """Return a `State` drawn uniformly from the worlds that fit, with a legal history."""
-        cdef const Sampler* sampler = sampler_of(self)
+        holder = holder_of_sampler(self)
+        cdef const Sampler* sampler = sampler_of(holder)
         cdef History history
         cdef Rng rng
         seed_rng(&rng, read_seed(seed), FOR_WORLDS, 0)
@@ -149,7 +154,8 @@ cdef class View(PublicState):
         """
         cdef uint64_t count = read_count(n)
         cdef int num_piles = self.engine.shape.players + 1
-        cdef Drawing drawing = Drawing(sampler_of(self), read_seed(seed), num_piles, NULL)
+        holder = holder_of_sampler(self)
+        cdef Drawing drawing = Drawing(sampler_of(holder), read_seed(seed), num_piles, NULL)
         cdef Output piles = open_output(out, (count, num_piles), np.int64)
         drawing.piles = <Mask*>piles.data
         run_in_chunks(draw_block, &drawing, count, WORLD_BLOCK, 1)
@@ -161,7 +167,8 @@ cdef class View(PublicState):
         The seed draws what the piles leave open: unseen picks, and the suits of 4A4's played
         cards. Piles that do not fit raise `ValueError`.
         """
-        cdef const Sampler* sampler = sampler_of(self)
+        holder = holder_of_sampler(self)
+        cdef const Sampler* sampler = sampler_of(holder)
         cdef Mask piles[MAX_PILES]
         cdef History history
         cdef Rng rng
@@ -176,7 +183,8 @@ cdef class View(PublicState):
 
     def marginals(self):
         """Return the chance that each pile holds each card, of shape (players + 1, num_cards)."""
-        cdef const Sampler* sampler = sampler_of(self)
+        holder = holder_of_sampler(self)
+        cdef const Sampler* sampler = sampler_of(holder)
         cdef int num_cards = self.engine.shape.num_cards
         cdef Output chances = open_output(None, (self.engine.shape.players + 1, num_cards), float)
         memset(chances.data, 0, chances.buffer.len)
@@ -199,7 +207,8 @@ cdef class View(PublicState):
         if not moves:
             return {}
         appraisal.seen = &self.so_far.position
-        evaluation.sampler = sampler_of(self)
+        holder = holder_of_sampler(self)
+        evaluation.sampler = sampler_of(holder)
         evaluation.play_out_each = self.engine.playouts.from_each
         evaluation.seat = self.info.seat
         evaluation.num_moves = len(moves)
@@ -323,10 +332,32 @@ cdef const Sampler* sampler_of(View view) except NULL:
     return view.sampler
 
 
+def holder_of_sampler(View view not None):
+    """Return the view to give to `sampler_of`, which must be kept while the sampler is in use.
+
+    A sampler by ranks is fifty times the size of a view, and users keep views by the million. So it
+    goes to a copy, and only the latest few copies are kept.
+    """
+    cdef View holder
+    if view.sampler != NULL or is_over(view) or view.engine._has_tricks:
+        return view
+    for holder in recent_holders:
+        if holder.engine is view.engine and memcmp(&holder.info, &view.info, sizeof(InfoSet)) == 0:
+            return holder
+    holder = View.__new__(View)
+    holder.engine = view.engine
+    holder.so_far = view.so_far
+    holder.info = view.info
+    holder.facts = view.facts
+    recent_holders.insert(0, holder)
+    del recent_holders[RECENT_HOLDERS:]
+    return holder
+
+
 cdef Worlds worlds_of(View view, object weights):
     cdef Worlds worlds = Worlds.__new__(Worlds)
-    worlds.view = view
-    worlds.sampler = sampler_of(view)
+    worlds.view = holder_of_sampler(view)
+    worlds.sampler = sampler_of(worlds.view)
     if weights is not None:
         raise NotImplementedError("weights")
     return worlds

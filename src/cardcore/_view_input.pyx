@@ -112,6 +112,7 @@ def fitting_view(
     cdef InfoSet info
     cdef Deal deal
     cdef Rng rng
+    cdef bint has_small_sampler = game._has_tricks
     memset(&info, 0, sizeof(InfoSet))
     start_deal(engine, &deal, number, totals)
     info.number = deal.number
@@ -142,5 +143,8 @@ def fitting_view(
     except MemoryError:
         sampler.release(sampler)
         raise
-    adopt_sampler(view, sampler)
+    if has_small_sampler:
+        adopt_sampler(view, sampler)
+    else:
+        sampler.release(sampler)
     return view

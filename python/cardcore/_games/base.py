@@ -1,28 +1,29 @@
 """What all games have in common."""
 
+import copy
 import inspect
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, ClassVar, Self, SupportsIndex, dataclass_transform
+from contextlib import suppress
+from typing import Any, ClassVar, NamedTuple, Self, SupportsIndex, cast, dataclass_transform
 
-from cardcore._cardset import CardSet, card_set
+from cardcore._basics.seeds import Seed
+from cardcore._cardset import CardSet
 from cardcore._games.options import Option, Value
 from cardcore._games.view_input import Moves, build_view, reduce_view
+from cardcore._notation.vocabulary import Cards, Vocabulary
 from cardcore._state import State, replayed, shuffled
 from cardcore._view import View, shape_of_tensor
 from cardcore._wording.describe import describe_state, describe_view, trick_lines
 from cardcore._wording.refusals import explain_refusal
-from cardcore.cpython._arguments import read_int
-from cardcore.cpython._engine import Engine
 from cardcore.cpython._public_state import PublicState
 from cardcore.errors import OptionError, quote
 
-Cards = str | CardSet | SupportsIndex | Iterable[str | SupportsIndex]
-
 RECORD_FORMAT = 1
+FOLLOW_SUIT = "Follow suit if you can; the highest card of the suit led takes the trick."
 
 
 @dataclass_transform(kw_only_default=True, frozen_default=True)
-class Game(Engine):
+class Game(Vocabulary):
     """A game and its options: an immutable, hashable and picklable value.
 
     This is the base of `Hearts`, `JinxHearts`, `Quinto` and `FourAFour`.
@@ -34,7 +35,9 @@ class Game(Engine):
     title: ClassVar[str]
     _folder: ClassVar[str]  # of its compiled parts, in src/cardcore/games
     _deck_family: ClassVar[str] = "standard"
-    _suit_names: ClassVar = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
+    _has_tricks: ClassVar[bool] = True
+    _tricks_score: ClassVar[bool] = False
+    _exploration: ClassVar[float] = 5.0  # for a tree search, in points: how widely returns spread
     _target_cuts_play_short: ClassVar[bool] = False
     _presets: ClassVar[Mapping[str, Mapping[str, Value]]] = {}
     _options: ClassVar[Mapping[str, Option]] = {}
@@ -76,7 +79,13 @@ class Game(Engine):
 
     def replace(self, /, **options: object) -> Self:
         """Return a game like this one but for the given options."""
-        return type(self)(**{**self.options, **options})
+        options = {**self.options, **options}
+        _, *takes = inspect.signature(type(self).__init__).parameters.values()
+        named = (one.name for one in takes if one.kind not in (one.VAR_KEYWORD, one.VAR_POSITIONAL))
+        if options.keys() >= set(named):
+            with suppress(TypeError):  # a subclass may fix some options itself
+                return type(self)(**options)
+        return cast(Self, copy.copy(_Changed(self, options)))
 
     @property
     def max_length(self) -> int:
@@ -98,31 +107,9 @@ class Game(Engine):
         """The shape of `View.tensor()`."""
         return shape_of_tensor(self)
 
-    def cards(self, cards: Cards = "") -> CardSet:
-        """Return a `CardSet` from a string of names, a list of names or ids, or a mask."""
-        return card_set(self._deck.name, cards)
-
-    def card_name(self, card: SupportsIndex | str) -> str:
-        """Return the canonical name of a card."""
-        return self._deck.names[self._deck.card(card)]
-
-    def parse_card(self, text: str) -> int:
-        """Return the id of a card that is named as people type it."""
-        return self._deck.card(_as_name(text))
-
-    def move_name(self, move: SupportsIndex | str) -> str:
-        """Return the canonical name of a move."""
-        if isinstance(move, str):
-            move = self.parse_move(move)
-        return self._move_names[read_int(move, "move", 0, self.num_moves - 1)]
-
-    def parse_move(self, text: str) -> int:
-        """Return the id of a move that is named as people type it, or raise `NotationError`."""
-        return self._parse_move(_as_name(text))
-
     def deal(
         self,
-        seed: SupportsIndex | None = None,
+        seed: Seed | None = None,
         number: SupportsIndex = 0,
         totals: Sequence[SupportsIndex] | None = None,
     ) -> State:
@@ -159,9 +146,21 @@ class Game(Engine):
         `moves` are the (seat, move) pairs that `View.history()` would give. `leader`, who leads
         first, is needed only before that lead, and `sizes`, of the hands as dealt, only if 4A4's
         14s are not after the dealer. If no world fits, the `ValueError` names the first move that
-        cannot be.
+        cannot be. In 4A4, `dealt` needs no suits.
         """
-        return build_view(self, seat, dealt, moves, passed, received, leader, sizes, number, totals)
+        return build_view(
+            self,
+            self.max_length,
+            seat,
+            dealt,
+            moves,
+            passed,
+            received,
+            leader,
+            sizes,
+            number,
+            totals,
+        )
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Game):
@@ -176,7 +175,9 @@ class Game(Engine):
         return f"{type(self).__name__}({', '.join(changed)})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return restore_game, (type(self), self._changed_options())
+        has_own_init = type(self).__init__ is not Game.__init__
+        restore = restore_subclass if has_own_init else restore_game
+        return restore, (type(self), self._changed_options()), self.__getstate__()
 
     @classmethod
     def _unknown_option(cls, name: object) -> OptionError:
@@ -193,18 +194,30 @@ class Game(Engine):
 
     # What each game may do in its own way.
 
-    @property
-    def _move_names(self) -> Sequence[str]:
-        return self._deck.names
-
-    def _parse_move(self, text: str) -> int:
-        return self._deck.card(text)
-
     def _return_bounds(self) -> tuple[float, float]:
         raise NotImplementedError
 
     def _check_totals(self, totals: Sequence[int]) -> None:
         """Raise `ValueError` for totals that no match can have."""
+
+    def _cut_for_seats(self, seed: int) -> Sequence[tuple[int, int]]:
+        """The card that each person draws and the seat that it gives, where a table cuts."""
+        return ()
+
+    def _briefing(self) -> list[str]:
+        """The rules of a deal in a few sentences."""
+        return [FOLLOW_SUIT, f"Points are {'good' if self.score_sign > 0 else 'bad'}."]
+
+    def _is_special(self, card: int) -> bool:
+        """Whether a card is marked at a real table, though it has a suit."""
+        return False
+
+    def _points_in(self, cards: CardSet) -> int:
+        """What the cards of one trick score. After the last, the scores hold more than that."""
+        return 0
+
+    def _taker_of_face_down(self, end: State, trick_winners: Sequence[int]) -> int | None:
+        return None
 
     def _spell_hand(self, hand: CardSet) -> str:
         return str(hand)
@@ -242,14 +255,29 @@ class Game(Engine):
         return record
 
 
-def _as_name(text: object) -> str:
-    if not isinstance(text, str):
-        raise TypeError(f"a name must be a string, not {type(text).__name__}")
-    return text
+class _Changed(NamedTuple):
+    """A copy of this is the game with other options, and with the attributes that it has now."""
+
+    game: Game
+    options: Mapping[str, object]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return restore_subclass, (type(self.game), self.options), self.game.__getstate__()
+
+
+def _checked_class(cls: type[Game]) -> type[Game]:
+    if not (isinstance(cls, type) and issubclass(cls, Game)):
+        raise TypeError(f"{quote(cls)} is no game")
+    return cls
 
 
 def restore_game(cls: type[Game], options: dict[str, Value]) -> Game:
     """Pickles name this function."""
-    if not (isinstance(cls, type) and issubclass(cls, Game)):
-        raise TypeError(f"{quote(cls)} is no game")
-    return cls(**options)
+    return _checked_class(cls)(**options)
+
+
+def restore_subclass(cls: type[Game], options: Mapping[str, object]) -> Game:
+    """Skip the class's own `__init__`, which may take anything. Pickles name this function."""
+    game = Game.__new__(_checked_class(cls))
+    Game.__init__(game, **options)
+    return game

@@ -1,12 +1,18 @@
 """4A4: its options, bounds and table."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
 
+from cardcore._basics.lists import is_list
 from cardcore._cardset import CardSet
 from cardcore._games.base import Game
 from cardcore._games.options import choice, flag
 from cardcore._notation.combinations import MOVE_NAMES, RANKS, parse_combination, rank_of
+from cardcore._notation.ranks import hand_of_ranks
+from cardcore._notation.vocabulary import Cards, History
 from cardcore.cpython._public_state import PublicState
+from cardcore.errors import NotationError
 from cardcore.phase import Phase
 
 # All of a hand, doubled for a rocket and again for having played no card.
@@ -21,6 +27,8 @@ class FourAFour(Game):
     name = "4a4"
     title = "4A4"
     _folder = "four_a_four"
+    _has_tricks = False
+    _exploration = 15.0
 
     settlement: str = choice(("all", "winner"), "Whom a seat settles its penalty with.")
     forks: bool = flag(True, "Whether singles can be forked and hooked.")
@@ -39,12 +47,47 @@ class FourAFour(Game):
     def _parse_move(self, text: str) -> int:
         return parse_combination(text)
 
+    def _move_meant(self, named: int, mover: int | None, history: History) -> int:
+        """People name a fork or a hook by its cards."""
+        if not self.forks or not history or mover == history[-1][0]:
+            return named
+        name = MOVE_NAMES[named]
+        *earlier, last = (MOVE_NAMES[move] for _, move in history[-2:])
+        if last in RANKS and name == 2 * last:
+            return MOVE_NAMES.index("fork")
+        return MOVE_NAMES.index("hook") if last == "fork" and earlier == [name] else named
+
+    def _read_dealt(self, cards: Cards, leads: bool | None) -> CardSet:
+        if isinstance(cards, CardSet) or not (isinstance(cards, str) or is_list(cards)):
+            return self.cards(cards)
+        items = [cards] if isinstance(cards, str) else list(islice(cards, self.num_cards + 1))
+        with suppress(NotationError):
+            return self.cards(cards if isinstance(cards, str) else items)
+        return self.cards(hand_of_ranks(items, self._deck, leads))
+
+    def _place_in_hand(self, card: int) -> tuple[int, int]:
+        return RANKS.index(rank_of(self.card_name(card))), card
+
+    def _briefing(self) -> list[str]:
+        lines = [
+            "Be the first to empty your hand. Ranks run 4 5 6 7 8 9 T J Q K A 2 3 BJ RJ.",
+            "Lead a single (7), a pair (77), a dragon (789) or a double dragon (778899). Others "
+            "play higher in the same shape, or pass. A double dragon beats any dragon.",
+            "Bombs, from low to high: 777 (no match for a double dragon), 7777, BJRJ, A44.",
+        ]
+        if self.forks:
+            lines.append(
+                "Out of turn, a pair of its rank may fork a single, and the fourth card may hook "
+                "that. Either wins the lead."
+            )
+        return [*lines, "Each card left in your hand costs you."]
+
     def _return_bounds(self) -> tuple[float, float]:
         payments = 3 if self.settlement == "all" else 1
         return float(-payments * _WORST_PENALTIES[0]), float(sum(_WORST_PENALTIES))
 
     def _spell_hand(self, hand: CardSet) -> str:
-        return " ".join(sorted(hand.names(), key=lambda name: RANKS.index(rank_of(name))))
+        return " ".join(map(self.card_name, sorted(hand, key=self._place_in_hand)))
 
     def _table_lines(self, table: PublicState) -> list[str]:
         if table.to_beat is None:

@@ -3,7 +3,8 @@
 from typing import ClassVar
 
 from cardcore._basics.limits import MAX_TOTAL
-from cardcore._games.base import Game
+from cardcore._cardset import CardSet
+from cardcore._games.base import FOLLOW_SUIT, Game
 from cardcore._games.options import choice, flag, number
 from cardcore._wording.describe import trick_lines
 from cardcore.cpython._public_state import PublicState
@@ -51,6 +52,21 @@ class Hearts(Game):
         jack, bonus = -self.jack_of_diamonds, -self.no_trick_bonus
         best = _ALL_POINTS if self.moon == "off" else 3 * _ALL_POINTS
         return -(3 * _ALL_POINTS + jack + 3 * bonus) / 4, (best + 3 * jack + 3 * bonus) / 4
+
+    def _briefing(self) -> list[str]:
+        moon = {"others": "give each other seat 26", "shooter": "score -26"}.get(self.moon)
+        lines = [FOLLOW_SUIT, "Points are bad: each heart is 1, and the queen of spades 13."]
+        if moon:
+            lines.append(f"Take all of them to shoot the moon, and {moon}.")
+        if self.jack_of_diamonds:
+            lines.append(f"The jack of diamonds is {self.jack_of_diamonds}.")
+        if self.no_trick_bonus:
+            lines.append(f"Taking no trick is {self.no_trick_bonus}.")
+        return lines
+
+    def _points_in(self, cards: CardSet) -> int:
+        points = {"QS": 13, "JD": self.jack_of_diamonds}
+        return sum(points.get(name, name.endswith("H")) for name in cards.names())
 
     def _table_lines(self, table: PublicState) -> list[str]:
         is_news = table.hearts_broken and self.must_break_hearts and not table.is_over

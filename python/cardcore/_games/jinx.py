@@ -1,9 +1,12 @@
 """Jinx Hearts: its options and bounds."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
-from cardcore._games.base import Game
+from cardcore._cardset import CardSet
+from cardcore._games.base import FOLLOW_SUIT, Game
 from cardcore._games.options import choice, flag, number
+from cardcore._state import State
 
 _ALL_POINTS = 18
 
@@ -20,6 +23,7 @@ class JinxHearts(Game):
     title = "Jinx Hearts"
     _folder = "jinx"
     _deck_family = "jinx"
+    _exploration = 4.0
     _suit_names: ClassVar = {"C": "clovers", "D": "diamonds", "H": "hearts"}
 
     players: int = number(4, 2, 6, "The number of seats.")
@@ -33,3 +37,20 @@ class JinxHearts(Game):
 
     def _return_bounds(self) -> tuple[float, float]:
         return -_ALL_POINTS * (self.players - 1) / self.players, _ALL_POINTS / self.players
+
+    def _briefing(self) -> list[str]:
+        jinx = "6*, a suit by itself" if self.jinx == "extra" else self.jinx
+        return [
+            FOLLOW_SUIT,
+            f"Points are bad: each heart is 1, and the Jinx ({jinx}) is 6.",
+            "Any cards that were not dealt go with the first trick.",
+        ]
+
+    def _is_special(self, card: int) -> bool:
+        return self.card_name(card) in (self.jinx, "6*")
+
+    def _points_in(self, cards: CardSet) -> int:
+        return sum(6 if self._is_special(c) else self.card_name(c).endswith("H") for c in cards)
+
+    def _taker_of_face_down(self, end: State, trick_winners: Sequence[int]) -> int | None:
+        return trick_winners[0]

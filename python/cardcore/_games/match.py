@@ -3,6 +3,7 @@
 from typing import Any, SupportsIndex
 
 from cardcore._basics.limits import MAX_COUNT
+from cardcore._basics.seeds import Seed
 from cardcore._games.base import Game
 from cardcore._state import State
 from cardcore.cpython._arguments import read_int, read_seed
@@ -17,7 +18,7 @@ class Match:
     """
 
     def __init__(
-        self, game: Game, seed: SupportsIndex | None = None, deals: SupportsIndex | None = None
+        self, game: Game, seed: Seed | None = None, deals: SupportsIndex | None = None
     ) -> None:
         if not isinstance(game, Game):
             raise TypeError(f"game must be a game such as cardcore.Hearts(), not {quote(game)}")
@@ -29,6 +30,11 @@ class Match:
     def game(self) -> Game:
         """The game, with its options."""
         return self._state.game
+
+    @property
+    def seed(self) -> int:
+        """The seed of the deals: the int that was given, or the one drawn."""
+        return self._seed
 
     @property
     def state(self) -> State:

@@ -1,13 +1,15 @@
 """Quinto: its options, calls, end of match and cut for partners."""
 
 from collections.abc import Sequence
-from typing import ClassVar, NamedTuple, SupportsIndex
+from typing import ClassVar, NamedTuple
 
 from cardcore._basics.limits import MAX_TOTAL
+from cardcore._basics.seeds import Seed
+from cardcore._cardset import CardSet
 from cardcore._games.base import Game
 from cardcore._games.options import flag, number
 from cardcore._notation.decks import deck_named, plain
-from cardcore._state import cut_cards
+from cardcore._state import State, cut_cards
 from cardcore._wording.describe import trick_lines
 from cardcore.cpython._public_state import PublicState
 from cardcore.errors import NotationError
@@ -15,6 +17,8 @@ from cardcore.errors import NotationError
 _CALLS = {"PASS": 53, "DOUBLE": 54, "REDOUBLE": 55}
 # The joker keeps its id in a game without it, so that the calls keep theirs.
 _MOVE_NAMES = (*deck_named("standard53").names, *map(str.lower, _CALLS))
+_QUINT_VALUES = {"S": 5, "C": 10, "D": 15, "H": 20}
+_JOKER_VALUE = 25
 _SEATS_FROM_HIGHEST_CUT = (0, 2, 1, 3)
 
 
@@ -37,6 +41,8 @@ class Quinto(Game):
     title = "Quinto"
     _folder = "quinto"
     _target_cuts_play_short = True
+    _tricks_score = True
+    _exploration = 15.0
     _presets: ClassVar = {"hoyle": {"free_joker": True, "fives": True, "doubling": True}}
 
     joker: bool = flag(True, "Whether the deck has a joker.")
@@ -46,7 +52,7 @@ class Quinto(Game):
     target: int = number(250, 1, MAX_TOTAL, "The total that wins the match.")
 
     @staticmethod
-    def cut(seed: SupportsIndex | None = None) -> tuple[Cut, ...]:
+    def cut(seed: Seed | None = None) -> tuple[Cut, ...]:
         """Cut for partners: return a (card, seat) for each of four people.
 
         The two highest cards are partners, in seats 0 and 2.
@@ -73,8 +79,7 @@ class Quinto(Game):
             raise NotationError(f"{error}{calls}") from None
 
     def _return_bounds(self) -> tuple[float, float]:
-        one_quint_in_each_suit = 5 + 10 + 15 + 20
-        quints = (2 + self.fives) * one_quint_in_each_suit + 25 * self.joker
+        quints = (2 + self.fives) * sum(_QUINT_VALUES.values()) + _JOKER_VALUE * self.joker
         most = quints + 13 * (20 if self.doubling else 5)
         return -most / 2, most / 2
 
@@ -83,6 +88,39 @@ class Quinto(Game):
             raise ValueError(
                 f"partners (seats 0 and 2, and seats 1 and 3) must have equal totals, not {totals}"
             )
+
+    def _place_in_hand(self, card: int) -> tuple[int, int]:
+        return _QUINT_VALUES.get(self.card_name(card)[-1], _JOKER_VALUE), card
+
+    def _cut_for_seats(self, seed: int) -> Sequence[tuple[int, int]]:
+        return self.cut(seed)
+
+    def _briefing(self) -> list[str]:
+        lines = [
+            "Follow suit if you can. The highest card of the highest suit played takes the trick: "
+            "spades < clubs < diamonds < hearts.",
+            "A trick is worth 5, plus its quints: 2 and 3, or ace and 4, of one suit"
+            + (", or a five" if self.fives else "")
+            + ". They score 5 in spades, 10 in clubs, 15 in diamonds and 20 in hearts.",
+        ]
+        if self.joker:
+            lines.append("The joker, BJ, never takes a trick, and is a quint of 25.")
+        if self.doubling:
+            lines.append("A double makes a trick worth 10, and a redouble 20.")
+        return [*lines, "The last trick also takes the cards left face down, the cachette."]
+
+    def _points_in(self, cards: CardSet) -> int:
+        names = set(cards.names())
+        return _JOKER_VALUE * ("BJ" in names) + sum(
+            value
+            for suit, value in _QUINT_VALUES.items()
+            for ranks in ("23", "A4", "5")[: 2 + self.fives]
+            if names.issuperset(rank + suit for rank in ranks)
+        )
+
+    def _taker_of_face_down(self, end: State, trick_winners: Sequence[int]) -> int | None:
+        # A quint that reaches the target stops the deal before the cachette.
+        return trick_winners[-1] if sum(end.tricks_won) > len(trick_winners) else None
 
     def _table_lines(self, table: PublicState) -> list[str]:
         value = [f"a trick is worth {table.trick_value}"] if self.doubling else []

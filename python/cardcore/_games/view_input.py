@@ -1,25 +1,21 @@
 """Makes a view from what a seat at a real table knows, or from a pickle."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from itertools import count, islice
-from typing import TYPE_CHECKING, Any, SupportsIndex
+from typing import Any, SupportsIndex
 
 from cardcore._basics.lists import is_list
 from cardcore._cardset import CardSet
 from cardcore._notation.decks import words
+from cardcore._notation.vocabulary import Cards, History, Vocabulary
+from cardcore._state import shuffled
 from cardcore._view import View
 from cardcore._view_input import DealIsOver, fitting_view
 from cardcore._wording.view_errors import explain_impossible
 from cardcore.cpython._arguments import read_int
 from cardcore.errors import NotationError, quote
 
-if TYPE_CHECKING:
-    from cardcore._games.base import Cards, Game
-
 Moves = Iterable[tuple[SupportsIndex, SupportsIndex | str]]
-History = Sequence[tuple[int, int]]
 # From the first leader and some moves to their view, or to None if no world fits them.
 Fit = Callable[[int, History], View | None]
 
@@ -29,7 +25,8 @@ _UNORDERED = (CardSet, Set, Mapping, bytes, bytearray)
 
 
 def build_view(
-    game: Game,
+    game: Vocabulary,
+    max_length: int,
     seat: SupportsIndex,
     dealt: Cards,
     moves: Moves,
@@ -41,12 +38,16 @@ def build_view(
     totals: Sequence[SupportsIndex] | None,
 ) -> View:
     """See `Game.from_view`."""
-    hand = int(game.cards(dealt))
     picks = _read_picks(game, passed)
     got = int(game.cards(received))
-    dealt_sizes = game.deal(0, number).hand_sizes if sizes is None else _read_sizes(game, sizes)
-    history = _read_history(game, moves)
+    dealt_sizes = (
+        shuffled(game, 0, number, None).hand_sizes if sizes is None else _read_sizes(game, sizes)
+    )
+    history = _read_history(game, moves, max_length)
     given = None if leader is None else read_int(leader, "leader", 0, game.players - 1)
+    viewer = read_int(seat, "seat", 0, game.players - 1)
+    opener = history[0][0] if history else given
+    hand = int(game._read_dealt(dealt, leads=None if opener is None else opener == viewer))
 
     def fit(first: int, seen: History) -> View | None:
         facts = (seat, hand, picks, got, None, first, dealt_sizes, number, totals)
@@ -54,10 +55,10 @@ def build_view(
 
     try:
         first = _first_leader(game, fit, given, history)
-        view = fit(first, history[: game.max_length])
+        view = fit(first, history[:max_length])
     except DealIsOver:
         view = None
-    if view is None or len(history) > game.max_length:
+    if view is None or len(history) > max_length:
         raise ValueError(_first_fault(game, fit, first, history))
     return view
 
@@ -81,7 +82,7 @@ def _as_bytes(history: History) -> tuple[bytes, bytes]:
     return bytes([seat for seat, _ in history]), bytes([move for _, move in history])
 
 
-def _read_picks(game: Game, passed: Cards) -> bytes:
+def _read_picks(game: Vocabulary, passed: Cards) -> bytes:
     """Keep the order of the cards, if they come in one."""
     in_order: Iterable[object]
     if isinstance(passed, str):
@@ -95,24 +96,26 @@ def _read_picks(game: Game, passed: Cards) -> bytes:
     return bytes(picks)
 
 
-def _read_sizes(game: Game, sizes: Sequence[SupportsIndex]) -> tuple[int, ...]:
+def _read_sizes(game: Vocabulary, sizes: Sequence[SupportsIndex]) -> tuple[int, ...]:
     if not is_list(sizes):
         raise TypeError(f"sizes must be a list of ints, not {type(sizes).__name__}")
     given = islice(sizes, game.players + 1)
     return tuple(read_int(size, "a hand's size", 0, game.num_cards) for size in given)
 
 
-def _read_history(game: Game, moves: Moves) -> History:
+def _read_history(game: Vocabulary, moves: Moves, max_length: int) -> History:
     if not is_list(moves):
         raise TypeError(f"moves must be a list of (seat, move) pairs, not {type(moves).__name__}")
-    history = []
-    for index, pair in enumerate(islice(moves, game.max_length + 1)):
+    history: list[tuple[int, int]] = []
+    for index, pair in enumerate(islice(moves, max_length + 1)):
         items = tuple(islice(pair, 3)) if is_list(pair) else ()
         if len(items) != 2:
             raise TypeError(f"moves[{index}] must be a (seat, move) pair, not {quote(pair)}")
         try:
             mover = read_int(items[0], "seat", 0, game.players - 1)
-            move = game.parse_move(items[1]) if isinstance(items[1], str) else items[1]
+            move = items[1]
+            if isinstance(move, str):
+                move = game._move_meant(game.parse_move(move), mover, history)
             history.append((mover, read_int(move, "move", 0, game.num_moves - 1)))
         except (ValueError, TypeError) as error:
             kinds = (NotationError, ValueError, TypeError)
@@ -121,7 +124,7 @@ def _read_history(game: Game, moves: Moves) -> History:
     return history
 
 
-def _first_leader(game: Game, fit: Fit, given: int | None, history: History) -> int:
+def _first_leader(game: Vocabulary, fit: Fit, given: int | None, history: History) -> int:
     """The seat with the first open move, or _NOBODY in the pass."""
     if fit(_NOBODY, ()) is not None:
         return _NOBODY
@@ -144,7 +147,7 @@ def _first_leader(game: Game, fit: Fit, given: int | None, history: History) -> 
     return possible[0]
 
 
-def _first_fault(game: Game, fit: Fit, first: int, history: History) -> str:
+def _first_fault(game: Vocabulary, fit: Fit, first: int, history: History) -> str:
     before = fit(first, ())
     for index in count():
         assert before is not None
@@ -164,6 +167,6 @@ def _first_fault(game: Game, fit: Fit, first: int, history: History) -> str:
     )
 
 
-def _name_move(game: Game, history: History, index: int) -> str:
+def _name_move(game: Vocabulary, history: History, index: int) -> str:
     seat, move = history[index]
     return f"moves[{index}], {game.move_name(move)} by seat {seat},"

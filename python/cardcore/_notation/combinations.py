@@ -1,7 +1,7 @@
 """The names of 4A4's moves, in the order of the table in rules/holding.pxd."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
 from cardcore._notation.decks import plain, words
@@ -31,9 +31,14 @@ _COMBINATIONS = (
 MOVE_NAMES = ("pass", *map("".join, _COMBINATIONS), "fork", "hook")
 
 _BY_NAME = {name.upper(): move for move, name in enumerate(MOVE_NAMES)}
+_BY_NAME |= {"JOKERS": _BY_NAME["BJRJ"], "ROCKET": _BY_NAME["A44"]}
+# Only here is the ace a 1.
+_ROCKET_IN_DIGITS = ("144", "414", "441")
 _BY_RANKS = {tuple(sorted(ranks)): move for move, ranks in enumerate(_COMBINATIONS, start=1)}
 _MOST_CARDS = 14
-_JOKER = "(?P<joker>[BR]J)"
+# Between two cards only: "-5" is more likely a wrong id than a five.
+_LINK = re.compile(r"(?<=\w)\s?[-–—+/]\s?(?=\w)")
+_JOKER = "(?P<joker>[BR])J?"
 _RANK = "(?P<rank>10|[2-9TJQKA])"
 _SUIT = "(?P<suit>[CDHS]?)"
 _CARD_PATTERNS = (re.compile(f"{_JOKER}|{_RANK}{_SUIT}"), re.compile(f"{_JOKER}|{_SUIT}{_RANK}"))
@@ -48,7 +53,9 @@ def parse_combination(text: str) -> int:
     name = plain(text)
     if name in _BY_NAME:
         return _BY_NAME[name]
-    cards = list(islice(_cards_in(words(name), text), _MOST_CARDS + 1))
+    if "".join(islice(words(_LINK.sub(" ", name)), 4)) in _ROCKET_IN_DIGITS:
+        return _BY_NAME["A44"]
+    cards = list(islice(cards_in(text, "a move"), _MOST_CARDS + 1))
     suited = [rank + suit for rank, suit in cards if suit]
     for card in suited:
         if suited.count(card) > 1:
@@ -62,16 +69,18 @@ def parse_combination(text: str) -> int:
     return move
 
 
-def _cards_in(parts: Iterable[str], text: str) -> Iterator[tuple[str, str]]:
-    for part in parts:
-        # No combination is spelt longer than this, so the cut hides nothing that could be read.
+def cards_in(text: str, what: str) -> Iterator[tuple[str, str]]:
+    """Yield the rank of each card, and its suit or ""."""
+    for part in words(_LINK.sub(" ", plain(text))):
+        # No hand is spelt longer than this, so the cut hides nothing that could be read.
         part = part[: 3 * (_MOST_CARDS + 1)]
         readings = (list(pattern.finditer(part)) for pattern in _CARD_PATTERNS)
         whole = next((found for found in readings if "".join(m[0] for m in found) == part), None)
         if whole is None:
             raise NotationError(
-                f"cannot read {quote(text)} as a move: write ranks like 7, 77 or TJQ, "
-                "the jokers as BJ and RJ, or pass, fork or hook"
+                f"cannot read {quote(text)} as {what}: write ranks like 7, 77 or TJQ, "
+                "and the jokers as BJ and RJ; the other moves are pass, fork and hook"
             )
         for card in whole:
-            yield card["joker"] or card["rank"].replace("10", "T"), card["suit"] or ""
+            rank = card["joker"] + "J" if card["joker"] else card["rank"].replace("10", "T")
+            yield rank, card["suit"] or ""

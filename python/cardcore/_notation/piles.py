@@ -1,20 +1,28 @@
 """Reads the piles that a caller gives to `View.world`, and says why they do not fit."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from itertools import combinations, islice
-from typing import TYPE_CHECKING
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
 
 from cardcore._basics.lists import is_list
+from cardcore._notation.vocabulary import Cards, Vocabulary
 from cardcore.errors import NotationError
 
-if TYPE_CHECKING:
-    from cardcore._games.base import Cards, Game
-    from cardcore._view import View
+
+class Viewer(Protocol):
+    """What is needed here of a `View`, whose module imports this one."""
+
+    @property
+    def game(self) -> Vocabulary: ...
+    @property
+    def seat(self) -> int: ...
+    def marginals(self) -> NDArray[np.float64]: ...
 
 
-def read_piles(game: Game, piles: Iterable[Cards]) -> list[int]:
+def read_piles(game: Vocabulary, piles: Iterable[Cards]) -> list[int]:
     """Return a mask for each hand, and one for the face-down cards."""
     wanted = f"{game.players + 1} piles (the hands, then the face-down cards)"
     if not is_list(piles):
@@ -32,7 +40,7 @@ def read_piles(game: Game, piles: Iterable[Cards]) -> list[int]:
     return masks
 
 
-def explain_misfit(view: View, masks: list[int]) -> str:
+def explain_misfit(view: Viewer, masks: list[int]) -> str:
     """Say why no world has these piles."""
     game = view.game
     for (pile, mask), (other, other_mask) in combinations(enumerate(masks), 2):
@@ -52,5 +60,5 @@ def explain_misfit(view: View, masks: list[int]) -> str:
     )
 
 
-def _pile_name(game: Game, pile: int) -> str:
+def _pile_name(game: Vocabulary, pile: int) -> str:
     return f"seat {pile}'s hand" if pile < game.players else "the face-down pile"

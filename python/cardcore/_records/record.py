@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from cardcore._cpu import cpu_path
-from cardcore._games import JinxHearts, game_class
+from cardcore._games import game_class
 from cardcore._games.base import RECORD_FORMAT, Game
 from cardcore._games.options import Value
 from cardcore._notation.decks import words
@@ -109,7 +109,7 @@ def _game(name: object, rules: object, hands: int) -> tuple[Game, dict[str, int]
     if not (rules is None or type(rules) is dict or isinstance(rules, Mapping)):
         raise TypeError(f"rules must be an object of options, not {quote(rules)}")
     options = read_options(cls, rules.items()) if rules else {}
-    if cls is JinxHearts and "players" not in options:
+    if "players" in cls._options and "players" not in options:
         try:
             options["players"] = cls._options["players"].checked(hands)
         except OptionError as error:

@@ -13,25 +13,18 @@ def explain_impossible(view: View, mover: int, move: int) -> str:
     is_asked = view.phase in (Phase.FORK, Phase.HOOK)
     if name in ("fork", "hook") and not (is_asked and mover == view.seat):
         return f"seat {mover} cannot have been asked to {name} here, after the cards seen"
-    if _is_spelt_out_fork(view, mover, name):
-        return f"a pair does not answer a single, and a fork is written `fork`, not {name}"
+    if (meant := view.game._move_meant(move, mover, view.history())) != move:
+        call = view.game.move_name(meant)
+        return f"{name} is a {call} here: give it by name, or as the id of `{call}`"
     if mover != view.player:
         if is_asked:
             return f"seat {view.seat} is asked to {view.phase} first, and a refusal is its `pass`"
         return f"it is seat {view.player}'s turn"
-    if view.game.name == "4a4":
+    if not view.game._has_tricks:
         return _explain_combination(view, mover, move)
     if mover == view.seat or view.phase == Phase.DOUBLE or move >= view.game.num_cards:
         return _refusal_in_a_world(view, move)
     return _explain_card(view, mover, move)
-
-
-def _is_spelt_out_fork(view: View, mover: int, name: str) -> bool:
-    if not view.game.options.get("forks") or view.to_beat is None or mover == view.last_player:
-        return False
-    single = view.game.move_name(view.to_beat)
-    was_just_played = view.history()[-1][1] == view.to_beat
-    return was_just_played and len(single) == 1 and name == 2 * single
 
 
 def _refusal_in_a_world(view: View, move: int) -> str:

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from typing import Any, NamedTuple, SupportsIndex
 
 from cardcore._basics.limits import MAX_COUNT
-from cardcore._view import View
+from cardcore._view import View, holder_of_sampler
 from cardcore.bots._bot import Bot
 from cardcore.cpython._arguments import read_int
 from cardcore.errors import quote
@@ -65,7 +65,7 @@ class SearchBot(Bot, ABC):
         moves = self._moves_of(view)
         if len(moves) == 1:
             return moves[0]
-        estimates = self._search(view)
+        estimates = self._search(holder_of_sampler(view))
         # The move tried most is the one that stood up best; a higher mean may be luck.
         return max(estimates, key=estimates.__getitem__)
 
@@ -76,7 +76,7 @@ class SearchBot(Bot, ABC):
         are, or if the budget is too small to try it.
         """
         self._moves_of(view)
-        return self._search(view)
+        return self._search(holder_of_sampler(view))
 
     @abstractmethod
     def _search(self, view: View) -> dict[int, Estimate]: ...

@@ -3,12 +3,13 @@ from typing import SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
+from cardcore._basics.seeds import Seed
 from cardcore._games.base import Game
 
 def simulate(
     game: Game,
     n: SupportsIndex,
-    seed: SupportsIndex | None = None,
+    seed: Seed | None = None,
     threads: SupportsIndex = 1,
     out: NDArray[np.int16] | None = None,
 ) -> NDArray[np.int16]: ...
@@ -16,7 +17,7 @@ def simulate_from(
     game: Game,
     first: SupportsIndex,
     n: SupportsIndex,
-    seed: SupportsIndex | None = None,
+    seed: Seed | None = None,
     threads: SupportsIndex = 1,
     out: NDArray[np.int16] | None = None,
 ) -> NDArray[np.int16]: ...

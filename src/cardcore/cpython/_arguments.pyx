@@ -1,6 +1,7 @@
 """Checks on what Python passes in, made before anything reaches unchecked C."""
 
 import numpy as np
+from numpy.random import Generator, SeedSequence
 
 cimport cython
 from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
@@ -19,6 +20,10 @@ cpdef object whole_number(object value, str name):
         return value
     if isinstance(value, bool) or not PyIndex_Check(value):
         raise TypeError(f"{name} must be an int, not {type(value).__name__}")
+    if isinstance(value, np.ndarray) and (value.ndim or value.dtype.kind not in "iu"):
+        raise TypeError(
+            f"{name} must be an int, not an array of {value.dtype} with shape {value.shape}"
+        )
     return PyNumber_Index(value)
 
 
@@ -31,9 +36,17 @@ cpdef int64_t read_int(object value, str name, int64_t low, int64_t high) except
 
 
 cpdef uint64_t read_seed(object seed) except? 0:
-    """Return the seed, or fresh entropy for None."""
+    """Return the seed as an int: fresh entropy for None, and one word of a NumPy source."""
     if seed is None:
         return fresh_seed()
+    if not PyIndex_Check(seed):
+        if isinstance(seed, SeedSequence):
+            return int(seed.generate_state(1, np.uint64)[0])
+        if isinstance(seed, Generator):
+            return int(seed.integers(2**64, dtype=np.uint64))
+        raise TypeError(
+            f"seed must be an int, a SeedSequence, a Generator or None, not {type(seed).__name__}"
+        )
     number = whole_number(seed, "seed")
     try:
         return number

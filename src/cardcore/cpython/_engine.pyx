@@ -1,7 +1,5 @@
 """The compiled base of every game: its options, and its tables for this CPU."""
 
-from collections.abc import Mapping, Set
-
 from libc.stdint cimport INT64_MAX, int32_t
 from libc.string cimport memset
 
@@ -17,6 +15,7 @@ from cardcore.parts.turn cimport MAX_OPTIONS
 from cardcore._cpu import cpu_path
 from cardcore._notation.decks import deck_named
 from cardcore._basics.limits import MAX_TOTAL
+from cardcore._basics.lists import is_sized_list
 from cardcore.errors import IllegalMove, quote
 
 
@@ -131,7 +130,7 @@ cdef int start_deal(Engine game, Deal* deal, object number, object totals) excep
     deal.number = read_int(number, "number", 0, INT64_MAX)
     if totals is None:
         return 0
-    if isinstance(totals, (str, bytes, Mapping, Set)) or not hasattr(totals, "__len__"):
+    if not isinstance(totals, (list, tuple)) and not is_sized_list(totals):
         raise TypeError(f"totals must be a list of ints, not {type(totals).__name__}")
     if len(totals) != game.shape.players:
         raise ValueError(f"totals must have {game.shape.players} entries, not {len(totals)}")

@@ -14,8 +14,11 @@ from cardcore.base.interrupt cimport check_interrupt
 cdef extern from "<pthread.h>" nogil:
     ctypedef struct pthread_t:
         pass
-    int pthread_create(pthread_t*, const void*, void* (*)(void*) noexcept nogil, void*)
     int pthread_join(pthread_t, void**)
+
+cdef extern from "cardcore/cpython/stack.h" nogil:
+    bint stack_is_short "cardcore_stack_is_short"()
+    int start_thread "cardcore_start_thread"(pthread_t*, void* (*)(void*) noexcept nogil, void*)
 
 cdef extern from * nogil:
     int RELAXED "__ATOMIC_RELAXED"
@@ -55,6 +58,41 @@ cdef int lead(Work* work, bint interruptible) except -1 nogil:
     return 0
 
 
+cdef int run_on_new_stack(void* (*run)(void*) noexcept nogil, void* argument) except -1 nogil:
+    cdef pthread_t thread
+    if start_thread(&thread, run, argument) != 0:
+        with gil:
+            raise MemoryError("this thread's stack is too small, and no other thread can start")
+    pthread_join(thread, NULL)
+    return 0
+
+
+cdef void* make_call(void* errand) noexcept nogil:
+    with gil:
+        (<object>errand)()
+    return NULL
+
+
+def call_with_room(function, *arguments):
+    """Call a function that recurses in C, on another thread if this one's stack is short."""
+    if not stack_is_short():
+        return function(*arguments)
+    results, errors = [], []
+
+    def errand():
+        try:
+            results.append(function(*arguments))
+        except BaseException as error:
+            errors.append(error)
+
+    cdef void* address = <void*>errand
+    with nogil:
+        run_on_new_stack(make_call, address)
+    if errors:
+        raise errors.pop()
+    return results[0]
+
+
 cpdef int usable_cpus() except -1:
     """Return how many CPUs this process may run on."""
     if hasattr(os, "sched_getaffinity"):
@@ -79,11 +117,14 @@ cdef int run_in_chunks(
             helpers = <pthread_t*>malloc(wanted * sizeof(pthread_t))
         # If the system has no more threads to give, fewer do the same work.
         while helpers != NULL and started < wanted:
-            if pthread_create(&helpers[started], NULL, help_with, &work) != 0:
+            if start_thread(&helpers[started], help_with, &work) != 0:
                 break
             started += 1
         try:
-            lead(&work, interruptible)
+            if stack_is_short():
+                run_on_new_stack(help_with, &work)
+            else:
+                lead(&work, interruptible)
         finally:
             fetch_and_add(&work.taken, total, RELAXED)
             for index in range(started):

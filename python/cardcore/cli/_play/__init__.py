@@ -6,7 +6,6 @@ import os
 import sys
 
 from cardcore._arena.turns import PlayerError
-from cardcore._games import Quinto
 from cardcore._games.base import Game
 from cardcore._games.match import Match
 from cardcore._records import write_records
@@ -108,8 +107,8 @@ def _sit_down(game: Game, args: argparse.Namespace) -> Sitting:
         check_writable(args.save)
         if _would_overwrite(args):
             raise CallError(f"{args.save} exists: give another name, or --overwrite")
-    cuts = Quinto.cut(args.seed) if isinstance(game, Quinto) and args.seat is None else ()
-    screen = Screen(game, cuts[0].seat if cuts else args.seat or 0, args.deals)
+    cuts = game._cut_for_seats(args.seed) if args.seat is None else ()
+    screen = Screen(game, cuts[0][1] if cuts else args.seat or 0, args.deals)
     screen.welcome(args.bot, args.seed)
     if cuts:
         screen.cut(cuts)

@@ -30,7 +30,7 @@ def command_in(line: str) -> Command | None:
 
 
 def picks_left(view: View) -> int:
-    return (3 if view.game.name == "hearts" else 2) - len(view.passed)
+    return view.game._picks - len(view.passed)
 
 
 def moves_in(line: str, state: State) -> list[int]:
@@ -59,10 +59,10 @@ def _move_in(line: str, state: State) -> int:
             line = state.phase
         elif word in ("n", "no", ""):
             line = "pass"
-    if word == "p" and state.game.name in ("quinto", "4a4"):
+    if word == "p" and "pass" in state.game._move_names:
         line = "pass"
     if line:
-        return state.game.parse_move(line)
+        return state.game._move_meant(state.game.parse_move(line), state.player, state.history())
     legal = state.legal_moves()
     if len(legal) > 1:
         raise ValueError("type one of the moves, or help")

@@ -5,9 +5,7 @@ from itertools import groupby
 
 from rich.text import Text
 
-from cardcore._games import FourAFour, JinxHearts, Quinto
 from cardcore._games.base import Game
-from cardcore._notation.combinations import RANKS, rank_of
 
 _SYMBOLS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠", "*": "★"}
 # Four colours, each of which shows on a dark ground and on a light one.
@@ -21,29 +19,27 @@ class Faces:
     def __init__(self, game: Game, ascii_only: bool) -> None:
         self._game = game
         self._symbols = {} if ascii_only else _SYMBOLS
-        self._jinx = game.jinx if isinstance(game, JinxHearts) else None
 
     def card(self, card: int, is_dim: bool = False) -> Text:
         name = self._game.card_name(card)
         rank, suit = name[:-1].replace("T", "10"), name[-1]
-        colour = _SPECIAL if name == self._jinx else _COLOURS.get(suit, _SPECIAL)
+        colour = _SPECIAL if self._game._is_special(card) else _COLOURS.get(suit, _SPECIAL)
         weight = "dim" if is_dim else "bold"
         return Text(rank + self._symbols.get(suit, suit), f"{weight} {colour}")
 
     def move(self, move: int) -> Text:
-        if not isinstance(self._game, FourAFour) and move < self._game.num_cards:
+        if self._is_card(move):
             return self.card(move)
         name = self._game.move_name(move)
         return Text(name, "" if name == "pass" else "bold")
 
     def moves(self, moves: Iterable[int]) -> Text:
-        if isinstance(self._game, Quinto):
-            moves = sorted(moves, key=self._place)
         return Text(" ").join(map(self.move, moves))
 
     def hand(self, cards: Iterable[int], playable: Container[int] | None = None) -> Text:
         """Low to high, with a gap between suits, or in 4A4 between ranks."""
-        groups = groupby(sorted(cards, key=self._place), lambda card: self._place(card)[0])
+        place = self._game._place_in_hand
+        groups = groupby(sorted(cards, key=place), lambda card: place(card)[0])
         return Text("  ").join(
             Text(" ").join(
                 self.card(card, playable is not None and card not in playable) for card in group
@@ -51,9 +47,10 @@ class Faces:
             for _, group in groups
         )
 
-    def _place(self, card: int) -> tuple[int, int]:
-        if isinstance(self._game, FourAFour):
-            return RANKS.index(rank_of(self._game.card_name(card))), card
-        if isinstance(self._game, Quinto) and card < 52:
-            return (card // 13 + 1) % 4, card
-        return card // (12 if self._jinx else 13), card
+    def choices(self, moves: list[int]) -> Text:
+        """Moves in the order of the hand, if they are cards."""
+        are_cards = all(map(self._is_card, moves))
+        return self.moves(sorted(moves, key=self._game._place_in_hand) if are_cards else moves)
+
+    def _is_card(self, move: int) -> bool:
+        return self._game._has_tricks and move < self._game.num_cards

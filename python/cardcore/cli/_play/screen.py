@@ -6,17 +6,15 @@ from contextlib import suppress
 
 from rich.text import Text
 
-from cardcore._arena.seating import sides_of
 from cardcore._basics.printable import printable
-from cardcore._games import FourAFour, JinxHearts, Quinto
 from cardcore._games.base import Game
-from cardcore._games.quinto import Cut
 from cardcore._state import State
 from cardcore._view import View
 from cardcore.cli import _output as output
 from cardcore.cli._play.answers import Command, picks_left
 from cardcore.cli._play.briefing import briefing
 from cardcore.cli._play.faces import Faces
+from cardcore.cli._play.reckoning import finished_trick, reckoning
 from cardcore.phase import Phase
 
 _MARGIN = 10
@@ -57,11 +55,11 @@ class Screen:
             self._row("" if index else "Rules", line)
 
     def help(self) -> None:
-        if isinstance(self._game, FourAFour):
+        if not self._game._has_tricks:
             typing = "ranks in any order, as in 7, 77, 10 J Q or 44A; p passes"
         else:
-            suits = "c, d or h" if isinstance(self._game, JinxHearts) else "c, d, h or s"
-            typing = f"rank and suit ({suits}), as in 2c or 10h"
+            *suits, last = map(str.lower, self._game._suit_names)
+            typing = f"rank and suit ({', '.join(suits)} or {last}), as in 2c or 10h"
             if getattr(self._game, "passing", False):
                 typing += "; the cards to pass can share a line"
         self._row("a move", typing)
@@ -69,7 +67,7 @@ class Screen:
         for command, about in _HELP.items():
             self._row(command, about)
 
-    def cut(self, cuts: Sequence[Cut]) -> None:
+    def cut(self, cuts: Sequence[tuple[int, int]]) -> None:
         self._blank()
         self._row("Cut", _spaced(self._named(seat, self._faces.card(card)) for card, seat in cuts))
         partner = self._names[(self.seat + 2) % 4]
@@ -81,12 +79,22 @@ class Screen:
         self._console.rule(Text(title, "bold"), align="left", style="dim")
 
     def end_of_deal(self, state: State) -> None:
-        if isinstance(self._game, FourAFour):
+        if not self._game._has_tricks:
             self._blank()
             for seat in self._seats():
                 self._row(self._names[seat], self._faces.hand(state.hand(seat)) or "went out")
-        elif state.face_down:
-            self._row("Face down", self._faces.hand(state.face_down))
+            return
+        face_down, rest = reckoning(state)
+        if state.face_down:
+            taken = [Text("   "), self._taking(*face_down, "them")] if face_down else []
+            self._row("Face down", Text.assemble(self._faces.hand(state.face_down), *taken))
+        if self._game._tricks_score:
+            self._show_tricks(state, rest)
+        elif any(rest):
+            changes = (
+                f"{name} {rest[seat]:+}" for seat, name in self._sides().items() if rest[seat]
+            )
+            self._row("Then", "   ".join(changes))
 
     def sheet(self, deals: Sequence[State]) -> None:
         sides = self._sides()
@@ -102,7 +110,7 @@ class Screen:
 
     def winners(self, seats: Sequence[int]) -> None:
         names = [self._names[seat] for seat in self._seats() if seat in seats]
-        is_shared = len(seats) > self._game.players // sides_of(self._game)
+        is_shared = len(seats) > self._game.players // self._game._sides
         verb = "share" if is_shared else "win" if len(seats) > 1 or self.seat in seats else "wins"
         self._blank()
         self._console.print(Text(f"{' and '.join(names)} {verb} the match.", "bold"))
@@ -129,17 +137,12 @@ class Screen:
         if before.phase in (Phase.FORK, Phase.HOOK) and face.plain == "pass":
             face = Text(f"do not {before.phase}")
         self._tell(self._named(seat, face), self._opening(before))
-        if not isinstance(self._game, FourAFour) and after.tricks_won != before.tricks_won:
-            gains = [a - b for a, b in zip(after.tricks_won, before.tricks_won, strict=True)]
-            winner = gains.index(max(gains))
-            # After the last trick the scores hold more than its points.
-            points = 0 if after.is_over else after.scores()[winner] - before.scores()[winner]
-            news = self._does(winner, "take") + (f" it, {points:+}" if points else " it")
-            self._tell(Text(f"({news})", "bold" if points else "dim"))
+        if self._game._has_tricks and (trick := finished_trick(before, after)):
+            self._tell(self._taking(*trick, "it"))
 
     def turn(self, view: View, fork_seconds: float) -> None:
         legal = view.legal_moves()
-        is_card = view.phase == Phase.PLAY and not isinstance(self._game, FourAFour)
+        is_card = view.phase == Phase.PLAY and self._game._has_tricks
         self._show_standing(view)
         self._row("Hand", self._faces.hand(view.hand, legal if is_card else None))
         if view.phase == Phase.PASS:
@@ -156,14 +159,14 @@ class Screen:
             label = "Say" if view.phase == Phase.DOUBLE else "Play"
             is_lead = view.phase == Phase.PLAY and self._opening(view)
             only = Text("  (Enter)" if len(legal) == 1 else "", "dim")
-            self._row("Lead" if is_lead else label, Text.assemble(self._faces.moves(legal), only))
+            self._row("Lead" if is_lead else label, Text.assemble(self._faces.choices(legal), only))
 
     def hint(self, moves: Iterable[int]) -> None:
         self._row("Hint", self._faces.moves(moves))
 
     def undone(self, view: View) -> None:
         self.note("Taken back.")
-        if not isinstance(self._game, FourAFour) and view.trick:
+        if self._game._has_tricks and view.trick:
             cards = (self._named(seat, self._faces.card(card)) for seat, card in view.trick)
             self._row(f"Trick {sum(view.tricks_won) + 1}", _spaced(cards))
 
@@ -195,18 +198,34 @@ class Screen:
             self._column = 0
 
     def _show_standing(self, view: View) -> None:
-        if isinstance(self._game, FourAFour):
+        if not self._game._has_tricks:
             sizes = (f"{self._names[seat]} {view.hand_sizes[seat]}" for seat in self._seats())
             self._row("Cards", Text("   ".join(sizes), "dim"))
             if view.phase == Phase.PLAY and view.to_beat and view.last_player is not None:
                 self._row("To beat", self._named(view.last_player, self._faces.move(view.to_beat)))
-        elif any(view.scores()):
+            return
+        if self._game._tricks_score and any(view.tricks_won):
+            self._show_tricks(view, [0] * self._game.players)
+        if any(view.scores()):
             points = (f"{name} {view.scores()[seat]}" for seat, name in self._sides().items())
             self._row("Points", Text("   ".join(points), "dim"))
 
+    def _show_tricks(self, table: State | View, points: Sequence[int]) -> None:
+        sides = self._game._sides
+        counts = (
+            f"{name} {sum(table.tricks_won[seat % sides :: sides])}"
+            + (f" ({points[seat]:+})" if points[seat] else "")
+            for seat, name in self._sides().items()
+        )
+        self._row("Tricks", Text("   ".join(counts), "bold" if any(points) else "dim"))
+
+    def _taking(self, seat: int, points: int, cards: str) -> Text:
+        news = f"{self._does(seat, 'take')} {cards}" + (f", {points:+}" if points else "")
+        return Text(f"({news})", "bold" if points else "dim")
+
     def _opening(self, table: State | View) -> str:
         """The label of the line that the next move starts, if it starts one."""
-        if isinstance(self._game, FourAFour):
+        if not self._game._has_tricks:
             return "Round" if table.to_beat is None else ""
         if table.phase == Phase.DOUBLE:
             return "" if table.history() else "Calls"
@@ -216,12 +235,11 @@ class Screen:
         return [(self.seat + step) % self._game.players for step in range(self._game.players)]
 
     def _sides(self) -> dict[int, str]:
-        if isinstance(self._game, Quinto):
-            return {
-                seat: f"{self._names[seat]} & {self._names[(seat + 2) % 4]}"
-                for seat in self._seats()[:2]
-            }
-        return {seat: self._names[seat] for seat in self._seats()}
+        seats, sides = self._seats(), self._game._sides
+        return {
+            seats[side]: " & ".join(self._names[seat] for seat in seats[side::sides])
+            for side in range(sides)
+        }
 
     def _named(self, seat: int, face: Text) -> Text:
         return Text.assemble(self._names[seat], " ", face)

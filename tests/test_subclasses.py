@@ -1,0 +1,51 @@
+"""Subclasses of games can be copied, pickled and changed, whatever their `__init__` takes."""
+
+import copy
+import pickle
+
+import pytest
+
+import cardcore as cc
+
+
+class Club(cc.Hearts):
+    def __init__(self, town):
+        super().__init__(target=50)
+        self.town = town
+
+
+class Slotted(cc.Hearts):
+    __slots__ = ("town",)
+
+    def __init__(self, town="Leeds", **options):
+        super().__init__(**{"target": 50} | options)
+        self.town = town
+
+
+class Fixed(cc.Hearts):
+    town = "York"
+
+    def __init__(self, **options):
+        super().__init__(target=50, **options)
+
+
+class Derived(cc.Hearts):
+    def __init__(self, **options):
+        super().__init__(**options)
+        self.halfway = self.target // 2
+
+
+@pytest.mark.parametrize("game", [Club("York"), Slotted("York"), Fixed()], ids=repr)
+def test_copies_keep_the_class_the_options_and_the_attributes(game):
+    view = pickle.loads(pickle.dumps(game.deal(1).view(0)))
+    for twin in (copy.copy(game), copy.deepcopy(game), pickle.loads(pickle.dumps(game)), view.game):
+        assert (type(twin), twin, twin.target, twin.town) == (type(game), game, 50, "York")
+    changed = game.replace(passing=False)
+    assert (type(changed), changed.town) == (type(game), "York")
+    assert changed == cc.Hearts(target=50, passing=False)
+    with pytest.raises(cc.OptionError, match="target must be"):
+        game.replace(target=0)
+
+
+def test_an_init_that_takes_only_options_runs_again_for_other_options():
+    assert Derived().replace(target=40).halfway == 20
