@@ -233,6 +233,11 @@ class Game(Vocabulary):
     def _describe_view(self, view: View) -> str:
         return describe_view(view)
 
+    def _draw(self, table: State | View) -> str:
+        from cardcore._pictures import draw  # most programs draw nothing
+
+        return draw(table)
+
     def _reduce_view(self, view: View, picks_made: int, leader: int) -> tuple[Any, ...]:
         return reduce_view(view, picks_made, leader)
 

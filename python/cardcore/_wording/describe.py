@@ -20,6 +20,10 @@ def numbers(values: Iterable[int]) -> str:
     return " ".join(map(str, values))
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def describe_table(table: PublicState, card_lines: Sequence[str]) -> str:
     """Put the lines that show cards between those that every seat may see."""
     game = table.game

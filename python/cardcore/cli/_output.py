@@ -13,6 +13,7 @@ from rich.table import Table
 from cardcore._basics.printable import printable
 from cardcore._games.base import Game
 from cardcore._games.options import Value
+from cardcore._wording.describe import counted as counted
 
 _USUAL_SIZE = (80, 25)
 
@@ -133,10 +134,6 @@ def describe_rules(options: dict[str, Value]) -> str:
 def spell_value(value: Value) -> str:
     """An option's value as --rule takes it."""
     return str(value).lower() if isinstance(value, bool) else str(value)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def per_second(count: int, seconds: float) -> float:

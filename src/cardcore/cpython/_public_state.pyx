@@ -78,6 +78,13 @@ cdef class PublicState:
         self.engine.rules.scores(&self.so_far.position, scores)
         return tuple([scores[seat] for seat in range(self.engine.shape.players)])
 
+    def to_svg(self):
+        """Return a picture of the table as SVG text. A view's shows only what its seat knows."""
+        return self.engine._draw(self)
+
+    def _repr_svg_(self):
+        return self.to_svg()
+
     @property
     def trick(self):
         """Trick games: the trick so far, as a list of (seat, card) from its leader on."""
