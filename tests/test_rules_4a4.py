@@ -119,7 +119,7 @@ def test_a_seat_that_passed_may_play_again_and_three_passes_give_the_lead():
 def test_a_fork_is_asked_out_of_turn_and_a_refusal_is_no_pass():
     state = play(table("9C -9", "-9", "9D 9H 9S", "-9"), "9")
     assert (state.phase, state.player, legal(state)) == ("fork", 2, "pass fork")
-    assert refusal(state, "99") == "seat 2 is asked to fork, and must say fork or pass"
+    assert refusal(state, "999") == "seat 2 is asked to fork, and must say fork or pass"
     assert (play(state, "pass").phase, state.player) == ("play", 1)
     assert play(state, "pass pass").to_beat is not None
     assert (play(state, "pass").player, state.to_beat) == (0, None)

@@ -23,7 +23,7 @@ class Arrangement(NamedTuple):
 
 def sides_of(game: Game) -> int:
     """How many players an arena takes: one for each seat, or for each team."""
-    return 2 if game.name == "quinto" else game.players
+    return game._sides
 
 
 @lru_cache(maxsize=16)
