@@ -1,9 +1,14 @@
 """Players that worker processes can import."""
 
 import asyncio
+import atexit
+import ctypes
+import itertools
 import os
 import signal
+import sys
 import time
+from contextlib import suppress
 
 
 def lowest(view):
@@ -43,21 +48,76 @@ def wanders(view):
     return lowest(view)
 
 
-def dies(view):
-    os._exit(3)
+def dies_late(view):
+    return os._exit(3) if view.number == 40 else lowest(view)
+
+
+def announce():
+    os.write(2, f"stuck {os.getpid()}\n".encode())
+
+
+def swallows_one_signal(view):
+    if view.number == 2:
+        with suppress(BaseException):
+            announce()
+            time.sleep(600)
+    return lowest(view)
+
+
+def swallows_every_signal(view):
+    while True:
+        with suppress(BaseException):
+            announce()
+            time.sleep(600)
+
+
+def keeps_the_gil(view):
+    announce()
+    sum(itertools.repeat(0))
+
+
+def writes_past_python(view):
+    if not view.passed:
+        os.write(1, b"raw\n")
+        os.system("echo child")
+        print("buffered", file=sys.__stdout__)
+        ctypes.CDLL(None).puts(b"from C")
+        atexit.register(print, "at exit")
+    return lowest(view)
+
+
+class InStep:
+    """Takes many views at once, as a player from a model does."""
+
+    def __init__(self, player, most=10**9):
+        self.player, self.most, self.name, self.sizes = player, most, player.__name__, []
+
+    def __call__(self, view):
+        return self.player(view)
+
+    def _moves_for(self, views):
+        if len(views) > self.most:
+            raise MemoryError
+        self.sizes.append(len(views))
+        return [self.player(view) for view in views]
+
+
+def plays_as_file_says(path, view):
+    return view.legal_moves()[int(path.read_text())]
 
 
 def hangs_late(view):
     if view.number >= 2:
-        print(f"hanging {os.getpid()}", flush=True)
+        announce()
         time.sleep(600)
     return lowest(view)
 
 
 def presses_ctrl_c(view):
-    if view.number == 3:
+    if view.number == int(os.environ.get("CTRL_C_AT", 3)):
         signal.raise_signal(signal.SIGINT)
     return lowest(view)
 
 
 anonymous = lambda view: lowest(view)  # noqa: E731
+lowest_in_step = InStep(lowest)

@@ -16,5 +16,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-# A shell starts a background job with SIGINT ignored, and child processes would inherit that.
+# A background job has SIGINT ignored, and `nohup` SIGHUP. Child processes would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+for name in "SIGTERM", "SIGHUP":
+    if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_IGN:
+        signal.signal(getattr(signal, name), lambda *_: None)  # a handler is not inherited

@@ -4,16 +4,35 @@ import math
 import multiprocessing
 import os
 import pickle
-from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+import tempfile
+import threading
+import time
+from concurrent.futures import (
+    BrokenExecutor,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+)
 from contextlib import nullcontext
+from functools import partial
 
 import numpy as np
 import pytest
 from scipy.stats import sem
 
 import cardcore as cc
-from arena_players import cheats, fails_late, highest_by_name, lowest
+from arena_players import (
+    InStep,
+    cheats,
+    dies_late,
+    fails_late,
+    highest_by_name,
+    lowest,
+    plays_as_file_says,
+)
 from cardcore._arena import tasks
+from processes import wait_until
 from support import DEFAULT_GAMES
 
 HEARTS = cc.Hearts()
@@ -104,6 +123,42 @@ def test_the_split_changes_nothing(executor, in_flight, tmp_path):
     assert here.read_bytes() == there.read_bytes()
 
 
+@pytest.mark.parametrize("matches", [False, True])
+def test_a_long_duel_is_the_same_however_it_is_split(executor, matches):
+    game, error = cc.JinxHearts(players=3, passing=False), 0.04 if matches else 0.3
+    play = partial(cc.duel, game, seed=3, matches=matches, other=PLAYERS[1])
+    whole = play(lowest, error=error)
+    assert whole == play(lowest, error=error, executor=executor)
+    parts = range(7, whole.deals, 2), range(7), range(8, whole.deals, 2)
+    assert whole == sum(play(InStep(lowest), deals=part, executor=executor) for part in parts)
+
+
+def test_a_second_run_does_not_get_the_first_ones_results(executor, tmp_path):
+    def interrupt(count):
+        raise KeyboardInterrupt
+
+    model = tmp_path / "model"
+    model.write_text("0")
+    play = partial(cc.duel, HEARTS, partial(plays_as_file_says, model), PLAYERS[1], 8, 3)
+    with pytest.raises(KeyboardInterrupt) as kept:
+        play(executor, progress=interrupt)
+    model.with_name("new").write_text("-1")
+    model.with_name("new").replace(model)
+    assert play(executor) == play()
+    assert kept.value.result.deals == 1
+
+
+def test_equal_runs_never_send_equal_tasks():
+    class Spy(LazyExecutor):
+        def submit(self, task, *args):
+            sent.append(pickle.dumps(args))
+            return super().submit(task, *args)
+
+    sent = []
+    assert cc.arena(HEARTS, PLAYERS, 1, 3, Spy()) == cc.arena(HEARTS, PLAYERS, 1, 3, Spy())
+    assert len(set(sent)) == 2
+
+
 def failure(players, executor=None, **keywords):
     with pytest.raises(cc.PlayerError) as caught:
         cc.arena(HEARTS, players, 12, 3, executor, **keywords)
@@ -114,7 +169,10 @@ def failure(players, executor=None, **keywords):
 def test_a_failure_crosses_processes_whole(executor, bad):
     players = [lowest, lowest, bad, lowest]
     here, there = failure(players), failure(players, executor)
-    for error in (there, pickle.loads(pickle.dumps(here))):
+    in_step = failure([InStep(player) for player in players], executor)
+    assert here.result.deals == (3 if bad is fails_late else 0)
+    for error in (there, in_step, pickle.loads(pickle.dumps(here))):
+        assert error.result == here.result
         assert str(error) == str(here)
         assert (error.name, error.index, error.seat) == (bad.__name__, 2, here.seat)
         assert error.record == here.record
@@ -172,6 +230,39 @@ def test_work_in_flight_is_bounded_and_cancelled_by_ctrl_c():
     assert [future.cancelled() for future in executor.futures] == [False] * 4 + [True] * 4
 
 
+def test_ctrl_c_stops_running_tasks_at_their_next_move(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    is_stuck, may_go_on, late_moves = threading.Event(), threading.Event(), []
+
+    def slow(view):
+        if view.number:
+            is_stuck.set()
+            may_go_on.wait()
+            time.sleep(0.02)
+            late_moves.append(view.number)
+        return lowest(view)
+
+    def interrupt(count):
+        is_stuck.wait()
+        raise KeyboardInterrupt
+
+    with ThreadPoolExecutor(2) as pool:
+        with pytest.raises(KeyboardInterrupt) as caught:
+            cc.arena(HEARTS, [slow] * 4, 100, 1, pool, progress=interrupt)
+        may_go_on.set()
+    assert 1 <= len(late_moves) <= 2 and not list(tmp_path.iterdir())
+    assert caught.value.result == cc.arena(HEARTS, [lowest] * 4, 1, 1, names=["slow"] * 4)
+
+
+def test_a_worker_that_dies_leaves_the_finished_deals():
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        with pytest.raises(BrokenExecutor) as caught:
+            cc.duel(HEARTS, dies_late, PLAYERS[1], 10**6, 1, pool, in_flight=4000)
+        wait_until(lambda: not any(worker.is_alive() for worker in pool._processes.values()))
+    result = caught.value.result
+    assert result == cc.duel(HEARTS, dies_late, PLAYERS[1], result.deals, 1)
+
+
 def test_quick_deals_share_a_task(monkeypatch):
     monkeypatch.setattr(tasks, "_TASK_SECONDS", 10**6)
     executor = LazyExecutor()
@@ -189,6 +280,18 @@ def test_quick_deals_share_a_task(monkeypatch):
         ({"players": ["random"] * 4}, TypeError, "player 0 must be a callable"),
         ({"deals": 0}, ValueError, "deals must be from 1"),
         ({"deals": 2.5}, TypeError, "deals must be an int"),
+        ({"deals": None}, TypeError, "number of deals, or an error"),
+        ({"deals": range(3, 3)}, ValueError, "one or more"),
+        ({"deals": range(-1, 3)}, ValueError, "from 0"),
+        ({"deals": range(3, 0, -1)}, ValueError, "rising"),
+        ({"deals": range(10**30)}, ValueError, "999,999,999"),
+        ({"deals": range(0, 9, 2), "error": 1}, ValueError, "step of 1"),
+        ({"error": 0}, ValueError, "above 0"),
+        ({"error": math.nan}, ValueError, "above 0"),
+        ({"error": 10**400}, ValueError, "above 0"),
+        ({"error": "0.1"}, TypeError, "must be a number"),
+        ({"seating": "random"}, ValueError, '"fixed" or "mixed"'),
+        ({"matches": 5}, TypeError, "True or False"),
         ({"seed": -1}, ValueError, "seed"),
         ({"executor": 4}, TypeError, "concurrent.futures"),
         ({"names": [1, 2, 3, 4]}, TypeError, "a name must be"),

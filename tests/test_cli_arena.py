@@ -1,18 +1,21 @@
 """`cardcore arena`."""
 
+import gzip
 import json
-import os
+import math
 import signal
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 import cardcore as cc
-from arena_players import fails_late, lowest
+from arena_players import fails_late, lowest, lowest_in_step
 from cardcore.cli import main
+from cardcore.cli._comparing import run_file
 from cardcore.cli._signals import allowed, caught
 from cardcore.cli._workers import workers
 
@@ -21,17 +24,22 @@ HERE = Path(__file__).parent
 
 
 @pytest.fixture
-def arena(capsys, monkeypatch):
+def call(capsys, monkeypatch):
     monkeypatch.delenv("FORCE_COLOR", raising=False)
     monkeypatch.setattr(sys, "path", list(sys.path))
 
     def run(*args, status=0):
-        assert main(["arena", *map(str, args)]) == status
+        assert main(list(map(str, args))) == status
         out, err = capsys.readouterr()
         assert (out + err).replace("\n", "").isprintable()
         return (json.loads(out) if "--json" in args and out else out), err
 
     return run
+
+
+@pytest.fixture
+def arena(call):
+    return partial(call, "arena")
 
 
 def test_it_finds_what_the_library_finds(arena, tmp_path):
@@ -104,9 +112,13 @@ def test_a_failure_that_is_no_exception_is_reported_alike(arena, tmp_path, monke
     assert "GeneratorExit" in arena("hearts", "cancelled_import:play", status=2)[1]
 
 
-def test_a_worker_that_dies_is_one_line(arena):
-    _, err = arena("hearts", "arena_players:dies", "-j", 2, status=1)
-    assert err == "cardcore: a worker process died after 0 deals\n"
+def test_a_worker_that_dies_leaves_the_finished_deals(arena, tmp_path):
+    args = ["hearts", "arena_players:dies_late", "random", "--seed", 1, "--json"]
+    report, err = arena(*args, "-j", 2, "-n", "1e6", "--records", tmp_path / "deals", status=1)
+    assert err.startswith(f"cardcore: a worker process died after {report['deals']} deal")
+    assert 0 < report["deals"] <= 40 and report["interrupted"] and err.count("\n") == 1
+    assert report["means"] == arena(*args, "-n", report["deals"])[0]["means"]
+    assert len(list(cc.read_records(tmp_path / "deals"))) == 4 * report["deals"]
 
 
 def test_ctrl_c_gives_the_finished_deals(arena, tmp_path):
@@ -131,26 +143,86 @@ def test_ctrl_c_waits_until_a_worker_has_started(monkeypatch):
     assert started == [lowest]
 
 
-def test_ctrl_c_ends_workers_that_hang():
-    command = [*COMMAND, "hearts", "arena_players:hangs_late", "-j", "2"]
-    with subprocess.Popen(
-        command,
-        cwd=HERE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-        process_group=0,
-    ) as process:
-        try:
-            assert process.stderr.readline().startswith("hanging")
-            os.killpg(process.pid, signal.SIGINT)
-            # The pipes stay open for as long as any worker lives.
-            _, err = process.communicate(timeout=60)
-        except BaseException:
-            os.killpg(process.pid, signal.SIGKILL)
-            raise
-    assert process.returncode == 130
-    assert "interrupted after" in err and "Traceback" not in err
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_nothing_that_a_player_prints_reaches_standard_output(jobs):
+    args = ["jinx", "arena_players:writes_past_python", "random", "-n", "1", "-j", str(jobs)]
+    command = [*COMMAND, *args, "--json", "--records", "/dev/stdout"]
+    done = subprocess.run(command, cwd=HERE, capture_output=True, text=True)
+    *records, report = map(json.loads, done.stdout.splitlines())
+    assert (len(records), report["deals"]) == (4, 1)
+    assert all(word in done.stderr for word in ("raw", "child", "buffered", "from C", "at exit"))
+
+
+@pytest.mark.parametrize("size", ["COLUMNS", "LINES"])
+def test_a_terminal_of_no_size_gets_the_table(arena, monkeypatch, size):
+    monkeypatch.setenv(size, "0")
+    assert "mean return" in arena("jinx", "random", "-n", 2)[0]
+
+
+@pytest.mark.parametrize("matches", [[], ["--matches"]])
+def test_a_duel_gives_the_lead(call, matches):
+    args = ["duel", "hearts", "arena_players:lowest_in_step", "random:seed=1", "-n", 3, *matches]
+    args += ["--seed", 5, "--rule", "target=30"]
+    lowest_in_step.sizes.clear()
+    report, _ = call(*args, "--json")
+    rival = cc.bots.make("random", 1)
+    lead, error = cc.duel(cc.Hearts(target=30), lowest, rival, 3, 5, matches=bool(matches)).margin(
+        0
+    )
+    assert (report["lead"], report["lead_error"], report["matches"]) == (lead, error, bool(matches))
+    assert max(lowest_in_step.sizes) == 6
+    assert f"{lead:+.3f}" in call(*args)[0].splitlines()[-1]
+
+
+def test_a_run_goes_on_from_its_file(call, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("CTRL_C_AT", "110")
+    args = ["duel", "jinx", "arena_players:presses_ctrl_c", "random", "--error", 0.2, "--json"]
+    kept = ["--resume", "run", "--records", "parts.gz"]
+    first, _ = call(*args, *kept, "--seed", 3, status=130)
+    assert first["deals"] == 110
+    monkeypatch.setenv("CTRL_C_AT", "-1")
+    whole, _ = call(*args, "--seed", 3, "--records", "whole.gz")
+    assert whole["deals"] > 110 and whole["lead_error"] <= 0.2
+    for _ in range(2):  # the second time nothing is left to play
+        assert call(*args, *kept)[0] | {"seconds": 0} == whole | {"seconds": 0}
+        assert gzip.open("parts.gz").read() == gzip.open("whole.gz").read()  # noqa: SIM115
+
+
+def test_a_long_run_saves_as_it_goes(arena, tmp_path, monkeypatch):
+    monkeypatch.setattr(run_file, "_SECONDS_BETWEEN_SAVES", 0)
+    monkeypatch.setattr(run_file, "_SHARE_FOR_SAVING", math.inf)
+    saved = []
+
+    def spy(view):
+        if view.number:
+            saved.append(len(json.loads((tmp_path / "run").read_text())["returns"]))
+        return lowest(view)
+
+    monkeypatch.setattr("arena_players.spy", spy, raising=False)
+    arena("jinx", "arena_players:spy", "-n", 3, "--resume", tmp_path / "run")
+    assert set(saved) == {1, 2}
+
+
+def test_only_the_same_run_goes_on(arena, tmp_path):
+    path = tmp_path / "run"
+    arena("jinx", "random", "-n", 2, "--seed", 1, "--resume", path)
+    good = path.read_text()
+    for change, cause in [
+        (["heuristic"], "names"),
+        (["--seed", 2], "seed"),
+        (["--matches"], "matches"),
+        (["--seating", "mixed"], "seating"),
+        (["--rule", "passing=no"], "game"),
+        (["--records", path], "a file of their own"),
+    ]:
+        assert cause in arena("jinx", "random", *change, "--resume", path, status=2)[1]
+    assert path.read_text() == good
+    changes = [{"run_format": 2}, {"returns": [[1]]}, {"seed": None}, {"rules": 1}]
+    for text in [good[:50], "[]", "{}", *(json.dumps(json.loads(good) | one) for one in changes)]:
+        path.write_text(text)
+        assert "is no run" in arena("jinx", "random", "--resume", path, status=1)[1]
+        assert path.read_text() == text
 
 
 @pytest.mark.parametrize(
@@ -171,6 +243,10 @@ def test_ctrl_c_ends_workers_that_hang():
         (["arena_players:os"], "must be a function"),
         (["arena_players:Unpicklable"], "must be a function"),
         (["bots/mine.py:play"], "is not module:callable"),
+        (["program="], "the command is empty"),
+        (["program=cat 'a"], "No closing quotation"),
+        (["program=no-such-bot:1"], "no such program"),
+        (["random", "--error", "nan"], "must be above 0"),
         (["random", "-n", 0], "whole number"),
         (["random", "--records", "-"], "name of a file"),
     ],

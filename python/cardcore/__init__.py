@@ -13,7 +13,7 @@ from cardcore._cpu import cpu_path
 from cardcore._games import FourAFour, Hearts, JinxHearts, Quinto, game
 from cardcore._games.base import Game
 from cardcore._games.match import Match
-from cardcore._records import from_record, read_records, write_records
+from cardcore._records import from_record, read_records, view_from_record, write_records
 from cardcore._solver import Solution, solve
 from cardcore._state import State
 from cardcore._view import View
@@ -53,5 +53,6 @@ __all__ = [
     "read_records",
     "simulate",
     "solve",
+    "view_from_record",
     "write_records",
 ]

@@ -1,11 +1,9 @@
 """Compares players on the same deals, with the seats changed round."""
 
-import math
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from contextlib import closing, nullcontext
 from itertools import islice
-from numbers import Real
 from typing import SupportsIndex, TypeVar
 
 import numpy as np
@@ -16,11 +14,14 @@ from cardcore._arena.runner import Contest
 from cardcore._arena.seating import SEATINGS, sides_of
 from cardcore._arena.tasks import IN_FLIGHT, outcomes_of
 from cardcore._arena.turns import Player, PlayerError
+from cardcore._basics.limits import MAX_COUNT
 from cardcore._basics.lists import is_list
+from cardcore._basics.seeds import Seed
 from cardcore._games.base import Game
 from cardcore._records.reading import Path
 from cardcore._records.writing import open_records
 from cardcore.cpython._arguments import read_int, read_seed
+from cardcore.cpython.amounts import read_amount
 from cardcore.errors import quote
 
 __all__ = ["ArenaResult", "PlayerError", "arena", "duel"]
@@ -34,7 +35,7 @@ def arena(
     game: Game,
     players: Iterable[Player],
     deals: SupportsIndex | range | None = None,
-    seed: SupportsIndex | None = None,
+    seed: Seed | None = None,
     executor: Executor | None = None,
     *,
     names: Iterable[str] | None = None,
@@ -68,7 +69,7 @@ def duel(
     one: Player,
     other: Player,
     deals: SupportsIndex | range | None = None,
-    seed: SupportsIndex | None = None,
+    seed: Seed | None = None,
     executor: Executor | None = None,
     *,
     names: Iterable[str] | None = None,
@@ -101,7 +102,9 @@ def _run(
     records: Path | None,
 ) -> ArenaResult:
     numbers = _read_deals(deals, error is not None)
-    ledger = Ledger(contest, numbers, None if error is None else _read_error(error))
+    ledger = Ledger(
+        contest, numbers, None if error is None else read_amount(error, "error", MAX_COUNT)
+    )
     window = read_int(in_flight, "in_flight", 1, MAX_DEALS)
     if executor is not None and not isinstance(executor, Executor):
         raise TypeError(
@@ -153,7 +156,7 @@ def _contest(
     game: Game,
     players: tuple[Player, ...],
     names: tuple[str, ...] | None,
-    seed: SupportsIndex | None,
+    seed: Seed | None,
     seating: str,
     matches: bool,
     records: Path | None,
@@ -191,14 +194,6 @@ def _read_deals(deals: SupportsIndex | range | None, has_error: bool) -> range:
     if has_error and deals.step != 1:
         raise ValueError("a stop at an error needs every seating, so deals must have a step of 1")
     return deals
-
-
-def _read_error(error: object) -> float:
-    if isinstance(error, bool) or not isinstance(error, Real):
-        raise TypeError(f"error must be a number, not {quote(error)}")
-    if not 0 < float(error) < math.inf:
-        raise ValueError(f"error must be above 0 and finite, not {quote(error)}")
-    return float(error)
 
 
 def _name_of(player: Player) -> str:

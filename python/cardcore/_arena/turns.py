@@ -1,7 +1,9 @@
 """Asks players for their moves, and says which one failed and how."""
 
+import os
 import traceback
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, SupportsIndex
 
 from cardcore._arena.result import ArenaResult
@@ -13,6 +15,7 @@ from cardcore.errors import quote
 Player = Callable[[View], SupportsIndex | str]
 
 _LONGEST_CAUSE = 500
+_PACKAGE = f"{Path(__file__).parents[1]}{os.sep}"
 
 
 class PlayerError(RuntimeError):
@@ -40,7 +43,7 @@ def describe_exception(error: BaseException) -> str:
     text = "".join(traceback.format_exception_only(error))
     cause = " ".join(text.split())[:_LONGEST_CAUSE]
     frames = traceback.extract_tb(error.__traceback__)[1:]
-    if frames and not frames[-1].filename.startswith("<frozen"):
+    if frames and not frames[-1].filename.startswith(("<frozen", _PACKAGE)):
         cause += f" ({frames[-1].filename}, line {frames[-1].lineno})"
     return printable(cause)
 

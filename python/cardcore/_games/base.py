@@ -10,6 +10,7 @@ from cardcore._basics.seeds import Seed
 from cardcore._cardset import CardSet
 from cardcore._games.options import Option, Value
 from cardcore._games.view_input import Moves, build_view, reduce_view
+from cardcore._games.view_output import view_fields
 from cardcore._notation.vocabulary import Cards, Vocabulary
 from cardcore._state import State, replayed, shuffled
 from cardcore._view import View, shape_of_tensor
@@ -240,6 +241,9 @@ class Game(Vocabulary):
 
     def _reduce_view(self, view: View, picks_made: int, leader: int) -> tuple[Any, ...]:
         return reduce_view(view, picks_made, leader)
+
+    def _record_of_view(self, view: View, picks_made: int, leader: int) -> dict[str, Any]:
+        return {"format": RECORD_FORMAT, **view_fields(view, picks_made, leader)}
 
     def _explain_refusal(self, rule: int, state: State, move: int) -> str:
         return explain_refusal(rule, state, move)

@@ -36,8 +36,9 @@ def build_view(
     sizes: Sequence[SupportsIndex] | None,
     number: SupportsIndex,
     totals: Sequence[SupportsIndex] | None,
+    picks_made: SupportsIndex | None = None,
 ) -> View:
-    """See `Game.from_view`."""
+    """See `Game.from_view`. `picks_made`, by all seats, is needed only out of turn in the pass."""
     picks = _read_picks(game, passed)
     got = int(game.cards(received))
     dealt_sizes = (
@@ -50,7 +51,7 @@ def build_view(
     hand = int(game._read_dealt(dealt, leads=None if opener is None else opener == viewer))
 
     def fit(first: int, seen: History) -> View | None:
-        facts = (seat, hand, picks, got, None, first, dealt_sizes, number, totals)
+        facts = (seat, hand, picks, got, picks_made, first, dealt_sizes, number, totals)
         return fitting_view(game, *facts, *_as_bytes(seen))
 
     try:

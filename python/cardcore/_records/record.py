@@ -36,7 +36,7 @@ def from_record(record: Mapping[str, Any]) -> State:
 
 
 def _replay(fields: dict[str, Any]) -> State:
-    _check_format(fields.get("format"))
+    check_format(fields.get("format"))
     for key in ("game", "hands"):
         if fields.get(key) is None:
             raise ValueError(f'the record has no "{key}"')
@@ -55,7 +55,7 @@ def _replay(fields: dict[str, Any]) -> State:
     return state
 
 
-def _check_format(given: object) -> None:
+def check_format(given: object) -> None:
     version = RECORD_FORMAT if given is None else _number(given, "format")
     if version > RECORD_FORMAT:
         raise ValueError(

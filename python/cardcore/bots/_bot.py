@@ -16,6 +16,20 @@ def mixed(seed: int, key: int) -> int:
     return int.from_bytes(digest, "little")
 
 
+def legal_moves_of(view: View, name: str) -> list[int]:
+    """Refuse, in the name of a player, all but the view of a seat that is to move."""
+    if not isinstance(view, View):
+        raise TypeError(f"{name} takes a View, such as state.view(state.player), not {quote(view)}")
+    if view.is_over:
+        raise ValueError(f"{name} has no move to make: the deal is over")
+    if view.player != view.seat:
+        raise ValueError(
+            f"{name} has no move to make: this is seat {view.seat}'s view, "
+            f"and seat {view.player} is to move"
+        )
+    return view.legal_moves()
+
+
 def restore_bot(kind: type["Bot"], settings: dict[str, Any]) -> "Bot":
     """Pickles name this function."""
     if not (isinstance(kind, type) and issubclass(kind, Bot)):
@@ -40,18 +54,7 @@ class Bot:
         return moves[mixed(self._seed, view.key()) % len(moves)]
 
     def _moves_of(self, view: View) -> list[int]:
-        if not isinstance(view, View):
-            raise TypeError(
-                f"{self.name} takes a View, such as state.view(state.player), not {quote(view)}"
-            )
-        if view.is_over:
-            raise ValueError(f"{self.name} has no move to make: the deal is over")
-        if view.player != view.seat:
-            raise ValueError(
-                f"{self.name} has no move to make: this is seat {view.seat}'s view, "
-                f"and seat {view.player} is to move"
-            )
-        return view.legal_moves()
+        return legal_moves_of(view, self.name)
 
     def _settings(self) -> dict[str, Any]:
         return {"seed": self._seed}

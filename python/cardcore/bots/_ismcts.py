@@ -4,8 +4,9 @@ from typing import Any, SupportsIndex
 
 from cardcore._cpu import load_kernel
 from cardcore._view import View
-from cardcore.bots._search import Estimate, SearchBot, read_amount
+from cardcore.bots._search import Estimate, SearchBot
 from cardcore.cpython._arguments import read_int
+from cardcore.cpython.amounts import read_amount
 
 _kernel = load_kernel("ismcts")
 

@@ -1,7 +1,6 @@
 """What the search bots share: a budget, and how a search becomes a move."""
 
 import math
-import numbers
 from abc import ABC, abstractmethod
 from typing import Any, NamedTuple, SupportsIndex
 
@@ -9,7 +8,7 @@ from cardcore._basics.limits import MAX_COUNT
 from cardcore._view import View, holder_of_sampler
 from cardcore.bots._bot import Bot
 from cardcore.cpython._arguments import read_int
-from cardcore.errors import quote
+from cardcore.cpython.amounts import read_amount
 
 DEFAULT_SIMULATIONS = 5_000
 MAX_SECONDS = 10**6
@@ -20,15 +19,6 @@ class Estimate(NamedTuple):
 
     simulations: int
     mean: float
-
-
-def read_amount(value: object, name: str, most: int) -> float:
-    """Return a real number above 0."""
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
-        raise TypeError(f"{name} must be a number, not {type(value).__name__}")
-    if value <= 0 or not value <= most:
-        raise ValueError(f"{name} must be above 0 and at most {most:,}, not {quote(value)}")
-    return float(value)
 
 
 class SearchBot(Bot, ABC):

@@ -10,6 +10,7 @@ from enum import IntEnum
 from rich.console import Console
 from rich.table import Table
 
+from cardcore._basics import launch
 from cardcore._basics.printable import printable
 from cardcore._games.base import Game
 from cardcore._games.options import Value
@@ -24,7 +25,7 @@ class Status(IntEnum):
     OK = 0
     WRONG_FILE = 1
     WRONG_CALL = 2
-    INTERRUPTED = 130
+    INTERRUPTED = launch.INTERRUPTED
     PIPE_CLOSED = 141
 
 

@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import shlex
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
@@ -14,20 +15,24 @@ from cardcore._arena.turns import Player, PlayerError, describe_exception
 from cardcore._records.fields import whole
 from cardcore._view import View
 from cardcore.bots._bot import mixed
+from cardcore.bots._program import USUAL_TIMEOUT
 from cardcore.cli import _signals as signals
-from cardcore.cli._output import CallError, complain, print_records
+from cardcore.cli._output import CallError, complain, describe_os_error, print_records
 from cardcore.errors import quote
 
 SYNTAX = (
-    f"{', '.join(bots.NAMES)}; with options, as in ismcts:seconds=0.02; or your own module:callable"
+    f"{', '.join(bots.NAMES)}; with options, as in ismcts:seconds=0.02; your own module:callable; "
+    "or program=COMMAND"
 )
 
 _Question = TypeVar("_Question")
 _Answer = TypeVar("_Answer")
 
 
-def read_player(text: str, seed: int, index: int) -> Player:
+def read_player(text: str, seed: int, index: int, timeout: float = USUAL_TIMEOUT) -> Player:
     """A built-in bot with no seed of its own gets one from the run's seed and its place."""
+    if text.startswith("program="):
+        return _program(text, timeout)
     name, colon, rest = text.partition(":")
     if colon and "=" not in rest:
         _imported(text)
@@ -46,6 +51,15 @@ def read_player(text: str, seed: int, index: int) -> Player:
         raise CallError(
             f"{quote(text)}: {error}" if is_known else f"{error}, or give module:callable"
         ) from None
+
+
+def _program(text: str, timeout: float) -> Player:
+    try:
+        return bots.program(shlex.split(text.removeprefix("program=")), timeout)
+    except ValueError as error:
+        raise CallError(f"{quote(text)}: {error}") from None
+    except OSError as error:
+        raise CallError(describe_os_error(error)) from None
 
 
 def _number(text: str) -> object:

@@ -14,7 +14,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
-from cardcore._basics.launch import STOP_SIGNALS
+from cardcore._basics.launch import INTERRUPTED, STOP_SIGNALS
+from cardcore.cpython._exits import exit_at_second_signal, forget_signals
 
 _has_come = _is_allowed = False
 
@@ -28,12 +29,14 @@ def caught(for_good: bool) -> Iterator[None]:
         for number in STOP_SIGNALS:
             if signal.getsignal(number) not in (signal.SIG_IGN, None):
                 handlers[number] = signal.signal(number, _on_signal)
+                exit_at_second_signal(number, INTERRUPTED)
     try:
         yield
     finally:
         if not for_good:
             for number, handler in handlers.items():
                 signal.signal(number, handler)
+            forget_signals()
             _has_come = False
 
 
@@ -67,8 +70,5 @@ def _letting_in(is_allowed: bool) -> Iterator[None]:
 
 def _on_signal(*_: object) -> None:
     global _has_come
-    for number in STOP_SIGNALS:
-        if signal.getsignal(number) is _on_signal:
-            signal.signal(number, signal.SIG_DFL)
     _has_come = True
     check()

@@ -1,7 +1,6 @@
 """The process pool behind --jobs."""
 
 import multiprocessing
-import os
 import signal
 import threading
 from collections.abc import Callable, Iterator
@@ -10,6 +9,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from cardcore.cli import _signals as signals
+from cardcore.cpython._exits import exit_with_process
 
 _SECONDS_TO_FINISH = 1.0
 
@@ -46,7 +46,7 @@ def _start_worker() -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     parent = multiprocessing.parent_process()
     assert parent is not None
-    threading.Thread(target=lambda: (parent.join(), os._exit(1)), daemon=True).start()
+    threading.Thread(target=exit_with_process, args=(parent.sentinel,), daemon=True).start()
 
 
 @contextmanager

@@ -15,6 +15,8 @@ from cardcore._arena.turns import PlayerError
 from cardcore._basics.limits import MAX_COUNT, MAX_THREADS
 from cardcore._games.base import Game
 from cardcore._records.writing import open_records
+from cardcore.bots._program import USUAL_TIMEOUT
+from cardcore.bots._search import MAX_SECONDS
 from cardcore.cli import _options as options
 from cardcore.cli import _output as output
 from cardcore.cli import _signals as signals
@@ -69,6 +71,13 @@ def add_arguments(parser: argparse.ArgumentParser, seating: str) -> None:
         type=anchored,
         help="keep the run in this file, and go on from there if it exists",
     )
+    add(
+        "--timeout",
+        metavar="SECONDS",
+        type=options.positive_number(MAX_SECONDS),
+        default=USUAL_TIMEOUT,
+        help=f"for each move of a program (default: {USUAL_TIMEOUT:g})",
+    )
     options.add_seed(parser)
     parser.set_defaults(seed=None)  # a saved run has its own
     options.add_json(parser)
@@ -81,7 +90,9 @@ def run(args: argparse.Namespace, game: Game, names: tuple[str, ...]) -> Status:
     stop: BaseException | None = None
     with ExitStack() as to_the_end:
         with output.diverted() as stdout:
-            players = tuple(read_player(name, seed, place) for place, name in enumerate(names))
+            players = tuple(
+                read_player(name, seed, place, args.timeout) for place, name in enumerate(names)
+            )
             has_records = args.records is not None
             contest = Contest(game, players, names, seed, args.seating, args.matches, has_records)
             ledger = saved.ledger_for(contest, args.deals, args.error)

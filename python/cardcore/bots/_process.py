@@ -1,0 +1,163 @@
+"""A child process that answers each line with one line, and is trusted in nothing."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+import weakref
+from collections.abc import Sequence
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import IO
+
+from cardcore.errors import quote
+
+_LONGEST_ANSWER = 1000
+_SECONDS_TO_EXIT = 0.5
+# Its input ends when we do, even by SIGKILL. A program that hangs would never notice that.
+_WATCHER = """
+import os, sys
+os.read(0, 1)
+try: os.killpg(int(sys.argv[1]), 9)
+except OSError: pass
+"""
+
+_started: "weakref.WeakSet[Process]" = weakref.WeakSet()
+
+
+class Process:
+    """It and its own children end when it is closed or dropped, or when this process ends."""
+
+    def __init__(self, argv: Sequence[str], folder: str | None) -> None:
+        self._questions: SimpleQueue[bytes] = SimpleQueue()
+        self._answers: SimpleQueue[bytes] = SimpleQueue()
+        self._children: list[subprocess.Popen[bytes]] = []  # the program, then its watcher
+        self._ending = weakref.finalize(self, _end, self._children, self._questions)
+        _started.add(self)
+        try:
+            self._program = program = self._start(argv, folder, subprocess.PIPE)
+            if sys.platform != "win32":
+                watcher = [sys.executable, "-I", "-S", "-c", _WATCHER, str(program.pid)]
+                self._start(watcher, None, subprocess.DEVNULL)
+            # With threads for both pipes, no read or write can outlast a time limit.
+            threading.Thread(
+                target=_write, args=(program.stdin, self._questions), daemon=True
+            ).start()
+            threading.Thread(
+                target=_read, args=(program.stdout, self._answers), daemon=True
+            ).start()
+        except BaseException:
+            self.kill()
+            raise
+
+    def _start(
+        self, argv: Sequence[str], folder: str | None, output: int
+    ) -> subprocess.Popen[bytes]:
+        # In a session of its own, Ctrl-C misses it and one signal reaches all its children.
+        child = subprocess.Popen(
+            argv, 0, stdin=subprocess.PIPE, stdout=output, cwd=folder, start_new_session=True
+        )
+        self._children.append(child)
+        return child
+
+    @property
+    def is_open(self) -> bool:
+        return self._ending.alive
+
+    def ask(self, line: bytes, seconds: float | None) -> str:
+        """Return its answer. After an exception it is out of step, and must be killed."""
+        is_unasked = not self._answers.empty()
+        self._questions.put(line)
+        try:
+            data = self._answers.get(timeout=seconds)
+        except Empty:
+            raise TimeoutError(
+                f"the program gave no line in {seconds:g} s (it must flush its output)"
+            ) from None
+        if not data:
+            raise ChildProcessError(f"the program {self._fate()} before it answered")
+        text = data.decode(errors="replace")
+        answer, _, more = text.partition("\n")
+        if len(answer) > _LONGEST_ANSWER or b"\n" not in data:
+            raise ChildProcessError(f"the program wrote too long a line: {quote(answer)}")
+        if is_unasked or more:
+            raise ChildProcessError(f"the program wrote more than it was asked for: {quote(text)}")
+        return answer
+
+    def _fate(self) -> str:
+        try:
+            status = self._program.wait(_SECONDS_TO_EXIT)
+        except subprocess.TimeoutExpired:
+            return "closed its output"
+        return f"died of signal {-status}" if status < 0 else f"exited with status {status}"
+
+    def close(self) -> None:
+        """End its input, and give it a moment to exit by itself."""
+        self._ending()
+
+    def kill(self) -> None:
+        if self._ending.detach():
+            _end(self._children, self._questions, seconds=0)
+
+    def _disown(self) -> None:
+        """A fork must neither use its parent's program nor keep the pipes open."""
+        self._ending.detach()
+        for child in self._children:
+            child.returncode = 0  # there is nothing to wait for
+            for pipe in filter(None, (child.stdin, child.stdout)):
+                pipe.close()
+
+
+def _disown_all() -> None:
+    for process in _started:
+        process._disown()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_disown_all)
+
+
+def _end(
+    children: list[subprocess.Popen[bytes]],
+    questions: SimpleQueue[bytes],
+    seconds: float = _SECONDS_TO_EXIT,
+) -> None:
+    questions.put(b"")
+    try:
+        with suppress(subprocess.TimeoutExpired):
+            if children and seconds:
+                children[0].wait(seconds)
+    finally:
+        for child in children:
+            with suppress(OSError):
+                if sys.platform != "win32":
+                    os.killpg(child.pid, signal.SIGKILL)
+                else:
+                    child.kill()
+        for child in children:
+            child.wait()
+        for watcher in children[1:]:
+            assert watcher.stdin is not None
+            watcher.stdin.close()
+
+
+def _write(pipe: IO[bytes], questions: SimpleQueue[bytes]) -> None:
+    with suppress(OSError), pipe:
+        while line := questions.get():
+            while line:
+                line = line[pipe.write(line) :]
+
+
+def _read(pipe: IO[bytes], answers: SimpleQueue[bytes]) -> None:
+    """Pass on what has come whenever it has a line, and then b"". A flood ends the reading."""
+    data = b""
+    with suppress(OSError), pipe:
+        while answers.qsize() < 2 and (more := pipe.read(4 * _LONGEST_ANSWER)):
+            data += more
+            if b"\n" in more or len(data) > _LONGEST_ANSWER:
+                answers.put(data)
+                data = b""
+    if data:
+        answers.put(data + b"\n")
+    answers.put(b"")

@@ -1,0 +1,112 @@
+"""The first signal stops a command cleanly, and the second always gets out."""
+
+import json
+import os
+import select
+import signal
+import sys
+import time
+
+import pytest
+
+import cardcore as cc
+from cardcore.cli import main
+from processes import PATIENCE, is_running, started, wait_until
+from support import run_python
+
+SIGNALS = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]
+
+
+def stuck_process(process):
+    word, pid = process.stderr.readline().split()
+    assert word == "stuck"
+    return int(pid)
+
+
+def assert_two_signals_end(process):
+    process.send_signal(signal.SIGINT)
+    time.sleep(0.1)  # two at the same instant may arrive as one
+    process.send_signal(signal.SIGTERM)
+    assert process.wait(PATIENCE) == 130
+
+
+@pytest.mark.parametrize("number", SIGNALS)
+def test_any_signal_gives_simulates_summary(number, monkeypatch, capsys):
+    monkeypatch.setattr("cardcore.cli._simulate.simulate_from", lambda *_: os.kill(pid, number))
+    pid, before = os.getpid(), signal.getsignal(number)
+    assert main(["simulate", "hearts", "--json"]) == 130
+    assert json.loads(capsys.readouterr().out)["interrupted"]
+    assert signal.getsignal(number) == before
+
+
+@pytest.mark.parametrize(("player", "jobs"), [("swallows_one_signal", 1), ("hangs_late", 2)])
+@pytest.mark.parametrize("number", SIGNALS[:2])
+def test_the_first_signal_keeps_the_finished_deals(player, jobs, number, tmp_path):
+    args = ["duel", "hearts", f"arena_players:{player}", "random", "-j", jobs, "--json"]
+    with started(*args, "--records", tmp_path / "deals") as process:
+        for _ in range(jobs):
+            stuck_process(process)
+        os.killpg(process.pid, number)
+        out, err = process.communicate(timeout=PATIENCE)
+    deals = json.loads(out)["deals"]
+    assert process.returncode == 130 and "Traceback" not in err
+    assert deals == 2 or jobs > 1  # a worker's last result may still have been on its way
+    assert not deals or len(list(cc.read_records(tmp_path / "deals"))) == 2 * deals
+
+
+@pytest.mark.parametrize("player", ["swallows_every_signal", "keeps_the_gil"])
+def test_the_second_signal_gets_past_any_player(player):
+    with started("arena", "hearts", f"arena_players:{player}") as process:
+        stuck_process(process)
+        assert_two_signals_end(process)
+
+
+def test_the_second_signal_gets_past_a_stalled_pipe():
+    reader, writer = os.pipe()
+    args = ["arena", "hearts", "random", "-n", "1e9", "--records", "/dev/stdout"]
+    with started(*args, stdout=writer) as process:
+        wait_until(lambda: not select.select([], [writer], [], 0)[1])
+        assert_two_signals_end(process)
+    os.close(reader)
+    os.close(writer)
+
+
+def test_the_second_signal_gets_past_a_pipe_with_no_reader(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with started("play", "hearts", "--save", tmp_path / "pipe") as process:
+        assert process.stdout.read(1)
+        assert_two_signals_end(process)
+
+
+def test_workers_end_with_a_killed_run():
+    with started("arena", "hearts", "arena_players:keeps_the_gil", "-j", 2) as process:
+        worker = stuck_process(process)
+        process.kill()
+        process.communicate(timeout=PATIENCE)
+    wait_until(lambda: not is_running(worker))
+
+
+@pytest.mark.parametrize("as_module", [True, False])
+def test_ctrl_c_during_the_import_is_quiet(as_module, tmp_path):
+    (tmp_path / "numpy.py").write_text("import signal; signal.raise_signal(signal.SIGINT)")
+    (tmp_path / "bin").mkdir()
+    (script := tmp_path / "bin" / "cardcore").write_text("from cardcore.cli import main")
+    command = [sys.executable, *(["-m", "cardcore"] if as_module else [script])]
+    env = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])}
+    with started("info", command=command, env=env) as process:
+        assert process.communicate(timeout=PATIENCE) == ("", "")
+    assert process.returncode == 130
+
+
+def test_the_library_leaves_signals_alone():
+    code = "import signal, cardcore; print(signal.getsignal(2) is signal.default_int_handler)"
+    assert run_python(code) == "True\n"
+
+
+def test_an_ignored_signal_stays_ignored(monkeypatch):
+    monkeypatch.setattr("cardcore.cli._info.run", lambda _: signal.raise_signal(signal.SIGHUP) or 0)
+    before = signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    try:
+        assert main(["info"]) == 0
+    finally:
+        signal.signal(signal.SIGHUP, before)
