@@ -33,7 +33,7 @@ def face_of(game: Game, card: int) -> Face:
         return Face(name)
     if name == "6*":
         return Face("6", "star", is_jinx=True)
-    return Face(name[:-1].replace("T", "10"), name[-1], name == game.options.get("jinx"))
+    return Face(name[:-1].replace("T", "10"), name[-1], game._is_special(card))
 
 
 def faces_of_combination(name: str) -> list[Face]:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import NamedTuple
 
-from cardcore._notation.order import grouped
 from cardcore._pictures.faces import BACK, Face, face_of, faces_of_combination
 from cardcore._state import State
 from cardcore._view import View
@@ -90,7 +90,8 @@ def scene_of_view(view: View) -> Scene:
 
 
 def _cards(view: View, cards: Iterable[int]) -> list[Card]:
-    return [Card(face_of(view.game, card)) for suit in grouped(view.game, cards) for card in suit]
+    game = view.game
+    return [Card(face_of(game, card)) for card in sorted(cards, key=game._place_in_hand)]
 
 
 def _open_hand(
@@ -100,22 +101,24 @@ def _open_hand(
     raised = set(picked)
     is_playing = seat == view.seat == view.player and view.phase not in (Phase.PASS, Phase.DOUBLE)
     playable = _playable(view) if is_playing else None
+    place = game._place_in_hand
+    suits = groupby(sorted([*held, *raised], key=place), lambda card: place(card)[0])
     return [
         Card(
             face_of(game, card),
             mark=marks.get(card, ""),
             is_dim=playable is not None and card not in playable,
             is_raised=card in raised,
-            starts_suit=card == group[0] and game.name != "4a4",
+            starts_suit=index == 0 and game._has_tricks,
         )
-        for group in grouped(game, [*held, *raised])
-        for card in group
+        for _, suit in suits
+        for index, card in enumerate(suit)
     ]
 
 
 def _playable(view: View) -> set[int]:
     game = view.game
-    if game.name != "4a4":
+    if game._has_tricks:
         return set(view.legal_moves())
     moves = view.legal_moves() if view.phase == Phase.PLAY else [view.to_beat]
     names = [game.move_name(move) for move in moves if move]
@@ -130,7 +133,7 @@ def _scene(view: View, hands: list[list[Card]], bottom: int, description: str) -
     scene = Scene(
         f"{game.title}, deal {view.number}", turn, description, seats[bottom:] + seats[:bottom]
     )
-    if game.name == "4a4":
+    if not game._has_tricks:
         _add_combination(scene, view, seats)
     elif view.phase == Phase.PASS:
         scene.pass_offset = view.pass_offset
@@ -143,14 +146,13 @@ def _scene(view: View, hands: list[list[Card]], bottom: int, description: str) -
 
 def _seat(view: View, seat: int, hand: list[Card]) -> Seat:
     game, score = view.game, view.scores()[seat]
-    if game.name == "4a4" or view.phase in (Phase.PASS, Phase.DOUBLE):
+    has_teams = game._sides < game.players
+    if not game._has_tricks or view.phase in (Phase.PASS, Phase.DOUBLE):
         standing = [counted(len(hand), "card")]
     else:
         standing = [counted(view.tricks_won[seat], "trick")]
         if score and not view.is_over:
-            standing.append(
-                f"team has {score}" if game.name == "quinto" else counted(score, "point")
-            )
+            standing.append(f"team has {score}" if has_teams else counted(score, "point"))
     if any(view.totals):
         standing.append(f"total {view.totals[seat] + score * view.is_over:,}")
     return Seat(
@@ -160,7 +162,7 @@ def _seat(view: View, seat: int, hand: list[Card]) -> Seat:
         hand=hand,
         is_to_move=seat == view.player,
         is_dealer=seat == view.dealer,
-        team=seat % 2 if game.name == "quinto" else None,
+        team=seat % game._sides if has_teams else None,
         score=counted(score, "point").replace("-", "−") if view.is_over else "",
     )
 
