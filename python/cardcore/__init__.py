@@ -13,6 +13,7 @@ from cardcore._cpu import cpu_path
 from cardcore._games import FourAFour, Hearts, JinxHearts, Quinto, game
 from cardcore._games.base import Game
 from cardcore._games.match import Match
+from cardcore._model_search import SearchResult, search
 from cardcore._records import from_record, read_records, view_from_record, write_records
 from cardcore._solver import Solution, solve
 from cardcore._state import State
@@ -40,6 +41,7 @@ __all__ = [
     "Quinto",
     "RecordError",
     "SearchLimit",
+    "SearchResult",
     "Solution",
     "State",
     "View",
@@ -51,6 +53,7 @@ __all__ = [
     "game",
     "get_include",
     "read_records",
+    "search",
     "simulate",
     "solve",
     "view_from_record",

@@ -8,12 +8,22 @@ from cardcore._basics.seeds import Seed
 from cardcore._view import View
 from cardcore.bots._heuristic import HeuristicBot
 from cardcore.bots._ismcts import IsmctsBot
+from cardcore.bots._model import from_model
 from cardcore.bots._pimc import PimcBot
 from cardcore.bots._program import program
 from cardcore.bots._random import RandomBot
 from cardcore.errors import OptionError, quote
 
-__all__ = ["NAMES", "HeuristicBot", "IsmctsBot", "PimcBot", "RandomBot", "make", "program"]
+__all__ = [
+    "NAMES",
+    "HeuristicBot",
+    "IsmctsBot",
+    "PimcBot",
+    "RandomBot",
+    "from_model",
+    "make",
+    "program",
+]
 
 _BOTS: dict[str, Callable[..., Callable[[View], int]]] = {
     "random": RandomBot,

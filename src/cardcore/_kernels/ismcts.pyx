@@ -15,7 +15,7 @@ from cardcore.games.position cimport KIND_HEARTS, KIND_JINX, KIND_QUINTO, AnyPos
 from cardcore.parts.turn cimport NOBODY, PHASE_FORK, PHASE_HOOK, PHASE_PASS, pack
 from cardcore.search.budget cimport count_simulation, has_spent
 from cardcore.search.root cimport Root, findings, first_moves, open_root
-from cardcore.search.tree cimport (
+from cardcore.search.old_tree cimport (
     NO_NODE,
     Edge,
     Tree,

@@ -1,88 +1,340 @@
 # cython: language_level=3, cdivision=True
-"""The tree of an information-set search, in two arrays of a fixed size.
+"""A tree of information sets, and the simulations that walk it.
 
-A node has an edge for every move of the game, so an edge is found without a search. One sequence
-of moves can leave different seats to move in different worlds, so an edge leads to a chain of
-nodes, one for each *situation*.
+A node is one seat's choice as that seat sees it: the open moves since the root, and its own cards.
+So nothing that a seat learns with one hand steers it with another. The others' picks and refusals
+have no nodes, and are no part of the way to one.
+
+A walk stops wherever it needs something from its caller, so that many can share a call of a model:
+
+    begin_walk
+    while descend, and not take_priors: (the caller finds the priors in the walk's world)
+    back_up                             (the caller values the walk's world)
+
+The floats meet only the four operations and square roots, so they are the same on every CPU.
 """
 
-from libc.math cimport sqrtf
-from libc.stdint cimport int32_t, int64_t
-from libc.stdlib cimport free, malloc
+from libc.math cimport INFINITY, sqrt
+from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memset
 
-from cardcore.base.bits cimport highest_bit
+from cardcore.base.bits cimport Mask, highest_bit
+from cardcore.base.deck cimport CLUBS, MAX_SEATS, SMALL_JOKER, SUIT_SIZE
+from cardcore.base.moveset cimport MAX_LENGTH, MoveSet, count_moves, pop_move
+from cardcore.base.rng cimport FOR_SEARCH, Rng, hash_in, seed_rng
+from cardcore.belief.source cimport WorldSource
+from cardcore.games.history cimport World
+from cardcore.games.position cimport has_tricks
+from cardcore.games.table cimport Rules
+from cardcore.parts.turn cimport PHASE_FORK, PHASE_HOOK, PHASE_OVER, PHASE_PASS, Turn, pack
+from cardcore.search.interfaces cimport Evaluator
+from cardcore.search.priors cimport Priors, draw_index
+
+cdef extern from *:
+    # The share of each prior that is spread evenly, so that no move is beyond the search's reach.
+    const double DOUBT "0.1"
+    # The default weight of exploring, as a share of the range of the values seen.
+    const double EXPLORATION_BY_RANGE "0.5"
 
 cdef enum:
-    # The root is node 0, and is no node's child.
+    # A simulation adds at most two nodes. If they take more than this, the tree fills up early.
+    BYTES_PER_SIMULATION = 384
+    # Enough for the root and a few more, however many moves they have.
+    LEAST_BYTES = 12288
+    BYTES_PER_BUCKET = 256
+    WORD = 8
     NO_NODE = 0
 
 cdef struct Edge:
-    int64_t total  # of the mover's values
+    double total  # of the mover's values
     int64_t visits
-    int64_t offers  # how often the move was legal when the node was reached
-    int32_t child
+    float prior
+    uint16_t walks  # that have taken it, and are not yet backed up
+    uint8_t move
 
+# Its edges follow it in memory.
 cdef struct Node:
-    int32_t situation
-    int32_t sibling
+    uint64_t key
+    uint64_t dealt  # with what cards the mover began, in the world that gave the priors
+    uint32_t next_in_bucket
+    int count
 
 cdef struct Tree:
-    Node* nodes
-    Edge* edges
-    int num_moves
-    int size
-    int capacity
+    const Rules* rules
+    const WorldSource* source
+    uint64_t seed
+    double exploration  # in points; 0 to follow the range of the values
+    int seat
+    Node* root
+    int64_t nodes
+    # Of the root seat's values.
+    int64_t simulations
+    double total, squares, least, most
+    # The memory: a hash table's buckets, and then the nodes. A place in it is counted in words.
+    uint32_t* buckets
+    uint32_t bucket_mask
+    size_t used, room
+
+# One simulation.
+cdef struct Walk:
+    Tree* tree
+    World world
+    MoveSet legal
+    Rng rng
+    uint64_t trail  # a hash of the open moves since the root
+    uint64_t key  # of the choice at which it has stopped
+    bint has_grown  # by a node of another seat
+    int length
+    uint8_t movers[MAX_LENGTH]
+    Edge* edges[MAX_LENGTH]
 
 
-cdef inline bint open_tree(
-    Tree* tree, int num_moves, int64_t most_nodes, int64_t most_bytes
+cdef inline size_t bytes_for(int64_t simulations) noexcept nogil:
+    return LEAST_BYTES + <size_t>simulations * BYTES_PER_SIMULATION
+
+
+cdef inline void open_tree(
+    Tree* tree, const Rules* rules, const WorldSource* source, int seat, uint64_t seed,
+    void* memory, size_t size,
 ) noexcept nogil:
-    """Make a tree with a root, and say whether there was memory for it."""
-    cdef int64_t node_bytes = sizeof(Node) + num_moves * sizeof(Edge)
-    tree.num_moves = num_moves
-    tree.size = 0
-    tree.capacity = max(1, min(most_nodes, most_bytes // node_bytes))
-    tree.nodes = <Node*>malloc(tree.capacity * sizeof(Node))
-    tree.edges = <Edge*>malloc(<size_t>tree.capacity * num_moves * sizeof(Edge))
-    if tree.nodes == NULL or tree.edges == NULL:
-        return False
-    add_node(tree, 0, NO_NODE)
-    return True
+    """Use `size` bytes of the caller's, at least LEAST_BYTES. `plant_root` comes next."""
+    cdef size_t buckets = <size_t>1 << highest_bit(size // BYTES_PER_BUCKET)
+    memset(tree, 0, sizeof(Tree))
+    tree.rules, tree.source, tree.seat, tree.seed = rules, source, seat, seed
+    tree.least, tree.most = INFINITY, -INFINITY
+    tree.buckets = <uint32_t*>memset(memory, NO_NODE, buckets * sizeof(uint32_t))
+    tree.bucket_mask = buckets - 1
+    tree.used = buckets * sizeof(uint32_t) // WORD
+    tree.room = min(size // WORD, <size_t><uint32_t>-1)
 
 
-cdef inline void close_tree(Tree* tree) noexcept nogil:
-    free(tree.nodes)
-    free(tree.edges)
+cdef inline Edge* edges_of(const Node* node) noexcept nogil:
+    return <Edge*>(node + 1)
 
 
-cdef inline Edge* edges_of(const Tree* tree, int node) noexcept nogil:
-    return tree.edges + <size_t>node * tree.num_moves
+cdef inline Node* node_at(const Tree* tree, size_t place) noexcept nogil:
+    return <Node*>(<char*>tree.buckets + WORD * place)
 
 
-cdef inline int add_node(Tree* tree, int situation, int sibling) noexcept nogil:
-    tree.nodes[tree.size] = Node(situation, sibling)
-    memset(edges_of(tree, tree.size), 0, tree.num_moves * sizeof(Edge))
-    tree.size += 1
-    return tree.size - 1
+cdef inline Node* find_node(const Tree* tree, uint64_t key) noexcept nogil:
+    cdef uint32_t place = tree.buckets[key & tree.bucket_mask]
+    while place != NO_NODE:
+        if node_at(tree, place).key == key:
+            return node_at(tree, place)
+        place = node_at(tree, place).next_in_bucket
+    return NULL
 
 
-cdef inline int node_after(Tree* tree, Edge* edge, int situation, bint may_grow) noexcept nogil:
-    """Find the edge's node for a situation, or add it if there is room. Else NO_NODE."""
-    cdef int node = edge.child
-    while node != NO_NODE and tree.nodes[node].situation != situation:
-        node = tree.nodes[node].sibling
-    if node == NO_NODE and may_grow and tree.size < tree.capacity:
-        node = edge.child = add_node(tree, situation, edge.child)
+cdef inline Node* add_node(
+    Tree* tree, uint64_t key, uint64_t dealt, const Priors* priors
+) noexcept nogil:
+    """NULL if the tree is full."""
+    cdef size_t words = (sizeof(Node) + priors.count * sizeof(Edge)) // WORD
+    cdef uint32_t* bucket = &tree.buckets[key & tree.bucket_mask]
+    cdef Node* node = node_at(tree, tree.used)
+    cdef int index
+    if tree.used + words > tree.room:
+        return NULL
+    node[0] = Node(key, dealt, bucket[0], priors.count)
+    for index in range(priors.count):
+        edges_of(node)[index] = Edge(0, 0, priors.chances[index], 0, priors.moves[index])
+    bucket[0] = tree.used
+    tree.used += words
+    tree.nodes += 1
     return node
 
 
-cdef inline float upper_bound(const Edge* edge, float spread) noexcept nogil:
-    """UCB1 for an edge that was visited.
+cdef inline void plant_root(Tree* tree, const Priors* priors) noexcept nogil:
+    tree.root = add_node(tree, 0, 0, priors)
 
-    No product is added to anything, and there is no call for a logarithm, so that neither fused
-    multiply-adds nor the C library can change the result.
+
+cdef inline double mean_of(const Edge* edge) noexcept nogil:
+    return edge.total / edge.visits
+
+
+cdef inline double deviation_of(const Tree* tree) noexcept nogil:
+    """The standard deviation of the root seat's values."""
+    cdef double mean = tree.total / tree.simulations
+    return sqrt(max(0.0, tree.squares / tree.simulations - mean * mean))
+
+
+cdef inline Edge* best_edge(const Tree* tree, const Node* node) noexcept nogil:
+    """Choose by PUCT. A move that has no visits is taken to be worth the node's mean."""
+    cdef Edge* edges = edges_of(node)
+    cdef Edge* chosen = edges
+    cdef double even_share = DOUBT / node.count
+    cdef double weight = tree.exploration
+    cdef double best = -INFINITY
+    cdef double total = 0
+    cdef int64_t visits = 0
+    cdef double bound
+    cdef int index
+    for index in range(node.count):
+        total += edges[index].total
+        visits += edges[index].visits
+    if weight == 0:
+        # While all values are alike, any weight will do.
+        weight = EXPLORATION_BY_RANGE * (tree.most - tree.least) if tree.most > tree.least else 1
+    weight *= sqrt(visits + 1)
+    for index in range(node.count):
+        bound = mean_of(&edges[index]) if edges[index].visits else total / max(visits, 1)
+        bound += (
+            weight * ((1 - DOUBT) * edges[index].prior + even_share)
+            / (1 + edges[index].visits + edges[index].walks)
+        )
+        if bound > best:
+            best, chosen = bound, &edges[index]
+    return chosen
+
+
+cdef inline uint64_t telling_part(const World* world, Mask cards) noexcept nogil:
+    """Where moves name no suits, hands with the same ranks are the same."""
+    # Each rank's count, in binary.
+    cdef Mask ones = 0
+    cdef Mask twos = 0
+    cdef Mask fours = 0
+    cdef Mask suit
+    cdef int index
+    if has_tricks(&world.position):
+        return cards
+    for index in range(4):
+        suit = cards >> index * SUIT_SIZE & CLUBS
+        fours |= twos & ones & suit
+        twos ^= ones & suit
+        ones ^= suit
+    return ones | twos << SUIT_SIZE | fours << 2 * SUIT_SIZE | cards >> SMALL_JOKER << SMALL_JOKER
+
+
+cdef inline uint64_t dealt_to_mover(const World* world) noexcept nogil:
+    return telling_part(world, world.deal.hands[world.position.turn.player])
+
+
+cdef inline bint is_unseen(int phase) noexcept nogil:
+    """Whether the other seats may never learn of a choice in this phase."""
+    return phase in (PHASE_PASS, PHASE_FORK, PHASE_HOOK)
+
+
+cdef inline bint has_no_node(const Walk* walk) noexcept nogil:
+    cdef const Turn* turn = &walk.world.position.turn
+    return turn.player != walk.tree.seat and is_unseen(turn.phase)
+
+
+cdef inline bint has_ended(const Walk* walk) noexcept nogil:
+    return walk.world.position.turn.phase == PHASE_OVER
+
+
+cdef inline void make_move(Walk* walk, int move) noexcept nogil:
+    cdef Turn turn = walk.world.position.turn
+    cdef int held = walk.world.facts.hand_sizes[turn.player]
+    walk.tree.rules.advance(&walk.world, move, &walk.legal)
+    # A seat that is asked shows itself only by laying cards down.
+    if not is_unseen(turn.phase) or (
+        turn.phase != PHASE_PASS and walk.world.facts.hand_sizes[turn.player] != held
+    ):
+        walk.trail = hash_in(walk.trail, pack(turn.player, move))
+
+
+cdef inline void follow(Walk* walk, Edge* edge) noexcept nogil:
+    walk.edges[walk.length] = edge
+    walk.movers[walk.length] = walk.world.position.turn.player
+    walk.length += 1
+    edge.walks += 1
+    make_move(walk, edge.move)
+
+
+cdef inline void begin_walk(Walk* walk, Tree* tree, Edge* first) noexcept nogil:
+    """Draw a world, and take an edge of the root.
+
+    The nth walk of every edge has the same world and random numbers, so luck cancels between them.
     """
-    cdef float visits = edge.visits
-    cdef float doubt = sqrtf(spread * spread * (1 + highest_bit(edge.offers)) / visits)
-    return <float>edge.total / visits + doubt
+    seed_rng(&walk.rng, tree.seed, FOR_SEARCH, first.visits + first.walks)
+    tree.source.draw_world(tree.source, &walk.rng, &walk.world)
+    walk.tree = tree
+    walk.trail = 0
+    walk.has_grown = False
+    walk.length = 0
+    follow(walk, first)
+
+
+cdef inline bint descend(Walk* walk) noexcept nogil:
+    """Go on until the mover's priors are needed, and say so; or else to the end of the deal."""
+    cdef const Turn* turn = &walk.world.position.turn
+    cdef const Node* node
+    cdef Mask hand
+    while not has_ended(walk):
+        if count_moves(&walk.legal) == 1:
+            make_move(walk, pop_move(&walk.legal))
+            continue
+        if has_no_node(walk):
+            return True
+        hand = walk.tree.rules.pile(&walk.world.position, turn.player)
+        walk.key = hash_in(
+            hash_in(walk.trail, pack(turn.player, turn.phase)), telling_part(&walk.world, hand)
+        )
+        node = find_node(walk.tree, walk.key)
+        # A seat that has passed other cards may play the same hand otherwise.
+        if node == NULL or node.dealt != dealt_to_mover(&walk.world):
+            return True
+        follow(walk, best_edge(walk.tree, node))
+    return False
+
+
+cdef inline bint take_priors(Walk* walk, const Priors* priors) noexcept nogil:
+    """Answer `descend`, and say whether this is the leaf: a new choice of the root's seat.
+
+    Another seat that meets a new choice draws its move. Its first such choice gets a node.
+    """
+    cdef bint is_own = walk.world.position.turn.player == walk.tree.seat
+    cdef Node* node = NULL
+    cdef int index
+    if not has_no_node(walk):
+        node = find_node(walk.tree, walk.key)
+        if node != NULL:
+            node.dealt = dealt_to_mover(&walk.world)
+            for index in range(node.count):
+                edges_of(node)[index].prior = priors.chances[index]
+            follow(walk, best_edge(walk.tree, node))
+            return False
+        if is_own or not walk.has_grown:
+            node = add_node(walk.tree, walk.key, dealt_to_mover(&walk.world), priors)
+            walk.has_grown = True
+    if is_own:
+        return True
+    index = draw_index(priors, &walk.rng)
+    if node == NULL:
+        make_move(walk, priors.moves[index])
+    else:
+        follow(walk, &edges_of(node)[index])
+    return False
+
+
+cdef inline void back_up(Walk* walk, const float* values) noexcept nogil:
+    """End a walk, with a value for each seat."""
+    cdef Tree* tree = walk.tree
+    cdef double own = values[tree.seat]
+    cdef int step
+    for step in range(walk.length):
+        walk.edges[step].total += values[walk.movers[step]]
+        walk.edges[step].visits += 1
+        walk.edges[step].walks -= 1
+    tree.simulations += 1
+    tree.total += own
+    tree.squares += own * own
+    tree.least, tree.most = min(tree.least, own), max(tree.most, own)
+
+
+cdef inline void back_up_returns(Walk* walk) noexcept nogil:
+    """End a walk whose world is played out."""
+    cdef double returns[MAX_SEATS]
+    cdef float values[MAX_SEATS]
+    cdef int seat
+    walk.tree.rules.returns(&walk.world.position, returns)
+    for seat in range(walk.world.position.turn.players):
+        values[seat] = returns[seat]
+    back_up(walk, values)
+
+
+cdef inline void back_up_leaf(Walk* walk, const Evaluator* evaluator) noexcept nogil:
+    cdef float values[MAX_SEATS]
+    evaluator.value(&walk.world, evaluator, &walk.rng, values)
+    back_up(walk, values)

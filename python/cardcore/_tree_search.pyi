@@ -1,0 +1,22 @@
+from collections.abc import Iterable
+from typing import SupportsIndex
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardcore._basics.seeds import Seed
+from cardcore._view import View
+
+MOST_SIMULATIONS: int
+
+def most_roots(simulations: SupportsIndex) -> int: ...
+def search(
+    roots: Iterable[View],
+    model: object,
+    simulations: SupportsIndex,
+    seed: Seed | None,
+    beliefs: object,
+    threads: SupportsIndex,
+    policy: object,
+    temperature: float,
+) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.float64], NDArray[np.float64]]: ...
