@@ -27,6 +27,7 @@ from cardcore.cpython._arguments cimport (
 from cardcore.cpython._engine cimport Engine, checked_engine, read_seat
 from cardcore.cpython._public_state cimport PublicState
 from cardcore.cpython._threads cimport run_in_chunks
+from cardcore.cpython._weights cimport fitted_weights, weigh_worlds
 from cardcore.cpython.sealed cimport seal
 from cardcore.games.history cimport History
 from cardcore.games.position cimport NUM_KINDS, AnyPosition
@@ -133,29 +134,33 @@ cdef class View(PublicState):
 
     def count_worlds(self):
         """Return the exact number of worlds that fit."""
-        holder = holder_of_sampler(self)
-        cdef const Sampler* sampler = sampler_of(holder)
+        cdef Worlds worlds = worlds_of(self, None)
+        cdef const Sampler* sampler = worlds.sampler
         return <object><uint64_t>(sampler.count >> 64) << 64 | <uint64_t>sampler.count
 
-    def sample(self, seed=None):
-        """Return a `State` drawn uniformly from the worlds that fit, with a legal history."""
-        holder = holder_of_sampler(self)
-        cdef const Sampler* sampler = sampler_of(holder)
+    def sample(self, seed=None, *, weights=None):
+        """Return a `State` drawn from the worlds that fit, with a legal history.
+
+        All are equally likely, unless `weights` has a number for each pile and card. Each is then
+        as likely as the product of `weights[pile, card]` over the cards in the other piles.
+        """
+        cdef Worlds worlds = worlds_of(self, weights)
         cdef History history
         cdef Rng rng
         seed_rng(&rng, read_seed(seed), FOR_WORLDS, 0)
-        sampler.draw_history(sampler, &rng, &history)
+        worlds.sampler.draw_history(worlds.sampler, &rng, &history)
         return state_from_history(self.engine, &history)
 
-    def sample_hands(self, n, seed=None, out=None):
+    def sample_hands(self, n, seed=None, out=None, *, weights=None):
         """Draw n worlds, and return their piles as int64 masks of shape (n, players + 1).
 
-        The last pile is the face-down cards. The array is `out`, if that is given.
+        The last pile is the face-down cards. The array is `out`, if that is given. `weights` is as
+        in `sample`.
         """
         cdef uint64_t count = read_count(n)
         cdef int num_piles = self.engine.shape.players + 1
-        holder = holder_of_sampler(self)
-        cdef Drawing drawing = Drawing(sampler_of(holder), read_seed(seed), num_piles, NULL)
+        cdef Worlds worlds = worlds_of(self, weights)
+        cdef Drawing drawing = Drawing(worlds.sampler, read_seed(seed), num_piles, NULL)
         cdef Output piles = open_output(out, (count, num_piles), np.int64)
         drawing.piles = <Mask*>piles.data
         run_in_chunks(draw_block, &drawing, count, WORLD_BLOCK, 1)
@@ -167,8 +172,7 @@ cdef class View(PublicState):
         The seed draws what the piles leave open: unseen picks, and the suits of 4A4's played
         cards. Piles that do not fit raise `ValueError`.
         """
-        holder = holder_of_sampler(self)
-        cdef const Sampler* sampler = sampler_of(holder)
+        cdef Worlds worlds = worlds_of(self, None)
         cdef Mask piles[MAX_PILES]
         cdef History history
         cdef Rng rng
@@ -177,25 +181,35 @@ cdef class View(PublicState):
         for pile in range(self.engine.shape.players + 1):
             piles[pile] = given[pile]
         seed_rng(&rng, read_seed(seed), FOR_WORLDS, 0)
-        if not sampler.complete(sampler, piles, &rng, &history):
+        if not worlds.sampler.complete(worlds.sampler, piles, &rng, &history):
             raise ValueError(explain_misfit(self, given))
         return state_from_history(self.engine, &history)
 
-    def marginals(self):
-        """Return the chance that each pile holds each card, of shape (players + 1, num_cards)."""
-        holder = holder_of_sampler(self)
-        cdef const Sampler* sampler = sampler_of(holder)
+    def marginals(self, *, weights=None):
+        """Return the chance that each pile holds each card, of shape (players + 1, num_cards).
+
+        `weights` is as in `sample`.
+        """
+        cdef Worlds worlds = worlds_of(self, weights)
         cdef int num_cards = self.engine.shape.num_cards
         cdef Output chances = open_output(None, (self.engine.shape.players + 1, num_cards), float)
         memset(chances.data, 0, chances.buffer.len)
-        if not sampler.find_chances(sampler, num_cards, <double*>chances.data):
+        if not worlds.sampler.find_chances(worlds.sampler, num_cards, <double*>chances.data):
             raise MemoryError
         return chances.array
 
-    def evaluate(self, n, seed=None, threads=1):
+    def fit_weights(self, chances):
+        """Return the weights whose `marginals` come nearest to `chances`, by relative entropy.
+
+        The chances need not add up, nor agree with what this seat has seen.
+        """
+        return fitted_weights(self, chances)
+
+    def evaluate(self, n, seed=None, threads=1, *, weights=None):
         """Return a dict from each legal move to this seat's mean return over n sampled worlds.
 
-        Each move is tried in the same worlds, which are then played out at random.
+        Each move is tried in the same worlds, which are then played out at random. `weights` is as
+        in `sample`.
         """
         cdef uint64_t count = read_int(n, "n", 1, limits.MAX_COUNT)
         cdef int thread_count = read_threads(threads)
@@ -204,11 +218,11 @@ cdef class View(PublicState):
         cdef Evaluation* evaluation = &appraisal.evaluation
         cdef int index
         evaluation.seed = read_seed(seed)
+        cdef Worlds worlds = worlds_of(self, weights)
         if not moves:
             return {}
         appraisal.seen = &self.so_far.position
-        holder = holder_of_sampler(self)
-        evaluation.sampler = sampler_of(holder)
+        evaluation.sampler = worlds.sampler
         evaluation.play_out_each = self.engine.playouts.from_each
         evaluation.seat = self.info.seat
         evaluation.num_moves = len(moves)
@@ -359,7 +373,9 @@ cdef Worlds worlds_of(View view, object weights):
     worlds.view = holder_of_sampler(view)
     worlds.sampler = sampler_of(worlds.view)
     if weights is not None:
-        raise NotImplementedError("weights")
+        weigh_worlds(view, worlds.sampler, weights, &worlds.weighted)
+    if worlds.weighted != NULL:
+        worlds.sampler = worlds.weighted
     return worlds
 
 

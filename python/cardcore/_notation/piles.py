@@ -36,7 +36,7 @@ def read_piles(game: Vocabulary, piles: Iterable[Cards]) -> list[int]:
         for pile in given:
             masks.append(int(game.cards(pile)))
     except (NotationError, TypeError) as error:
-        raise type(error)(f"{_pile_name(game, len(masks))}: {error}") from None
+        raise type(error)(f"{pile_name(game, len(masks))}: {error}") from None
     return masks
 
 
@@ -46,10 +46,10 @@ def explain_misfit(view: Viewer, masks: list[int]) -> str:
     for (pile, mask), (other, other_mask) in combinations(enumerate(masks), 2):
         if twice := game.cards(mask & other_mask):
             return (
-                f"{twice} cannot be in both {_pile_name(game, pile)} and {_pile_name(game, other)}"
+                f"{twice} cannot be in both {pile_name(game, pile)} and {pile_name(game, other)}"
             )
     for pile, (mask, chances) in enumerate(zip(masks, view.marginals(), strict=True)):
-        name, cards = _pile_name(game, pile), game.cards(mask)
+        name, cards = pile_name(game, pile), game.cards(mask)
         if ruled_out := game.cards([card for card in cards if chances[card] == 0]):
             return f"{name} cannot hold {ruled_out}, after what seat {view.seat} has seen"
         if len(cards) != (size := round(chances.sum())):
@@ -60,5 +60,5 @@ def explain_misfit(view: Viewer, masks: list[int]) -> str:
     )
 
 
-def _pile_name(game: Vocabulary, pile: int) -> str:
+def pile_name(game: Vocabulary, pile: int) -> str:
     return f"seat {pile}'s hand" if pile < game.players else "the face-down pile"

@@ -208,6 +208,14 @@ cdef inline void lay_out_deal(
         undo_passes(sampler, rng, position, deal)
 
 
+cdef inline void lay_out_world(
+    const CardSampler* sampler, const Mask* piles, Rng* rng, World* world
+) noexcept nogil:
+    world.deal = sampler.history.deal
+    lay_out_deal(sampler, piles, rng, &world.position, &world.deal)
+    add_public_facts(&sampler.base, world)
+
+
 cdef inline void retrace(
     const CardSampler* sampler, const Mask* piles, Rng* rng, History* history
 ) noexcept nogil:
@@ -238,9 +246,7 @@ cdef inline void draw_world(const WorldSource* source, Rng* rng, World* world) n
     cdef const CardSampler* sampler = <const CardSampler*>source
     cdef Mask piles[MAX_PILES]
     draw_piles(&sampler.base, rng, piles)
-    world.deal = sampler.history.deal
-    lay_out_deal(sampler, piles, rng, &world.position, &world.deal)
-    add_public_facts(&sampler.base, world)
+    lay_out_world(sampler, piles, rng, world)
 
 
 cdef inline void draw_history(const Sampler* base, Rng* rng, History* history) noexcept nogil:

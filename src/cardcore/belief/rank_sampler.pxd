@@ -150,11 +150,12 @@ cdef inline Share random_deal(const RankSampler* sampler, Rng* rng) noexcept nog
     return ranks.nth_deal(&sampler.dealing, random_index(rng, <uint64_t>sampler.base.count))
 
 
-cdef inline void draw_position(const Sampler* base, Rng* rng, AnyPosition* position) noexcept nogil:
-    cdef const RankSampler* sampler = <const RankSampler*>base
+cdef inline void lay_out(
+    const RankSampler* sampler, Share deal, AnyPosition* position
+) noexcept nogil:
     cdef Mask hands[RIVALS]
     cdef int rival, seat
-    hands_in(random_deal(sampler, rng), sampler.dealing.unseen, hands)
+    hands_in(deal, sampler.dealing.unseen, hands)
     memcpy(position, &sampler.position, sizeof(AnyPosition))
     for rival in range(RIVALS):
         seat = seat_of(sampler, rival)
@@ -164,23 +165,36 @@ cdef inline void draw_position(const Sampler* base, Rng* rng, AnyPosition* posit
         )
 
 
-cdef inline void draw_world(const WorldSource* source, Rng* rng, World* world) noexcept nogil:
-    cdef const RankSampler* sampler = <const RankSampler*>source
-    draw_position(&sampler.base, rng, &world.position)
+cdef inline void lay_out_world(const RankSampler* sampler, Share deal, World* world) noexcept nogil:
+    lay_out(sampler, deal, &world.position)
     start_known_deal(&world.deal, &sampler.info)
     memcpy(world.deal.hands, world.position.four_a_four.dealt, PLAYERS * sizeof(Mask))
     add_public_facts(&sampler.base, world)
 
 
-cdef inline void draw_piles(const Sampler* base, Rng* rng, Mask* piles) noexcept nogil:
-    cdef const RankSampler* sampler = <const RankSampler*>base
+cdef inline void lay_out_piles(const RankSampler* sampler, Share deal, Mask* piles) noexcept nogil:
     cdef Mask left[RIVALS]
     cdef int rival
-    piles_left(&sampler.dealing, random_deal(sampler, rng), sampler.dealing.unseen, left)
+    piles_left(&sampler.dealing, deal, sampler.dealing.unseen, left)
     for rival in range(RIVALS):
         piles[seat_of(sampler, rival)] = left[rival]
     piles[sampler.info.seat] = sampler.hand
     piles[<int>PLAYERS] = 0
+
+
+cdef inline void draw_position(const Sampler* base, Rng* rng, AnyPosition* position) noexcept nogil:
+    cdef const RankSampler* sampler = <const RankSampler*>base
+    lay_out(sampler, random_deal(sampler, rng), position)
+
+
+cdef inline void draw_world(const WorldSource* source, Rng* rng, World* world) noexcept nogil:
+    cdef const RankSampler* sampler = <const RankSampler*>source
+    lay_out_world(sampler, random_deal(sampler, rng), world)
+
+
+cdef inline void draw_piles(const Sampler* base, Rng* rng, Mask* piles) noexcept nogil:
+    cdef const RankSampler* sampler = <const RankSampler*>base
+    lay_out_piles(sampler, random_deal(sampler, rng), piles)
 
 
 cdef inline void draw_history(const Sampler* base, Rng* rng, History* history) noexcept nogil:
