@@ -1,4 +1,4 @@
-"""Subclasses of games can be copied, pickled and changed, whatever their `__init__` takes."""
+"""Subclasses of games and bots can be copied and pickled, whatever their `__init__` takes."""
 
 import copy
 import pickle
@@ -49,3 +49,14 @@ def test_copies_keep_the_class_the_options_and_the_attributes(game):
 
 def test_an_init_that_takes_only_options_runs_again_for_other_options():
     assert Derived().replace(target=40).halfway == 20
+
+
+class Quick(cc.bots.IsmctsBot):
+    def __init__(self, town):
+        super().__init__(seed=3, simulations=10)
+        self.town = town
+
+
+def test_a_bot_with_its_own_init_can_be_pickled():
+    twin = pickle.loads(pickle.dumps(Quick("York")))
+    assert (type(twin), twin.seed, twin.simulations, twin.town) == (Quick, 3, 10, "York")

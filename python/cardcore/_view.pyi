@@ -4,6 +4,7 @@ from typing import SupportsIndex, final
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from cardcore._basics.seeds import Seed
 from cardcore._cardset import CardSet
 from cardcore._games.base import Game
 from cardcore._notation.vocabulary import Cards
@@ -31,24 +32,22 @@ class View(PublicState):
     def key(self) -> int: ...
     def tensor(self, out: NDArray[np.int8] | None = None) -> NDArray[np.int8]: ...
     def count_worlds(self) -> int: ...
-    def sample(
-        self, seed: SupportsIndex | None = None, *, weights: ArrayLike | None = None
-    ) -> State: ...
+    def sample(self, seed: Seed | None = None, *, weights: ArrayLike | None = None) -> State: ...
     def sample_hands(
         self,
         n: SupportsIndex,
-        seed: SupportsIndex | None = None,
+        seed: Seed | None = None,
         out: NDArray[np.int64] | None = None,
         *,
         weights: ArrayLike | None = None,
     ) -> NDArray[np.int64]: ...
-    def world(self, masks: Iterable[Cards], seed: SupportsIndex | None = None) -> State: ...
+    def world(self, masks: Iterable[Cards], seed: Seed | None = None) -> State: ...
     def marginals(self, *, weights: ArrayLike | None = None) -> NDArray[np.float64]: ...
     def fit_weights(self, chances: ArrayLike) -> NDArray[np.float64]: ...
     def evaluate(
         self,
         n: SupportsIndex,
-        seed: SupportsIndex | None = None,
+        seed: Seed | None = None,
         threads: SupportsIndex = 1,
         *,
         weights: ArrayLike | None = None,

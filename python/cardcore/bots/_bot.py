@@ -3,8 +3,9 @@
 import hashlib
 import struct
 from collections.abc import Sequence
-from typing import Any, ClassVar, SupportsIndex
+from typing import Any, ClassVar
 
+from cardcore._basics.seeds import Seed
 from cardcore._view import View
 from cardcore.cpython._arguments import read_seed
 from cardcore.errors import quote
@@ -37,12 +38,25 @@ def restore_bot(kind: type["Bot"], settings: dict[str, Any]) -> "Bot":
     return kind(**settings)
 
 
+def restore_subclass(kind: type["Bot"], settings: dict[str, Any]) -> "Bot":
+    """Skip the class's own `__init__`, which may take anything. Pickles name this function."""
+    if not (isinstance(kind, type) and issubclass(kind, Bot)):
+        raise TypeError(f"{quote(kind)} is no bot")
+    bot = object.__new__(kind)
+    _built_in_base(kind).__init__(bot, **settings)
+    return bot
+
+
+def _built_in_base(kind: type["Bot"]) -> type["Bot"]:
+    return next(base for base in kind.__mro__ if base.__module__.startswith("cardcore.bots."))
+
+
 class Bot:
     """A player that never changes, so threads can share it and any process can stand in for it."""
 
     name: ClassVar[str]
 
-    def __init__(self, seed: SupportsIndex | None = None) -> None:
+    def __init__(self, seed: Seed | None = None) -> None:
         self._seed = read_seed(seed)
 
     @property
@@ -60,7 +74,12 @@ class Bot:
         return {"seed": self._seed}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return restore_bot, (type(self), self._settings())
+        made_from = (type(self), self._settings())
+        if _built_in_base(type(self)) is type(self):
+            return restore_bot, made_from
+        built_in = vars(restore_subclass(*made_from))
+        own = {name: value for name, value in vars(self).items() if name not in built_in}
+        return restore_subclass, made_from, own
 
     def __repr__(self) -> str:
         settings = ", ".join(f"{name}={value!r}" for name, value in self._settings().items())

@@ -2,6 +2,7 @@
 
 from typing import Any, SupportsIndex
 
+from cardcore._basics.seeds import Seed
 from cardcore._cpu import load_kernel
 from cardcore._view import View
 from cardcore.bots._search import Estimate, SearchBot
@@ -10,8 +11,6 @@ from cardcore.cpython.amounts import read_amount
 
 _kernel = load_kernel("ismcts")
 
-# In points of return, to suit how widely each game's returns spread.
-EXPLORATION = {"hearts": 5.0, "jinx": 4.0, "quinto": 15.0, "4a4": 15.0}
 DEFAULT_MEGABYTES = 32
 
 
@@ -27,7 +26,7 @@ class IsmctsBot(SearchBot):
 
     def __init__(
         self,
-        seed: SupportsIndex | None = None,
+        seed: Seed | None = None,
         *,
         simulations: SupportsIndex | None = None,
         seconds: float | None = None,
@@ -40,7 +39,7 @@ class IsmctsBot(SearchBot):
         self._exploration, self._megabytes = constant, size
 
     def _search(self, view: View) -> dict[int, Estimate]:
-        exploration = self._exploration or EXPLORATION[view.game.name]
+        exploration = self._exploration or view.game._exploration
         found, _ = _kernel.search(
             view, self._seed, *self._limits(), exploration, self._megabytes << 20
         )

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from typing import Any, NamedTuple, SupportsIndex
 
 from cardcore._basics.limits import MAX_COUNT
+from cardcore._basics.seeds import Seed
 from cardcore._view import View, holder_of_sampler
 from cardcore.bots._bot import Bot
 from cardcore.cpython._arguments import read_int
@@ -26,7 +27,7 @@ class SearchBot(Bot, ABC):
 
     def __init__(
         self,
-        seed: SupportsIndex | None = None,
+        seed: Seed | None = None,
         *,
         simulations: SupportsIndex | None = None,
         seconds: float | None = None,
