@@ -1,7 +1,7 @@
 """Print how far each bot leads the one below it: `python -m bench.strength`.
 
-One challenger sits against copies of its rival (in Quinto, one team against the other). The margin
-is its lead over their mean, in points a deal. The status is 1 if a game misses a target.
+Each row is a `cc.duel`, and its lead is in points a seat a deal. The status is 1 if in some game
+no challenger of a rival leads it by three standard errors.
 """
 
 import argparse
@@ -12,7 +12,6 @@ from concurrent.futures import Executor, ProcessPoolExecutor
 from typing import NamedTuple
 
 import cardcore as cc
-from cardcore._arena.seating import sides_of
 from cardcore._games import GAMES
 
 TARGET = 3  # standard errors
@@ -25,25 +24,24 @@ class Trial(NamedTuple):
 
 
 TRIALS = {
-    "heuristic": Trial("random", 500, is_timed=False),
-    "pimc": Trial("heuristic", 200, is_timed=True),
-    "ismcts": Trial("heuristic", 200, is_timed=True),
+    "heuristic": Trial("random", 600, is_timed=False),
+    "pimc": Trial("heuristic", 240, is_timed=True),
+    "ismcts": Trial("heuristic", 240, is_timed=True),
 }
 
 
 def print_row(game: cc.Game, bot: str, options: argparse.Namespace, pool: Executor) -> float:
-    """Return the margin in standard errors."""
+    """Return the lead in standard errors."""
     trial = TRIALS[bot]
     budget = {"seconds": options.ms / 1000} if trial.is_timed else {}
-    players = [cc.bots.make(bot, 0, **budget)]
-    players += [cc.bots.make(trial.rival, seed) for seed in range(1, sides_of(game))]
+    one, other = cc.bots.make(bot, 0, **budget), cc.bots.make(trial.rival, 1)
     start = time.perf_counter()
-    result = cc.arena(game, players, options.deals or trial.deals, options.seed, pool)
-    margin, error = result.margin(0)
-    ratio: float = margin / error if error else 0.0
+    result = cc.duel(game, one, other, options.deals or trial.deals, options.seed, pool)
+    lead, error = result.margin(0, 1)
+    ratio: float = lead / error if error else 0.0
     label = f"`{bot}`" + (f" at {options.ms:g} ms" if trial.is_timed else "")
     print(
-        f"| {game.title} | {label} | `{trial.rival}` | {result.deals} | {margin:+.2f} "
+        f"| {game.title} | {label} | `{trial.rival}` | {result.deals} | {lead:+.2f} "
         f"| {error:.2f} | {ratio:.1f} | {time.perf_counter() - start:.0f} |",
         flush=True,
     )
@@ -54,12 +52,12 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", nargs="+", choices=GAMES, default=list(GAMES))
     parser.add_argument("--bots", nargs="+", choices=TRIALS, default=list(TRIALS))
-    parser.add_argument("--deals", type=int, help="in place of 500 and 200")
+    parser.add_argument("--deals", type=int, help="in place of each row's own number")
     parser.add_argument("--ms", type=float, default=20, help="a search bot's time for each move")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    print("| game | bot | against | deals | margin | standard error | ratio | seconds |")
+    print("| game | bot | against | deals | lead | standard error | ratio | seconds |")
     print("|---|---|---|--:|--:|--:|--:|--:|")
     misses = []
     with ProcessPoolExecutor(options.jobs) as pool:
@@ -68,7 +66,7 @@ def main() -> int:
             for bot in options.bots:
                 ratio = print_row(cc.game(name), bot, options, pool)
                 ratios.setdefault(TRIALS[bot].rival, []).append(ratio)
-            # Of the two search bots, only the better must reach the target.
+            # Of the challengers of one rival, only the best must reach the target.
             misses += [(name, rival) for rival, found in ratios.items() if max(found) < TARGET]
     for name, rival in misses:
         print(f"{name}: no bot leads {rival} by {TARGET} standard errors", file=sys.stderr)

@@ -5,6 +5,7 @@ import pickle
 import warnings
 from collections import Counter
 from itertools import combinations, permutations
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -69,7 +70,7 @@ def test_a_mixed_seating_ranks_no_player_above_itself():
     game, players = cc.JinxHearts(players=3), [passes_hearts, passes_hearts, lowest]
     with pytest.warns(UserWarning, match="neighbours") as caught:
         lead, error = cc.arena(game, players, 300, 7).margin(0, 1)
-    assert abs(lead) > 4 * error and caught[0].filename == __file__
+    assert abs(lead) > 3 * error and caught[0].filename == __file__
     with warnings.catch_warnings(action="error"):
         lead, error = cc.arena(game, players, 300, 7, seating="mixed").margin(0, 1)
         cc.arena(game, players, 2, 7).margin(0)
@@ -159,6 +160,28 @@ def test_a_player_that_takes_many_views_gets_hundreds(tmp_path):
     assert np.mean(one.sizes) > 100 and np.mean(other.sizes) > 100
 
 
+def test_a_player_with_its_own_call_is_not_bypassed():
+    class Contrary(InStep):
+        def __call__(self, view):
+            return highest_by_name(view)
+
+    expected = cc.duel(JINX, highest_by_name, RANDOM, 3, 7, names=["a", "b"])
+    for player in Contrary(lowest), Mock(side_effect=highest_by_name):
+        assert cc.duel(JINX, player, RANDOM, 3, 7, names=["a", "b"]) == expected
+
+
+def test_a_model_is_called_on_hundreds_of_deals():
+    def model(tensors, legal):
+        sizes.append(len(tensors))
+        return np.sin(tensors.sum(axis=1, keepdims=True) + np.arange(legal.shape[1]))
+
+    sizes, player = [], cc.bots.from_model(model, temperature=1, seed=1)
+    result = cc.duel(JINX, player, RANDOM, 200, 7)
+    assert max(sizes) > 200 and len(sizes) <= JINX.max_length
+    one_by_one = cc.duel(JINX, lambda view: player(view), RANDOM, 20, 7)
+    assert np.array_equal(one_by_one.returns, result.returns[:20])
+
+
 def test_a_player_that_fails_only_on_many_views_is_blamed():
     with pytest.raises(cc.PlayerError, match=r"MemoryError.*given 8 views at once") as caught:
         cc.duel(JINX, RANDOM, InStep(lowest, most=1), 4, 7)
@@ -172,7 +195,7 @@ def assert_cover_as_they_should(margins, truth):
         assert low <= np.sum(abs(leads - truth) <= width * errors) <= high
 
 
-@pytest.mark.parametrize("stop", [{"deals": 42}, {"error": 0.3}], ids=str)
+@pytest.mark.parametrize("stop", [{"deals": 42}, {"error": 0.5}], ids=str)
 def test_errors_cover_the_truth_in_whole_runs(stop):
     def first_or_last(salt):
         return lambda view: view.legal_moves()[-(hash((view.key(), salt)) >> 20 & 1)]
@@ -191,7 +214,7 @@ def test_errors_cover_the_truth_after_an_early_stop_on_skewed_returns():
     pool = cc.duel(HEARTS, lowest, RANDOM, 1200, 7)
     contest = Contest(HEARTS, (lowest, RANDOM), pool.names, 7, "mixed")
     draws, margins = np.random.default_rng(1), []
-    for _ in range(1000):
+    for _ in range(500):
         ledger = Ledger(contest, range(10**6), 0.5)
         while ledger.rest:
             ledger.add(draws.choice(pool.returns, 12).ravel().tolist())

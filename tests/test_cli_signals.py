@@ -73,8 +73,9 @@ def test_the_second_signal_gets_past_a_stalled_pipe():
 
 def test_the_second_signal_gets_past_a_pipe_with_no_reader(tmp_path):
     os.mkfifo(tmp_path / "pipe")
-    with started("play", "hearts", "--save", tmp_path / "pipe") as process:
-        assert process.stdout.read(1)
+    unbuffered = os.environ | {"PYTHONUNBUFFERED": "1"}
+    with started("play", "hearts", "--save", tmp_path / "pipe", env=unbuffered) as process:
+        assert any(line.startswith("Hand") for line in process.stdout)
         assert_two_signals_end(process)
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from cardcore._arena.extras import extra_of
 from cardcore._arena.seating import Arrangement, Places, cycle_of
 from cardcore._arena.turns import (
     Player,
@@ -20,7 +21,6 @@ from cardcore._games.base import Game
 
 # How many deals are played in step for a player that takes many views at once.
 DEALS_IN_STEP = 256
-PLAYER_EXTRAS = ("_moves_for", "_rest")
 
 
 class Outcome(NamedTuple):
@@ -32,13 +32,7 @@ class Outcome(NamedTuple):
 
 @dataclass(frozen=True)
 class Contest:
-    """All that a worker needs to play any of the deals.
-
-    Besides being called, a player may have the `PLAYER_EXTRAS`:
-
-    - `_moves_for(views)` returns a move for each of many views.
-    - `_rest(seconds)` gives up its processes, unless it is called again within that time.
-    """
+    """All that a worker needs to play any of the deals."""
 
     game: Game
     players: tuple[Player, ...]
@@ -54,7 +48,7 @@ class Contest:
 
     @property
     def is_in_step(self) -> bool:
-        return any(hasattr(player, "_moves_for") for player in self.players)
+        return any(extra_of(player, "_moves_for") for player in self.players)
 
     def play(self, numbers: range, check: Callable[[], None] = lambda: None) -> Iterator[Outcome]:
         """Yield these deals in order, up to the first in which a player fails.
@@ -68,8 +62,8 @@ class Contest:
 
     def rest(self, seconds: float) -> None:
         for player in self.players:
-            if hasattr(player, "_rest"):
-                player._rest(seconds)
+            if rest := extra_of(player, "_rest"):
+                rest(seconds)
 
 
 def match_seed(seed: int, number: int) -> int:
@@ -125,7 +119,7 @@ class _Room:
     def __init__(self, contest: Contest, check: Callable[[], None]) -> None:
         self._contest, self._check = contest, check
         self._cycle = contest.cycle
-        self._takes_many = [hasattr(player, "_moves_for") for player in contest.players]
+        self._moves_for = [extra_of(player, "_moves_for") for player in contest.players]
         self._tables: list[_Table] = []
         self._failure: PlayerError | None = None
 
@@ -163,7 +157,7 @@ class _Room:
             state = table.state
             while (seat := state.player) is not None:
                 place = table.places[seat]
-                if self._takes_many[place]:
+                if self._moves_for[place]:
                     return place
                 check()
                 take_turn(state, seat, contest.players[place], contest.names[place], place)
@@ -171,11 +165,12 @@ class _Room:
         return None
 
     def _ask_many(self, place: int, tables: list[_Table]) -> None:
-        player, name = self._contest.players[place], self._contest.names[place]
+        moves_for, name = self._moves_for[place], self._contest.names[place]
+        assert moves_for is not None
         views = [table.state.view(table.state.player or 0) for table in tables]
         self._check()
         try:
-            answers = list(zip(tables, player._moves_for(views), strict=True))  # type: ignore[attr-defined]
+            answers = list(zip(tables, moves_for(views), strict=True))
         except KeyboardInterrupt:
             raise
         except BaseException as error:

@@ -47,7 +47,8 @@ def _spread(
         in_flight = min(in_flight, _TASKS_FOR_EACH_PROCESS * processes)
     sign = _StopSign()
     pending: deque[_Task] = deque()
-    size = DEALS_IN_STEP if contest.is_in_step else 1
+    is_in_step = contest.is_in_step
+    size = DEALS_IN_STEP if is_in_step else 1
     try:
         while pending or numbers:
             if numbers and len(pending) < in_flight and not (pending and pending[0].done()):
@@ -66,7 +67,7 @@ def _spread(
                 yield from vars(error).pop("_finished", ())
                 raise
             pending.popleft()
-            if not contest.is_in_step:
+            if not is_in_step:
                 fitting = int(_TASK_SECONDS * len(outcomes) / max(seconds, 1e-6))
                 size = max(1, min(fitting, _MOST_DEALS_IN_TASK))
             yield from outcomes

@@ -7,10 +7,10 @@ import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
 from functools import cache, partial, reduce
-from typing import SupportsIndex, TypeVar
+from typing import Any, SupportsIndex, TypeVar
 
 from cardcore import bots
-from cardcore._arena.runner import PLAYER_EXTRAS
+from cardcore._arena.extras import extra_of
 from cardcore._arena.turns import Player, PlayerError, describe_exception
 from cardcore._records.fields import whole
 from cardcore._view import View
@@ -80,12 +80,9 @@ class _ImportedPlayer:
     def __call__(self, view: View) -> SupportsIndex | str:
         return _guarded(_imported(self.name), view)
 
-    def __getattr__(self, name: str) -> object:
-        """Pass on the private members that the arena looks for."""
-        if name not in PLAYER_EXTRAS:
-            raise AttributeError(name)
-        member = getattr(_imported(self.name), name)
-        return partial(_guarded, member) if name == "_moves_for" else member
+    def _extra(self, name: str) -> Callable[..., Any] | None:
+        method = extra_of(_imported(self.name), name)
+        return partial(_guarded, method) if method and name == "_moves_for" else method
 
 
 def _guarded(call: Callable[[_Question], _Answer], question: _Question) -> _Answer:

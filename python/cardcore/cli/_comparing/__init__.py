@@ -2,8 +2,9 @@
 
 import argparse
 import time
+from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import BinaryIO
 
 from cardcore._arena import MAX_DEALS
@@ -84,47 +85,59 @@ def add_arguments(parser: argparse.ArgumentParser, seating: str) -> None:
 
 
 def run(args: argparse.Namespace, game: Game, names: tuple[str, ...]) -> Status:
-    saved = RunFile(args.resume, args.records)
-    seed = args.seed if args.seed is not None else saved.seed
     args.deals = args.deals or (MAX_DEALS if args.error else _USUAL_DEALS)
+    saved = RunFile(args.resume, args.records)
     stop: BaseException | None = None
-    with ExitStack() as to_the_end:
+    faults: list[OSError] = []  # the finished deals still have a result
+    with signals.held():
         with output.diverted() as stdout:
-            players = tuple(
-                read_player(name, seed, place, args.timeout) for place, name in enumerate(names)
-            )
-            has_records = args.records is not None
-            contest = Contest(game, players, names, seed, args.seating, args.matches, has_records)
-            ledger = saved.ledger_for(contest, args.deals, args.error)
-            earlier = len(ledger)
-            with ExitStack() as opening:
-                file = None
-                if has_records:
-                    check_writable(args.records)
-                    file = opening.enter_context(open_records(past_diversion(args.records, stdout)))
-                    if earlier:
-                        copy_earlier_records(args.records, file, contest, earlier)
-                to_the_end.enter_context(signals.held())
-                records = opening.pop_all()
+            with signals.allowed():
+                contest = _contest_of(args, game, names, saved.seed)
+                ledger = saved.ledger_for(contest, args.deals, args.error)
+                earlier = len(ledger)
+                records, file = _opened_records(args.records, stdout, contest, earlier)
             start = time.perf_counter()
-            faults = []  # of files: the finished deals still have a result
-            try:
-                with records:
-                    stop = _play(contest, ledger, file, saved, args)
-                    if len(ledger) == earlier:
-                        raise _NothingPlayed
-            except _NothingPlayed:
-                pass
-            except OSError as error:
-                faults.append(error)
-            try:
+            with _noting(faults), suppress(_NothingPlayed), records:
+                stop = _play(contest, ledger, file, saved, args)
+                if len(ledger) == earlier:
+                    raise _NothingPlayed
+            with _noting(faults):
                 saved.save(ledger)
-            except OSError as error:
-                faults.append(error)
         status = conclude(ledger.result(), stop, time.perf_counter() - start, args)
     if faults:
         raise faults[0]
     return status
+
+
+def _contest_of(
+    args: argparse.Namespace, game: Game, names: tuple[str, ...], usual_seed: int
+) -> Contest:
+    seed = usual_seed if args.seed is None else args.seed
+    players = (read_player(name, seed, place, args.timeout) for place, name in enumerate(names))
+    keeps_records = args.records is not None
+    return Contest(game, tuple(players), names, seed, args.seating, args.matches, keeps_records)
+
+
+def _opened_records(
+    path: str | None, stdout: int, contest: Contest, earlier: int
+) -> tuple[ExitStack, BinaryIO | None]:
+    """Return the block whose end saves the records, and their file."""
+    with ExitStack() as block:
+        if path is None:
+            return block, None
+        check_writable(path)
+        file = block.enter_context(open_records(past_diversion(path, stdout)))
+        if earlier:
+            copy_earlier_records(path, file, contest, earlier)
+        return block.pop_all(), file
+
+
+@contextmanager
+def _noting(faults: list[OSError]) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        faults.append(error)
 
 
 def _play(

@@ -1,0 +1,24 @@
+"""The private methods by which a player can do more than answer one view.
+
+- `_moves_for(views)` returns a move for each of many views.
+- `_policy_for(game)` returns the policy whose best move the player always makes, or None.
+- `_rest(seconds)` gives up the player's processes, unless it is called again within that time.
+- `_extra(name)` returns one of the above, or None, for a player that stands in for another.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+
+def extra_of(player: object, name: str) -> Callable[..., Any] | None:
+    """A wrapper or a subclass with its own `__call__` has none: they would bypass that."""
+    for kind in type(player).__mro__:
+        if name in vars(kind):
+            method: Callable[..., Any] = getattr(player, name)
+            return method
+        if "_extra" in vars(kind):
+            method = player._extra(name)  # type: ignore[attr-defined]
+            return method
+        if "__call__" in vars(kind):
+            break
+    return None
