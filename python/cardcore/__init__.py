@@ -10,6 +10,7 @@ from cardcore._basics.include import get_include
 from cardcore._batch import Batch
 from cardcore._cardset import CardSet
 from cardcore._cpu import cpu_path
+from cardcore._dataset import dataset
 from cardcore._games import FourAFour, Hearts, JinxHearts, Quinto, game
 from cardcore._games.base import Game
 from cardcore._games.match import Match
@@ -48,6 +49,7 @@ __all__ = [
     "arena",
     "bots",
     "cpu_path",
+    "dataset",
     "duel",
     "from_record",
     "game",

@@ -12,3 +12,7 @@ class RandomBot(Bot):
     def __call__(self, view: View) -> int:
         """Return a move for the view's seat."""
         return self._draw(view, self._moves_of(view))
+
+    def _native_form(self) -> int:
+        """A batch makes the same draw from this seed, without a call."""
+        return self._seed
