@@ -3,15 +3,20 @@
 
 import numpy as np
 
-from libc.stdint cimport int16_t, uint64_t
+from libc.stdint cimport int16_t, uint64_t, uint8_t
 
 from cardcore._state cimport State
+from cardcore.base.moveset cimport MAX_MOVES
 from cardcore.base.rng cimport FOR_PLAYOUTS, FOR_SIMULATE, Rng, seed_rng
 from cardcore.base.vector cimport LANES, Lanes, each
 from cardcore.cpython._arguments cimport Output, open_output
+from cardcore.cpython._network cimport chooser_of
+from cardcore.games.history cimport History, World
 from cardcore.games.position cimport AnyPosition
+from cardcore.parts.features.rows cimport Description, Groups
 from cardcore.parts.lanes.block cimport Block, Layout, deal_cards
 from cardcore.parts.lanes.rng cimport LaneRng, roll_several, seed_lanes
+from cardcore.search.interfaces cimport Chooser
 
 
 def play_each(list states, uint64_t seed, bint by_mask_rules=False):
@@ -32,6 +37,39 @@ def play_each(list states, uint64_t seed, bint by_mask_rules=False):
     if not by_mask_rules:
         model.engine.playouts.from_each(positions, seed, 0, len(states), <int16_t*>scores.data)
     return scores.array
+
+
+def seen_in_state(State state not None, policy):
+    """What a policy makes of a state with every hand in it, as it would inside a playout.
+
+    Return the rows of each group of moves, the groups' sizes, and the moves' chances.
+    """
+    cdef History* history = &state.so_far
+    cdef uint8_t moves[MAX_MOVES]
+    cdef float chances[MAX_MOVES]
+    cdef Description seen
+    cdef Groups groups
+    cdef Chooser chooser
+    cdef World world
+    chooser_of(state.engine, policy, &chooser)
+    world.position = state.engine.blank
+    world.deal = history.deal
+    chooser.rules.replay_noting(
+        &world.position, &world.facts, &history.deal, history.moves, history.length
+    )
+    chooser.network.features.group_moves(&world.position, &world.facts, &groups)
+    chooser.network.features.describe_moves(&world.position, &world.facts, &groups, &seen)
+    count = chooser.weigh_moves(&world, &chooser, moves, chances)
+    rows = [seen.rows[index] for index in range(seen.ends[seen.count])]
+    return {
+        "moves": [
+            rows[:seen.ends[0]] + rows[seen.ends[index]:seen.ends[index + 1]]
+            for index in range(seen.count)
+        ],
+        "sizes": [groups.sizes[index] for index in range(groups.count)],
+        "table_size": seen.table_size,
+        "chances": {moves[index]: chances[index] for index in range(count)},
+    }
 
 
 cdef object by_lane(const Lanes* vectors, int count):

@@ -14,6 +14,8 @@ from cardcore._dataset import dataset
 from cardcore._games import FourAFour, Hearts, JinxHearts, Quinto, game
 from cardcore._games.base import Game
 from cardcore._games.match import Match
+from cardcore._learning.policy import Policy
+from cardcore._learning.training import train
 from cardcore._model_search import SearchResult, search
 from cardcore._records import from_record, read_records, view_from_record, write_records
 from cardcore._solver import Solution, solve
@@ -39,6 +41,7 @@ __all__ = [
     "OptionError",
     "Phase",
     "PlayerError",
+    "Policy",
     "Quinto",
     "RecordError",
     "SearchLimit",
@@ -58,6 +61,7 @@ __all__ = [
     "search",
     "simulate",
     "solve",
+    "train",
     "view_from_record",
     "write_records",
 ]

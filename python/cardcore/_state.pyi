@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from cardcore._basics.seeds import Seed
 from cardcore._cardset import CardSet
 from cardcore._games.base import Game
+from cardcore._learning.policy import Policy
 from cardcore._view import View
 from cardcore.cpython._engine import Engine
 from cardcore.cpython._public_state import PublicState
@@ -40,6 +41,8 @@ class State(PublicState):
         seed: Seed | None = None,
         threads: SupportsIndex = 1,
         out: NDArray[np.int16] | None = None,
+        *,
+        policy: Policy | None = None,
     ) -> NDArray[np.int16]: ...
     def to_record(self) -> dict[str, Any]: ...
     def clone(self) -> State: ...

@@ -19,7 +19,7 @@ from cardcore.base.moveset cimport MAX_LENGTH, MAX_MOVES, MOVE_WORDS, MoveSet, c
 from cardcore.base.rng cimport FOR_CUT, FOR_DEAL, Rng, seed_rng
 from cardcore.cpython._arguments cimport read_int, read_seed
 from cardcore.cpython._engine cimport Engine, checked_engine, read_move, read_seat, start_deal
-from cardcore.cpython._playouts cimport run_playouts
+from cardcore.cpython._playouts cimport play_out_from
 from cardcore.cpython._public_state cimport PublicState, passing_of
 from cardcore.cpython.sealed cimport seal
 from cardcore.cpython.slot cimport Py_False, Py_True, PyMemberDef, add_slot
@@ -146,14 +146,13 @@ cdef class State(PublicState):
         """Count the sequences of `depth` moves. One that ends the deal sooner counts once."""
         return call_with_room(_count_sequences, self, depth)
 
-    def playouts(self, n, seed=None, threads=1, out=None):
-        """Play the deal out n times with uniformly random legal moves, leaving the state as it is.
+    def playouts(self, n, seed=None, threads=1, out=None, *, policy=None):
+        """Play the deal out n times, leaving the state as it is.
 
+        Moves are uniformly random, or drawn by the chances of a `policy`.
         Return the final scores as an int16 array of shape (n, players): `out`, if that is given.
         """
-        return run_playouts(
-            self.engine.playouts.from_position, self.so_far.position, 0, n, seed, threads, out
-        )
+        return play_out_from(self.engine, &self.so_far, policy, n, seed, threads, out)
 
     def to_record(self):
         """Return the deal so far as a dict for JSON, which `cardcore.from_record` reads back."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 cimport cython
-from libc.stdint cimport int64_t, int8_t, uint64_t
+from libc.stdint cimport int64_t, int8_t, uint64_t, uint8_t
 from libc.string cimport memcmp, memset
 
 from cardcore._cardset cimport new_card_set
@@ -12,7 +12,7 @@ from cardcore._kernels.worlds_table cimport Evaluation, Worlds as WorldsTable
 from cardcore._state cimport State, list_of_moves, state_from_history
 from cardcore.base.bits cimport Mask
 from cardcore.base.deck cimport Deal
-from cardcore.base.moveset cimport MAX_MOVES
+from cardcore.base.moveset cimport MAX_MOVES, count_moves
 from cardcore.base.rng cimport FOR_WORLDS, Rng, seed_rng
 from cardcore.belief.info_set cimport InfoSet, hash_bytes, hash_info_set
 from cardcore.belief.sampler cimport MAX_PILES, WORLD_BLOCK, Sampler
@@ -25,13 +25,16 @@ from cardcore.cpython._arguments cimport (
     read_threads,
 )
 from cardcore.cpython._engine cimport Engine, checked_engine, read_seat
+from cardcore.cpython._network cimport chooser_of
+from cardcore.cpython._playouts cimport evaluate_by_policy
 from cardcore.cpython._public_state cimport PublicState
 from cardcore.cpython._threads cimport run_in_chunks
 from cardcore.cpython._weights cimport fitted_weights, weigh_worlds
 from cardcore.cpython.sealed cimport seal
-from cardcore.games.history cimport History
+from cardcore.games.history cimport History, World
 from cardcore.games.position cimport NUM_KINDS, AnyPosition
 from cardcore.parts.turn cimport PHASE_OVER
+from cardcore.search.interfaces cimport Chooser
 
 from cardcore._basics import limits
 from cardcore._notation.piles import explain_misfit, read_piles
@@ -205,11 +208,11 @@ cdef class View(PublicState):
         """
         return fitted_weights(self, chances)
 
-    def evaluate(self, n, seed=None, threads=1, *, weights=None):
+    def evaluate(self, n, seed=None, threads=1, *, policy=None, weights=None):
         """Return a dict from each legal move to this seat's mean return over n sampled worlds.
 
-        Each move is tried in the same worlds, which are then played out at random. `weights` is as
-        in `sample`.
+        Each move is tried in the same worlds, which are then played out at random, or by the
+        chances of a `policy`. `weights` is as in `sample`.
         """
         cdef uint64_t count = read_int(n, "n", 1, limits.MAX_COUNT)
         cdef int thread_count = read_threads(threads)
@@ -219,6 +222,11 @@ cdef class View(PublicState):
         cdef int index
         evaluation.seed = read_seed(seed)
         cdef Worlds worlds = worlds_of(self, weights)
+        if policy is not None:
+            return evaluate_by_policy(
+                self.engine, &worlds.sampler.source, moves, policy, count, evaluation.seed,
+                thread_count,
+            )
         if not moves:
             return {}
         appraisal.seen = &self.so_far.position
@@ -390,6 +398,25 @@ cdef Worlds believed_worlds(View view, object beliefs):
     if weights is None:
         raise TypeError("beliefs must return weights, not None")
     return worlds_of(view, weights)
+
+
+def chances_in(view, policy, float temperature):
+    """Return a dict from each of a view's legal moves to a policy's chance of it."""
+    cdef uint8_t moves[MAX_MOVES]
+    cdef float chances[MAX_MOVES]
+    cdef Chooser chooser
+    cdef World world
+    cdef int index, count = 0
+    if not isinstance(view, View):
+        raise TypeError(
+            f"a policy takes a View, such as state.view(state.player), not {type(view).__name__}"
+        )
+    chooser_of((<View>view).engine, policy, &chooser)
+    chooser.temperature = temperature
+    if count_moves(&(<View>view).so_far.legal):
+        fill_known_world(<View>view, &world)
+        count = chooser.weigh_moves(&world, &chooser, moves, chances)
+    return {moves[index]: chances[index] for index in range(count)}
 
 
 cpdef tuple shape_of_tensor(object game):

@@ -10,6 +10,7 @@ from cardcore.bots._heuristic import HeuristicBot
 from cardcore.bots._ismcts import IsmctsBot
 from cardcore.bots._model import from_model
 from cardcore.bots._pimc import PimcBot
+from cardcore.bots._policy import PolicyBot
 from cardcore.bots._program import program
 from cardcore.bots._random import RandomBot
 from cardcore.errors import OptionError, quote
@@ -28,6 +29,7 @@ __all__ = [
 _BOTS: dict[str, Callable[..., Callable[[View], int]]] = {
     "random": RandomBot,
     "heuristic": HeuristicBot,
+    "policy": PolicyBot,
     "pimc": PimcBot,
     "ismcts": IsmctsBot,
 }
@@ -44,9 +46,11 @@ def make(
     name: Literal["pimc", "ismcts"], seed: Seed | None = None, **options: object
 ) -> PimcBot | IsmctsBot: ...
 @overload
+def make(name: Literal["policy"], seed: Seed | None = None, **options: object) -> PolicyBot: ...
+@overload
 def make(name: str, seed: Seed | None = None, **options: object) -> Callable[[View], int]: ...
 def make(name: str, seed: Seed | None = None, **options: object) -> Callable[[View], int]:
-    """Return a built-in player: "random", "heuristic", "pimc" or "ismcts".
+    """Return a built-in player: "random", "heuristic", "policy", "pimc" or "ismcts".
 
     The last two take `simulations` or `seconds` for each move. Without `seconds`, a bot's move
     depends on its seed and the view alone. An unknown name or option raises `OptionError`.

@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from cardcore import __version__
 from cardcore._basics.launch import IS_COMMAND
-from cardcore.cli import _arena, _duel, _info, _play, _replay, _serve, _signals, _simulate
+from cardcore.cli import _arena, _duel, _info, _play, _replay, _serve, _signals, _simulate, _train
 from cardcore.cli._output import CallError, Status, complain, describe_os_error
 from cardcore.errors import OptionError, RecordError
 
@@ -22,6 +22,7 @@ COMMANDS = {
     "arena": _arena,
     "duel": _duel,
     "serve": _serve,
+    "train": _train,
     "info": _info,
 }
 

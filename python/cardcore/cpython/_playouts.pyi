@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from cardcore._basics.seeds import Seed
 from cardcore._games.base import Game
+from cardcore._learning.policy import Policy
 
 def simulate(
     game: Game,
@@ -12,6 +13,8 @@ def simulate(
     seed: Seed | None = None,
     threads: SupportsIndex = 1,
     out: NDArray[np.int16] | None = None,
+    *,
+    policy: Policy | None = None,
 ) -> NDArray[np.int16]: ...
 def simulate_from(
     game: Game,
@@ -20,4 +23,6 @@ def simulate_from(
     seed: Seed | None = None,
     threads: SupportsIndex = 1,
     out: NDArray[np.int16] | None = None,
+    *,
+    policy: Policy | None = None,
 ) -> NDArray[np.int16]: ...

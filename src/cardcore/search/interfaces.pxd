@@ -13,6 +13,7 @@ from cardcore.base.moveset cimport MoveSet, count_moves, nth_move, pop_move
 from cardcore.base.rng cimport Rng, random_below
 from cardcore.games.history cimport World
 from cardcore.games.table cimport Rules
+from cardcore.learn.table cimport Network
 
 cdef struct Chooser:
     # Lists every legal move of an unfinished deal, ascending, with its chance. Returns how many.
@@ -23,6 +24,7 @@ cdef struct Chooser:
     # Finishes the deal. After it only the position's scores and returns may be read.
     void (*play_out)(World* world, const Chooser* chooser, Rng* rng) noexcept nogil
     const Rules* rules
+    const Network* network  # NULL for uniform play
     float temperature  # 1 for the chances as they are, and 0 for the best move alone
 
 cdef struct Evaluator:
@@ -58,6 +60,7 @@ cdef inline Chooser uniform_chooser(const Rules* rules) noexcept nogil:
     chooser.choose = choose_evenly
     chooser.play_out = play_out_evenly
     chooser.rules = rules
+    chooser.network = NULL
     chooser.temperature = 1
     return chooser
 

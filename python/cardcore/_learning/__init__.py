@@ -1,0 +1,1 @@
+"""Learned policies: the class, its file, and training."""

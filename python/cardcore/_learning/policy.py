@@ -1,0 +1,125 @@
+"""A small network that the engine runs itself."""
+
+import functools
+import json
+import math
+import os
+from importlib import resources
+from typing import Any
+
+import numpy as np
+
+from cardcore._basics.printable import printable
+from cardcore._games import GAMES, game_class
+from cardcore._games.base import Game
+from cardcore._learning.policy_file import MOST_BYTES, Contents, decode, encode
+from cardcore._records.destination import open_destination
+from cardcore._view import View, chances_in
+from cardcore.cpython._network import CompiledPolicy
+from cardcore.errors import quote
+
+Path = str | os.PathLike[str]
+
+
+class Policy(CompiledPolicy):
+    """A learned player of one game, under any options. It reads only what the mover's view holds.
+
+    `Policy.default`, `Policy.load` and `cardcore.train` make one. It is immutable and picklable,
+    and makes the same moves on every CPU.
+    """
+
+    _contents: Contents
+    name = "policy"
+
+    def __init__(self) -> None:
+        raise TypeError("a policy comes from Policy.default, Policy.load or cardcore.train")
+
+    @staticmethod
+    def default(game: Game | str) -> "Policy":
+        """Return the shipped policy for a game, or for the name of one."""
+        if not isinstance(game, Game | str):
+            raise TypeError(f"game must be a game such as cardcore.Hearts(), not {quote(game)}")
+        return _shipped(game_class(game).name if isinstance(game, str) else game.name)
+
+    @staticmethod
+    def load(path: Path) -> "Policy":
+        """Read a file that `save` wrote. It runs no code, and a bad one raises `ValueError`."""
+        name = os.fsdecode(path)
+        with open(name, "rb") as file:
+            data = file.read(MOST_BYTES + 1)
+        try:
+            return policy_from(decode(data))
+        except ValueError as error:
+            raise ValueError(f"cannot load the policy {printable(name)}: {error}") from None
+
+    def save(self, path: Path) -> None:
+        """Write a .npz file under exactly this name. An old one is replaced whole or not at all."""
+        data = self._encoded
+        with open_destination(os.fsdecode(path)) as file:
+            file.write(data)
+
+    @property
+    def training(self) -> list[dict[str, Any]]:
+        """How it was trained: a new list with one dict for each run, the earliest first."""
+        runs: list[dict[str, Any]] = json.loads(self._contents.training)
+        return runs
+
+    def __call__(self, view: View) -> int:
+        """Return the likeliest move for the view's seat, and the lowest of equals."""
+        chances = chances_in(view, self, 0)
+        if not chances:
+            why = "the deal is over" if view.is_over else f"seat {view.seat} is not to move"
+            raise ValueError(f"the policy has no move to make: {why}")
+        return max(chances, key=chances.__getitem__)
+
+    def chances(self, view: View) -> dict[int, float]:
+        """Return a dict from each legal move to its probability. It is empty out of turn."""
+        chances = chances_in(view, self, 1)
+        total = math.fsum(chances.values())
+        return {move: chance / total for move, chance in chances.items()}
+
+    @functools.cached_property
+    def _encoded(self) -> bytes:
+        return encode(self._contents)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return restore_policy, (self._encoded,)
+
+    def __copy__(self) -> "Policy":
+        return self
+
+    def __deepcopy__(self, memo: object) -> "Policy":
+        return self
+
+    def __eq__(self, other: object) -> bool:
+        """Policies are equal if their weights are, however they were trained."""
+        if not isinstance(other, Policy):
+            return NotImplemented
+        return np.array_equal(self._weights, other._weights)
+
+    def __hash__(self) -> int:
+        return hash(self._weights[0].tobytes())
+
+    def __repr__(self) -> str:
+        deals = sum(run["deals"] for run in self.training if isinstance(run.get("deals"), int))
+        return f"<Policy for {GAMES[self._contents.game].title}, trained on {deals:,} deals>"
+
+
+def policy_from(contents: Contents) -> Policy:
+    policy = Policy.__new__(Policy)
+    policy._set_weights(GAMES[contents.game](), contents.weights)
+    policy._contents = contents._replace(weights=policy._weights)
+    return policy
+
+
+# The arena sends its players to a worker with every task.
+@functools.lru_cache(maxsize=4)
+def restore_policy(data: bytes) -> Policy:
+    """Pickles name this function."""
+    return policy_from(decode(data))
+
+
+@functools.cache
+def _shipped(game: str) -> Policy:
+    file = resources.files("cardcore._learning") / "shipped" / f"{game}.npz"
+    return policy_from(decode(file.read_bytes()))

@@ -1,0 +1,119 @@
+"""A policy's file: plain NumPy arrays in a zip, read with a bound on every size."""
+
+import io
+import json
+import math
+import zipfile
+import zlib
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardcore._games import GAMES
+from cardcore.cpython._network import layout_of
+from cardcore.errors import quote
+
+FORMAT = 1
+MOST_BYTES = 32 << 20  # of the file, and of each array in it
+
+Weights = NDArray[np.int16]
+
+# What zipfile and NumPy's header parser raise for damaged bytes.
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+
+
+class Contents(NamedTuple):
+    game: str
+    weights: Weights
+    critic: Weights
+    training: str  # JSON: a list with one dict for each run
+
+
+def encode(contents: Contents) -> bytes:
+    file = io.BytesIO()
+    np.savez_compressed(
+        file,
+        format=FORMAT,
+        game=contents.game,
+        features=layout_of(GAMES[contents.game]())[0],
+        training=contents.training,
+        policy=contents.weights.astype("<i2"),
+        critic=contents.critic.astype("<i2"),
+    )
+    return file.getvalue()
+
+
+def decode(data: bytes) -> Contents:
+    """Raise `ValueError` with the reason why the bytes are no policy that this release plays."""
+    if len(data) > MOST_BYTES:
+        raise ValueError(f"it is too large for a policy, at over {MOST_BYTES >> 20} MiB")
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+    except _DAMAGE:
+        is_zip = data.startswith(b"PK")
+        raise ValueError("it is cut off or damaged" if is_zip else "it is no .npz file") from None
+    with archive:
+        _check_version("format", _array(archive, "format", "iu", ()).item(), FORMAT)
+        game = _array(archive, "game", "U", ()).item()
+        if game not in GAMES:
+            raise ValueError(f"it is for {quote(game)}, which is no game of this release")
+        features, shape, critic_shape = layout_of(GAMES[game]())
+        _check_version("features", _array(archive, "features", "iu", ()).item(), features)
+        return Contents(
+            game,
+            _weights(archive, "policy", shape),
+            _weights(archive, "critic", critic_shape),
+            _checked_training(_array(archive, "training", "U", ()).item()),
+        )
+
+
+def _check_version(name: str, found: int, known: int) -> None:
+    if found > known:
+        raise ValueError(
+            f"it has {name} version {found}, which is newer than this release's {known}: "
+            "upgrade cardcore"
+        )
+    if found != known:
+        raise ValueError(f"it has {name} version {found}, which no release wrote")
+
+
+def _weights(archive: zipfile.ZipFile, name: str, shape: tuple[int, int]) -> Weights:
+    weights = _array(archive, name, "i", shape)
+    if weights.itemsize != 2:
+        raise ValueError(f"its array {name!r} must be int16, not {weights.dtype}")
+    return weights.astype(np.int16)
+
+
+def _checked_training(text: str) -> str:
+    try:
+        runs = json.loads(text)
+    except (ValueError, RecursionError):
+        runs = None
+    if not isinstance(runs, list) or not all(isinstance(run, dict) for run in runs):
+        raise ValueError("its record of training is no JSON list of runs")
+    return text
+
+
+def _array(archive: zipfile.ZipFile, name: str, kinds: str, shape: tuple[int, ...]) -> NDArray[Any]:
+    """Unlike `np.load`, this believes no header about how much memory to take."""
+    if f"{name}.npy" not in archive.namelist():
+        raise ValueError(f"it has no array {name!r}, so it is no policy")
+    entry = archive.getinfo(f"{name}.npy")
+    if entry.file_size > MOST_BYTES:
+        raise ValueError(f"its array {name!r} is too large, at {entry.file_size:,} bytes")
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError(f"its array {name!r} is packed in a way that NumPy does not use")
+    try:
+        with archive.open(entry) as member:
+            file = io.BytesIO(member.read(MOST_BYTES))
+        np.lib.format.read_magic(file)
+        found, is_by_columns, dtype = np.lib.format.read_array_header_1_0(file)
+    except Exception:  # the header is parsed as a Python literal, which can fail in many ways
+        raise ValueError(f"its array {name!r} is cut off or damaged") from None
+    if dtype.kind not in kinds or found != shape:
+        raise ValueError(f"its array {name!r} has the wrong type or shape: {quote((dtype, found))}")
+    data = file.read()
+    if not data or len(data) != math.prod(shape) * dtype.itemsize:
+        raise ValueError(f"its array {name!r} is cut off or damaged")
+    return np.frombuffer(data, dtype).reshape(shape, order="F" if is_by_columns else "C")

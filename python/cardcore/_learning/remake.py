@@ -1,0 +1,92 @@
+"""Remake the shipped policies: `python -m cardcore._learning.remake`."""
+
+import argparse
+from pathlib import Path
+from typing import NamedTuple
+
+from cardcore._games import FourAFour, Hearts, JinxHearts, Quinto
+from cardcore._games.base import Game
+from cardcore._learning.policy import Policy
+from cardcore._learning.training import Method, Run
+
+
+class Stage(NamedTuple):
+    """One run, which goes on from the one before. Its seed is its number, from 1."""
+
+    deals: int
+    method: Method
+
+
+class Recipe(NamedTuple):
+    games: list[Game]  # one that is named several times gets so many shares of the deals
+    stages: list[Stage]
+
+
+HEARTS: list[Game] = [
+    *[Hearts()] * 7,
+    *[Hearts.preset("openspiel")] * 3,
+    *[Hearts.preset("omnibus")] * 3,
+    Hearts.preset("openspiel", passing=False),
+    Hearts(moon="off"),
+    Hearts(moon="off", must_break_hearts=False, jack_of_diamonds=-20, no_trick_bonus=-10),
+    Hearts(moon="shooter", clean_first_trick=False, open_any_club=True, no_trick_bonus=-5),
+    Hearts(hearts_before_queen=True, jack_of_diamonds=-5, no_trick_bonus=-20),
+    Hearts(must_break_hearts=False, jack_of_diamonds=-15, no_trick_bonus=-15),
+    Hearts(clean_first_trick=False, jack_of_diamonds=-10, no_trick_bonus=-5),
+]
+JINX: list[Game] = [
+    *[JinxHearts()] * 8,
+    *[JinxHearts(players=players) for players in range(2, 7)] * 3,
+    *[JinxHearts(players=players, jinx="extra") for players in range(2, 7)],
+    *[JinxHearts(players=players, jinx="6D", passing=players % 2 == 0) for players in range(2, 7)],
+    *[JinxHearts(players=players, passing=False) for players in (2, 4, 6)],
+]
+QUINTO: list[Game] = [
+    *[Quinto()] * 5,
+    *[Quinto.preset("hoyle")] * 2,
+    Quinto(joker=False, doubling=True),
+    Quinto(free_joker=True),
+    Quinto(fives=True),
+]
+FOUR_A_FOUR: list[Game] = [
+    *[FourAFour()] * 5,
+    FourAFour(settlement="winner"),
+    FourAFour(forks=False),
+    FourAFour(settlement="winner", forks=False),
+]
+
+RECIPES = {
+    "hearts": Recipe(HEARTS, [Stage(100_000, Method())]),
+    "jinx": Recipe(JINX, [Stage(60_000, Method())]),
+    "quinto": Recipe(QUINTO, [Stage(50_000, Method())]),
+    "4a4": Recipe(FOUR_A_FOUR, [Stage(50_000, Method())]),
+}
+
+
+def remake(recipe: Recipe, path: Path, threads: int, resume: bool) -> None:
+    policy = Policy.load(path) if resume and path.exists() else None
+    done = len(policy.training) if policy else 0
+    for number, stage in enumerate(recipe.stages[done:], done + 1):
+        run = Run(recipe.games, number, policy, threads, stage.method)
+        run.go(stage.deals, None, None)
+        policy = run.finish()
+        if "interrupted" in run.notes:
+            raise KeyboardInterrupt
+        policy.save(path)
+        print(f"{path}: stage {number} of {len(recipe.stages)}, {run.seconds:.0f} s", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", nargs="+", choices=RECIPES, default=list(RECIPES))
+    parser.add_argument("--folder", type=Path, default=Path(__file__).parent / "shipped")
+    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--resume", action="store_true", help="skip the stages that a file has had")
+    args = parser.parse_args()
+    args.folder.mkdir(parents=True, exist_ok=True)
+    for name in args.games:
+        remake(RECIPES[name], args.folder / f"{name}.npz", args.threads, args.resume)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,17 @@
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardcore._games.base import Game
+
+WEIGHT_SCALE: Final[int]
+SECOND_LAYER: Final[int]
+
+def layout_of(game: Game) -> tuple[int, tuple[int, int], tuple[int, int]]: ...
+
+class CompiledPolicy:
+    @property
+    def _weights(self) -> NDArray[np.int16]: ...
+    def _set_weights(self, game: Game, weights: NDArray[np.int16]) -> None: ...
+    def _check_game(self, game: Game) -> None: ...

@@ -1,0 +1,113 @@
+"""The compiled base of `Policy`: its weights, checked against the game's features."""
+
+import numpy as np
+
+from libc.stdint cimport int16_t
+
+from cardcore._cpu cimport kernel_table
+from cardcore._kernels.learning_table cimport Learning
+from cardcore.base.rng cimport FOR_DEAL, Rng, seed_rng
+from cardcore.cpython._engine cimport Engine, checked_engine
+from cardcore.games.history cimport World
+from cardcore.learn.dealing cimport deal_world
+from cardcore.learn.network cimport set_weights
+from cardcore.learn.table cimport Features
+from cardcore.learn.units cimport FRACTION_BITS, HEAD_ROWS, HIDDEN, WIDTH
+from cardcore.parts.features.rows cimport Description, Groups
+from cardcore.search.interfaces cimport Chooser, uniform_chooser
+
+from cardcore.errors import quote
+
+WEIGHT_SCALE = 1 << FRACTION_BITS
+SECOND_LAYER = HIDDEN
+
+cdef enum:
+    CACHE_LINE = 64
+    HUGE_PAGE = 2 << 20
+
+cdef const Learning* learning = <const Learning*>kernel_table("learning", 0)
+
+
+cdef void* address_of(object array) except NULL:
+    return <void*><size_t>array.__array_interface__["data"][0]
+
+
+cdef object aligned_zeros(tuple shape, object dtype):
+    """Rows are read at random, so they should share few pages and straddle no cache line."""
+    cdef size_t size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    cdef size_t unit = HUGE_PAGE if size > HUGE_PAGE // 8 else CACHE_LINE
+    # NumPy asks the system for huge pages from 4 MiB on.
+    room = np.empty((size + 2 * unit - 1) // unit * unit, np.uint8)
+    cdef size_t start = -<size_t>address_of(room) % unit
+    room[start:start + size] = 0
+    return room[start:start + size].view(dtype).reshape(shape)
+
+
+cdef const Features* features_of(Engine engine) except NULL:
+    return <const Features*>kernel_table("features", engine.blank.turn.kind)
+
+
+def layout_of(game):
+    """Return the version of a game's features, and the shapes of a policy and its critic."""
+    cdef Engine engine = checked_engine(game)
+    cdef const Features* features = features_of(engine)
+    cdef Description moves, seats
+    cdef Groups groups
+    cdef World world
+    cdef Rng rng
+    # Any position will do, and then the layout is written down only once.
+    seed_rng(&rng, 0, FOR_DEAL, 0)
+    deal_world(engine.rules, &engine.blank, 0, &rng, &world)
+    features.group_moves(&world.position, &world.facts, &groups)
+    features.describe_moves(&world.position, &world.facts, &groups, &moves)
+    features.describe_seats(&world.position, &seats)
+    return (
+        features.feature_set(&engine.blank).version,
+        (HEAD_ROWS + moves.table_size, WIDTH),
+        (HEAD_ROWS + seats.table_size, WIDTH),
+    )
+
+
+cdef class CompiledPolicy:
+    """What the compiled code needs of a policy. `cardcore.Policy` adds the rest."""
+
+    def _set_weights(self, game, weights):
+        """Copy the weights in, once."""
+        cdef Engine engine = checked_engine(game)
+        shape = layout_of(game)[1]
+        if weights.shape != shape or weights.dtype != np.int16:
+            raise ValueError(f"the weights must be int16 of shape {shape}")
+        own = aligned_zeros(shape, np.int16)
+        own[:] = weights
+        own.flags.writeable = False
+        cdef const int16_t* table = <const int16_t*>address_of(own)
+        cdef const Features* features = features_of(engine)
+        if self.engine is not None:
+            raise TypeError("a policy cannot be changed")
+        self._weights = own
+        self.engine = engine
+        self.network.features = features
+        set_weights(&self.network, table)
+
+    def _check_game(self, game):
+        """Raise `ValueError` unless the policy is for this game."""
+        cdef Chooser chooser
+        chooser_of(checked_engine(game), self, &chooser)
+
+
+cdef int chooser_of(Engine engine, object policy, Chooser* chooser) except -1:
+    if policy is None:
+        chooser[0] = uniform_chooser(engine.rules)
+        return 0
+    if not isinstance(policy, CompiledPolicy):
+        raise TypeError(f"policy must be None or a cardcore.Policy, not {quote(policy)}")
+    cdef CompiledPolicy compiled = <CompiledPolicy>policy
+    if compiled.engine is None:
+        raise TypeError("this policy has no weights: use Policy.default, Policy.load or train")
+    if compiled.engine.blank.turn.kind != engine.blank.turn.kind:
+        raise ValueError(f"this policy plays {compiled.engine.title}, not {engine.title}")
+    chooser[0] = learning.chooser
+    chooser.rules = engine.rules
+    chooser.network = &compiled.network
+    chooser.temperature = 1
+    return 0

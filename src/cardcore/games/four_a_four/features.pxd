@@ -1,0 +1,336 @@
+# cython: language_level=3, cdivision=True
+"""What a policy and its critic see of 4A4. A move is known mostly by the plan that it leaves."""
+
+from cardcore.base.bits cimport (
+    Mask,
+    bit,
+    bits_below,
+    count_bits,
+    has_bit,
+    highest_bit,
+    lowest_bit,
+    pop_lowest_bit,
+)
+from cardcore.base.moveset cimport MOVE_WORDS, MoveSet, count_moves, pop_move
+from cardcore.games.four_a_four.holding cimport (
+    FIRST_BIG_BOMB,
+    FIRST_DOUBLE_DRAGON,
+    FIRST_DRAGON,
+    FIRST_PAIR,
+    FIRST_SINGLE,
+    FIRST_SMALL_BOMB,
+    FORK,
+    HOOK,
+    NUM_MOVES,
+    NUM_RANKS,
+    PASS,
+    RANK_ACE,
+    Holding,
+    after_playing,
+    all_copies_of,
+    combinations_in,
+    has_both_jokers,
+    has_rocket,
+    held_at_least,
+    holding_less,
+    holding_of,
+    without,
+)
+from cardcore.games.four_a_four.plan cimport RANK_JACK, Plan, plan_for, turns_in
+from cardcore.games.four_a_four.position cimport NOTHING, NUM_CARDS, PLAYERS, FourAFourPosition
+from cardcore.games.four_a_four.rules cimport legal_moves
+from cardcore.parts.facts cimport PublicFacts
+from cardcore.parts.features.rows cimport (
+    Description,
+    FeatureSet,
+    Groups,
+    Notes,
+    Trait,
+    cross,
+    cross3,
+    cross4,
+    cross5,
+    end_candidate,
+    end_shared,
+    note,
+    note_one_of_many,
+    skip,
+    start_notes,
+    trait,
+    whether,
+)
+from cardcore.parts.turn cimport PHASE_PLAY
+
+cdef enum Form:
+    FORM_PASS
+    FORM_SINGLE
+    FORM_PAIR
+    FORM_DRAGON
+    FORM_DOUBLE_DRAGON
+    FORM_SMALL_BOMB
+    FORM_GREATER_BOMB
+    FORM_FORK
+    FORM_HOOK
+    NUM_FORMS
+
+# What the mover knows.
+cdef struct Outlook:
+    Holding holding
+    Holding theirs
+    Plan plan
+    Trait leads
+    Trait fewest  # cards in a rival's hand
+    Trait next_size
+    Trait last_size  # of the hand of the seat that played last
+    Trait last_seat
+
+
+cdef inline FeatureSet feature_set() noexcept nogil:
+    return FeatureSet(version=1, return_unit=20)
+
+
+cdef inline void group_moves(
+    const FourAFourPosition* position, const PublicFacts* facts, Groups* groups
+) noexcept nogil:
+    cdef MoveSet legal = legal_moves(position)
+    cdef int index
+    groups.legal = legal
+    groups.count = count_moves(&legal)
+    for index in range(groups.count):
+        groups.lowest[index] = pop_move(&legal)
+        groups.sizes[index] = 1
+
+
+cdef inline Trait form_of(int move) noexcept nogil:
+    return trait(
+        (move >= FIRST_SINGLE) + (move >= FIRST_PAIR) + (move >= FIRST_DRAGON)
+        + (move >= FIRST_DOUBLE_DRAGON) + (move >= FIRST_SMALL_BOMB) + (move >= FIRST_BIG_BOMB)
+        + (move >= FORK) + (move >= HOOK),
+        NUM_FORMS,
+    )
+
+
+cdef inline Trait roughly(int count) noexcept nogil:
+    """0, 1, 2, 3 or 4, 5 to 8, or more."""
+    return trait(min(count, 3) + (count > 4) + (count > 8), 6)
+
+
+cdef inline Trait copies_of(Holding holding, int rank) noexcept nogil:
+    return trait(count_bits(holding & all_copies_of(bit(rank))), 5)
+
+
+cdef inline int cards_above(Holding holding, int rank) noexcept nogil:
+    return count_bits(holding & all_copies_of(bits_below(NUM_RANKS) & ~bits_below(rank + 1)))
+
+
+cdef inline bint doubles_penalty(Holding holding) noexcept nogil:
+    return has_rocket(holding) | has_both_jokers(holding)
+
+
+cdef inline Trait prospects_of(const Plan* plan, Holding theirs) noexcept nogil:
+    """The combinations that give up the lead, and those that keep it against all but bombs."""
+    cdef int bombs = count_bits(plan.bombs) + plan.rockets
+    cdef int masters = (
+        count_bits(plan.singles >> highest_bit(held_at_least(theirs, 1) | 1))
+        + count_bits(plan.pairs >> highest_bit(held_at_least(theirs, 2) | 1))
+    )
+    return cross3(trait(turns_in(plan) - masters - bombs, 8), trait(masters, 3), trait(bombs, 3))
+
+
+cdef inline Trait weak_parts(const Plan* plan) noexcept nogil:
+    return cross4(
+        trait(count_bits(plan.singles & bits_below(RANK_JACK)), 5),
+        trait(count_bits(plan.pairs & bits_below(RANK_JACK)), 4),
+        trait(count_bits((plan.singles | plan.pairs) >> (RANK_ACE + 1)), 4),
+        trait(plan.dragons, 3),
+    )
+
+
+cdef inline void note_ranks(Notes* notes, Holding holding, Holding theirs) noexcept nogil:
+    cdef Mask ranks = held_at_least(holding, 1)
+    cdef int rank
+    while ranks:
+        rank = pop_lowest_bit(&ranks)
+        note_one_of_many(notes, cross3(
+            trait(rank, NUM_RANKS), copies_of(holding, rank), copies_of(theirs, rank)
+        ))
+    skip(notes, NUM_RANKS * 5 * 5)
+
+
+cdef inline Outlook outlook_of(
+    const FourAFourPosition* position, const PublicFacts* facts
+) noexcept nogil:
+    cdef int seat = position.turn.player
+    cdef int fewest = NUM_CARDS
+    cdef Outlook outlook
+    cdef int step
+    outlook.holding = position.holdings[seat]
+    outlook.theirs = holding_less(holding_of(bits_below(NUM_CARDS)), outlook.holding)
+    for step in range(PLAYERS):
+        outlook.theirs = holding_less(outlook.theirs, facts.played[step])
+    for step in range(1, PLAYERS):
+        fewest = min(fewest, facts.hand_sizes[(seat + step) & 3])
+    outlook.plan = plan_for(outlook.holding)
+    outlook.leads = whether(position.to_beat == NOTHING)
+    outlook.fewest = roughly(fewest)
+    outlook.next_size = roughly(facts.hand_sizes[(seat + 1) & 3])
+    outlook.last_size = roughly(facts.hand_sizes[position.last_player])
+    outlook.last_seat = trait((position.last_player - seat) & 3, PLAYERS)
+    return outlook
+
+
+cdef inline void note_outlook(
+    Notes* notes, const FourAFourPosition* position, const PublicFacts* facts,
+    const Outlook* outlook,
+) noexcept nogil:
+    cdef Holding theirs = outlook.theirs
+    cdef int step, seat
+    note(notes, cross4(
+        trait(position.options.settlement, 2),
+        whether(position.options.forks),
+        trait(position.turn.phase - PHASE_PLAY, 3),
+        outlook.last_seat,
+    ))
+    note(notes, trait(position.to_beat, NUM_MOVES))
+    note(notes, prospects_of(&outlook.plan, theirs))
+    for step in range(PLAYERS):
+        seat = (position.turn.player + step) & 3
+        note(notes, cross3(
+            trait(facts.hand_sizes[seat], 15),
+            whether(has_bit(position.has_played, seat)),
+            trait(cards_above(facts.played[seat], RANK_ACE), 4),
+        ))
+    note(notes, cross3(
+        trait(cards_above(theirs, RANK_ACE + 2), 3),
+        copies_of(theirs, RANK_ACE + 2),
+        copies_of(theirs, RANK_ACE + 1),
+    ))
+    note(notes, cross3(
+        trait(count_bits(held_at_least(theirs, 3)), 9),
+        trait(count_bits(held_at_least(theirs, 4)), 4),
+        whether(has_rocket(theirs)),
+    ))
+    note_ranks(notes, outlook.holding, theirs)
+
+
+cdef inline Holding holding_after(const FourAFourPosition* position, int move) noexcept nogil:
+    cdef Holding holding = position.holdings[position.turn.player]
+    if move >= FORK:
+        return without(holding, bit(position.to_beat - FIRST_SINGLE), 2 if move == FORK else 1)
+    return holding if move == PASS else after_playing(holding, move)
+
+
+cdef inline void note_move(
+    Notes* notes, const FourAFourPosition* position, const Outlook* outlook, int move
+) noexcept nogil:
+    cdef Holding after = holding_after(position, move)
+    cdef Holding gone = outlook.holding ^ after
+    cdef Holding theirs = outlook.theirs
+    cdef int top = highest_bit((gone | gone >> 16 | gone >> 32 | gone >> 48) & 0xFFFF | 1)
+    cdef Plan plan = outlook.plan if move == PASS else plan_for(after)
+    cdef Trait form = form_of(move)
+    cdef Trait use = cross(form, outlook.leads)
+    cdef int copies = min(max(count_bits(gone & all_copies_of(bit(top))), 1), 4)
+    cdef Trait beaters = roughly(
+        cards_above(theirs, top) if copies == 1
+        else count_bits(held_at_least(theirs, copies) >> (top + 1))
+    )
+    cdef Trait turns = trait(turns_in(&plan), 7)
+    cdef Trait prospects = prospects_of(&plan, theirs)
+    cdef Mask like_it = plan.pairs if form.value == FORM_PAIR else plan.singles
+    cdef Mask forkable = held_at_least(after, 2) & held_at_least(theirs, 1)
+    note(notes, cross(trait(move, NUM_MOVES), outlook.leads))
+    note(notes, cross(use, trait(max(plan.cost - outlook.plan.cost + 5, 0), 18)))
+    note(notes, cross3(use, beaters, turns))
+    note(notes, cross(prospects, trait(beaters.value if move != PASS else 6, 7)))
+    note(notes, cross(weak_parts(&plan), whether(move == PASS)))
+    note(notes, cross3(form, trait(count_bits(after), 14), outlook.fewest))
+    note(notes, cross4(use, outlook.fewest, outlook.next_size, trait(beaters.value // 2, 3)))
+    note(notes, cross4(form, form_of(position.to_beat), outlook.last_seat, outlook.last_size))
+    note(notes, cross4(
+        use, copies_of(after, top), copies_of(theirs, top), whether(position.options.forks)
+    ))
+    # Whether it keeps a combination of the same form to win the lead back with.
+    note(notes, cross4(
+        use,
+        trait(count_bits(like_it & bits_below(top)), 3),
+        trait(count_bits(like_it >> top), 3),
+        roughly(cards_above(theirs, highest_bit(like_it | 1))),
+    ))
+    note(notes, cross4(
+        whether(doubles_penalty(after)),
+        whether(move != PASS or has_bit(position.has_played, position.turn.player)),
+        outlook.fewest,
+        trait(count_bits(forkable) * position.options.forks, 4),
+    ))
+    note(notes, cross3(
+        trait(highest_bit(held_at_least(after, 1) | 1), NUM_RANKS),
+        trait(lowest_bit(plan.singles | bit(NUM_RANKS)) // 2, 8),
+        trait(turns.value // 2, 3),
+    ))
+
+
+cdef inline void describe_moves(
+    const FourAFourPosition* position, const PublicFacts* facts, const Groups* groups,
+    Description* description,
+) noexcept nogil:
+    cdef Outlook outlook = outlook_of(position, facts)
+    cdef Notes notes = start_notes(description)
+    cdef int index
+    note_outlook(&notes, position, facts, &outlook)
+    end_shared(&notes)
+    for index in range(groups.count):
+        note_move(&notes, position, &outlook, groups.lowest[index])
+        end_candidate(&notes)
+
+
+cdef inline Trait best_answer(const FourAFourPosition* position, int seat) noexcept nogil:
+    """The seat cannot beat the last combination, can with a bomb alone, or can without one."""
+    cdef MoveSet moves = combinations_in(position.holdings[seat], position.to_beat >= FIRST_DRAGON)
+    cdef int word, move
+    for word in range(MOVE_WORDS):
+        moves.words[word] &= position.answers.words[word]
+    move = pop_move(&moves)
+    return trait(0 if move < 0 else 1 if move >= FIRST_SMALL_BOMB else 2, 3)
+
+
+cdef inline void describe_seats(
+    const FourAFourPosition* position, Description* description
+) noexcept nogil:
+    cdef Notes notes = start_notes(description)
+    cdef Plan plans[PLAYERS]
+    cdef Holding holding, theirs
+    cdef int seat, step, other, least_cost, fewest_turns
+    for seat in range(PLAYERS):
+        plans[seat] = plan_for(position.holdings[seat])
+    note(&notes, cross(trait(position.options.settlement, 2), whether(position.options.forks)))
+    end_shared(&notes)
+    for seat in range(PLAYERS):
+        holding = position.holdings[seat]
+        theirs = 0  # the most that any one rival has of each rank
+        least_cost = fewest_turns = NUM_CARDS
+        for step in range(1, PLAYERS):
+            other = (seat + step) & 3
+            theirs |= position.holdings[other]
+            least_cost = min(least_cost, plans[other].cost)
+            fewest_turns = min(fewest_turns, turns_in(&plans[other]))
+        note(&notes, prospects_of(&plans[seat], theirs))
+        note(&notes, weak_parts(&plans[seat]))
+        note(&notes, cross(
+            trait(max(plans[seat].cost + 4, 0) // 2, 16), trait(max(least_cost + 4, 0) // 2, 12)
+        ))
+        note(&notes, cross4(
+            trait(count_bits(holding), 15),
+            whether(doubles_penalty(holding)),
+            whether(has_bit(position.has_played, seat)),
+            trait(fewest_turns, 6),
+        ))
+        note(&notes, cross5(
+            trait((seat - position.turn.player) & 3, PLAYERS),
+            trait((seat - position.last_player) & 3, PLAYERS),
+            best_answer(position, seat),
+            trait(form_of(position.to_beat).value if position.turn.phase == PHASE_PLAY else 6, 7),
+            trait(turns_in(&plans[seat]) - 1, 4),
+        ))
+        note_ranks(&notes, holding, theirs)
+        end_candidate(&notes)

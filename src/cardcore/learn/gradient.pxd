@@ -1,0 +1,215 @@
+# cython: language_level=3, cdivision=True
+"""The network of network.pxd in floats, with its gradient and the step that follows it.
+
+Gradients are added up as integers, so their sum does not depend on how threads share the work.
+"""
+
+from libc.stdint cimport int32_t, uint16_t
+
+from cardcore.base.bits cimport Mask, pop_lowest_bit
+from cardcore.learn.units cimport (
+    DIRECT_ROW,
+    HEAD_ROWS,
+    HIDDEN,
+    HIDDEN_IN_WORDS,
+    LAST_ROW,
+    WIDTH,
+    WIDTH_IN_WORDS,
+    WORDS,
+    Floats,
+    Words,
+    any_word,
+    each_float,
+    each_word,
+    positive_bits,
+    square_root,
+    to_floats,
+    to_words,
+    total_floats,
+    where_positive,
+)
+from cardcore.parts.features.rows cimport Description
+
+cdef enum:
+    GRADIENT_SCALE = 1 << 16
+    # The steps of a row over which its squared gradients are averaged.
+    MEMORY = 500
+
+cdef struct Learner:
+    const float* table
+    float by_input[WIDTH][HIDDEN]  # the second layer, transposed
+
+# One candidate's units, after their ReLUs.
+cdef struct Activity:
+    float first[WIDTH]
+    float second[HIDDEN]
+
+
+cdef inline void set_table(Learner* learner, const float* table) noexcept nogil:
+    """Call again whenever the table has changed."""
+    cdef int unit, index
+    learner.table = table
+    for unit in range(HIDDEN):
+        for index in range(WIDTH):
+            learner.by_input[index][unit] = table[unit * WIDTH + index]
+
+
+cdef inline const Floats* row_of(const Learner* learner, size_t row) noexcept nogil:
+    return <const Floats*>(learner.table + row * WIDTH)
+
+
+cdef inline void add_rows(
+    Floats* sums, const Learner* learner, const Description* description, int first, int end
+) noexcept nogil:
+    cdef int index, part
+    for index in range(first, end):
+        for part in range(WIDTH_IN_WORDS):
+            sums[part] += row_of(learner, <size_t>HEAD_ROWS + description.rows[index])[part]
+
+
+cdef inline float score_of(
+    const Learner* learner, const Floats* sums, Activity* activity
+) noexcept nogil:
+    cdef const Floats* last = row_of(learner, LAST_ROW)
+    # Two sums, so that each addition need not wait for the one before.
+    cdef Floats even[HIDDEN_IN_WORDS]
+    cdef Floats odd[HIDDEN_IN_WORDS]
+    cdef Floats score = each_float(0)
+    cdef Floats units
+    cdef int part, pair
+    for part in range(WIDTH_IN_WORDS):
+        units = where_positive(sums[part], sums[part])
+        (<Floats*>activity.first)[part] = units
+        score += units * row_of(learner, DIRECT_ROW)[part]
+    for part in range(HIDDEN_IN_WORDS):
+        even[part] = last[part]
+        odd[part] = each_float(0)
+    for pair in range(0, WIDTH, 2):
+        for part in range(HIDDEN_IN_WORDS):
+            even[part] += each_float(activity.first[pair]) * (<Floats*>learner.by_input[pair])[part]
+            odd[part] += (
+                each_float(activity.first[pair + 1]) * (<Floats*>learner.by_input[pair + 1])[part]
+            )
+    for part in range(HIDDEN_IN_WORDS):
+        units = where_positive(even[part] + odd[part], even[part] + odd[part])
+        (<Floats*>activity.second)[part] = units
+        score += units * last[<int>HIDDEN_IN_WORDS + part]
+    return total_floats(score)
+
+
+cdef inline void score_candidates(
+    const Learner* learner, const Description* description, Activity* activities, float* scores
+) noexcept nogil:
+    cdef Floats shared[WIDTH_IN_WORDS]
+    cdef Floats sums[WIDTH_IN_WORDS]
+    cdef int index, part
+    for part in range(WIDTH_IN_WORDS):
+        shared[part] = each_float(0)
+    add_rows(shared, learner, description, 0, description.ends[0])
+    for index in range(description.count):
+        for part in range(WIDTH_IN_WORDS):
+            sums[part] = shared[part]
+        add_rows(sums, learner, description, description.ends[index], description.ends[index + 1])
+        scores[index] = score_of(learner, sums, &activities[index])
+
+
+cdef inline void add_to_rows(
+    int32_t* gradient, const Words* change, const Description* description, int first, int end
+) noexcept nogil:
+    cdef Words* row
+    cdef int index, part
+    for index in range(first, end):
+        row = <Words*>(gradient + (<size_t>HEAD_ROWS + description.rows[index]) * WIDTH)
+        for part in range(WIDTH_IN_WORDS):
+            row[part] += change[part]
+
+
+cdef inline void back_through_head(
+    const Learner* learner, const Activity* activity, float slope, int32_t* gradient, Words* change
+) noexcept nogil:
+    """Add to the head's gradient, and write that of the first layer's sums."""
+    cdef Words* last = <Words*>(gradient + LAST_ROW * WIDTH)
+    cdef Floats scaled = each_float(slope * <float>GRADIENT_SCALE)
+    cdef Floats first[WIDTH_IN_WORDS]
+    cdef Floats at_first[WIDTH_IN_WORDS]
+    cdef Floats at_second[HIDDEN_IN_WORDS]
+    cdef Floats units
+    cdef Mask active = 0
+    cdef int part, unit
+    for part in range(WIDTH_IN_WORDS):
+        first[part] = (<const Floats*>activity.first)[part]
+        at_first[part] = scaled * row_of(learner, DIRECT_ROW)[part]
+        (<Words*>(gradient + DIRECT_ROW * WIDTH))[part] += to_words(scaled * first[part])
+    for part in range(HIDDEN_IN_WORDS):
+        units = (<const Floats*>activity.second)[part]
+        at_second[part] = where_positive(
+            units, scaled * row_of(learner, LAST_ROW)[<int>HIDDEN_IN_WORDS + part]
+        )
+        last[part] += to_words(at_second[part])
+        last[<int>HIDDEN_IN_WORDS + part] += to_words(scaled * units)
+        active |= positive_bits(units) << part * <int>WORDS
+    while active:
+        unit = pop_lowest_bit(&active)
+        units = each_float((<float*>at_second)[unit])
+        for part in range(WIDTH_IN_WORDS):
+            at_first[part] += units * row_of(learner, unit)[part]
+            (<Words*>(gradient + unit * WIDTH))[part] += to_words(units * first[part])
+    for part in range(WIDTH_IN_WORDS):
+        change[part] = to_words(where_positive(first[part], at_first[part]))
+
+
+cdef inline void add_gradient(
+    const Learner* learner, const Description* description, const Activity* activities,
+    const float* slopes, int32_t* gradient,
+) noexcept nogil:
+    """Add the gradient of the sum of the scores times their slopes."""
+    cdef Words shared[WIDTH_IN_WORDS]
+    cdef Words change[WIDTH_IN_WORDS]
+    cdef bint any_slope = False
+    cdef int index, part
+    for part in range(WIDTH_IN_WORDS):
+        shared[part] = each_word(0)
+    for index in range(description.count):
+        if slopes[index] != 0:
+            any_slope = True
+            back_through_head(learner, &activities[index], slopes[index], gradient, change)
+            add_to_rows(
+                gradient, change, description, description.ends[index], description.ends[index + 1]
+            )
+            for part in range(WIDTH_IN_WORDS):
+                shared[part] += change[part]
+    if any_slope:
+        add_to_rows(gradient, shared, description, 0, description.ends[0])
+
+
+cdef inline bint is_blank(const Words* row) noexcept nogil:
+    cdef Words seen = each_word(0)
+    cdef int part
+    for part in range(WIDTH_IN_WORDS):
+        seen |= row[part]
+    return not any_word(seen)
+
+
+cdef inline void move_gradient(Words* row, Words* total) noexcept nogil:
+    cdef int part
+    if not is_blank(row):
+        for part in range(WIDTH_IN_WORDS):
+            total[part] += row[part]
+            row[part] = each_word(0)
+
+
+cdef inline void step_row(
+    float* weights, float* squares, uint16_t* steps, const Words* total, float rate
+) noexcept nogil:
+    """RMSProp, on a row's own clock: one that is seldom seen takes no larger steps for that."""
+    cdef Floats gradient, square
+    cdef int part
+    steps[0] = min(steps[0] + 1, <int>MEMORY)
+    for part in range(WIDTH_IN_WORDS):
+        gradient = to_floats(total[part])
+        square = (<Floats*>squares)[part]
+        square += (gradient * gradient - square) * each_float(<float>1 / steps[0])
+        (<Floats*>squares)[part] = square
+        (<Floats*>weights)[part] += (
+            each_float(rate) * gradient / (square_root(square) + each_float(GRADIENT_SCALE >> 8))
+        )

@@ -1,0 +1,215 @@
+# cython: language_level=3, cdivision=True
+"""One deal of self-play, and the gradients that it gives the policy and its critic.
+
+The critic sees every card, and scores each seat with the same kind of network as the policy. A
+move's advantage is the lambda-return after it, less the critic's value before it.
+"""
+
+from libc.math cimport expf, fabsf, logf
+from libc.stdint cimport int16_t, int32_t, uint32_t, uint64_t
+from libc.string cimport memset
+
+from cardcore.base.deck cimport MAX_SEATS
+from cardcore.base.moveset cimport MAX_LENGTH, MAX_MOVES
+from cardcore.base.rng cimport FOR_SIMULATE, Rng, random_below, random_word, seed_rng
+from cardcore.games.history cimport World
+from cardcore.games.position cimport AnyPosition
+from cardcore.games.table cimport Rules
+from cardcore.learn.dealing cimport deal_world
+from cardcore.learn.gradient cimport Activity, Learner, add_gradient, score_candidates
+from cardcore.learn.network cimport move_in_group
+from cardcore.learn.table cimport Features
+from cardcore.parts.features.rows cimport Description, Groups
+from cardcore.parts.turn cimport Shape
+
+# What all threads read during one step of training.
+cdef struct Lesson:
+    const Rules* rules
+    const Features* features
+    const AnyPosition* games  # each deal is played under the options of one of these
+    int num_games
+    uint64_t seed
+    float entropy_bonus
+    float pull  # towards even chances, which keeps the chances of poor moves from vanishing
+    float trace_decay  # the lambda of the returns
+    float least_slope  # see `thin_out`
+    Learner policy
+    Learner critic
+
+cdef struct Choice:
+    int seat
+    int chosen
+    float entropy
+    float values[MAX_SEATS]
+    float targets[MAX_SEATS]
+    float chances[MAX_MOVES]  # of each group
+    float log_chances[MAX_MOVES]  # of each move of a group
+    Groups groups
+    Description moves
+    Description seats
+    Activity of_seats[MAX_SEATS]
+    Activity of_moves[MAX_MOVES]
+
+# One thread's own.
+cdef struct Workbench:
+    int32_t* policy_gradient
+    int32_t* critic_gradient
+    int num_choices
+    Choice choices[MAX_LENGTH + 1]
+
+
+cdef inline float unit_draw(uint64_t luck) noexcept nogil:
+    return <int>(luck >> 40) * (<float>1 / (1 << 24))
+
+
+cdef inline void center_by_side(const Shape* shape, float* values) noexcept nogil:
+    """Partners have equal returns, and all returns add up to 0. This is its own derivative."""
+    cdef float mean = 0
+    cdef int seat
+    for seat in range(shape.players):
+        mean += values[seat]
+    mean /= shape.players
+    for seat in range(shape.sides, shape.players):
+        values[seat % shape.sides] += values[seat]
+    for seat in range(shape.sides):
+        values[seat] = values[seat] * shape.sides / shape.players - mean
+    for seat in range(shape.sides, shape.players):
+        values[seat] = values[seat % shape.sides]
+
+
+cdef inline void add_scores(
+    const Lesson* lesson, const World* world, const Shape* shape, float per_point, float* values
+) noexcept nogil:
+    """Turn the critic's scores into values, which start from the points taken so far."""
+    cdef int16_t points[MAX_SEATS]
+    cdef int seat
+    lesson.rules.scores(&world.position, points)
+    for seat in range(shape.players):
+        values[seat] += points[seat] * per_point
+    center_by_side(shape, values)
+
+
+cdef inline void choose_group(const Lesson* lesson, Choice* choice, float luck) noexcept nogil:
+    cdef float* logs = choice.log_chances
+    cdef float total = 0
+    cdef float best, log_total
+    cdef int index
+    score_candidates(&lesson.policy, &choice.moves, choice.of_moves, logs)
+    best = logs[0]
+    for index in range(choice.groups.count):
+        best = max(best, logs[index])
+    for index in range(choice.groups.count):
+        logs[index] = max(logs[index] - best, <float>-30)
+        choice.chances[index] = expf(logs[index]) * choice.groups.sizes[index]
+        total += choice.chances[index]
+    log_total = logf(total)
+    choice.entropy = choice.chosen = 0
+    for index in range(choice.groups.count):
+        logs[index] -= log_total
+        choice.chances[index] /= total
+        choice.entropy -= choice.chances[index] * logs[index]
+        luck -= choice.chances[index]
+        choice.chosen += luck >= 0
+    choice.chosen = min(choice.chosen, choice.groups.count - 1)
+
+
+cdef inline void play_deal(
+    const Lesson* lesson, Workbench* bench, World* world, const Shape* shape, Rng* rng
+) noexcept nogil:
+    """Keep each real choice. The entry after the last holds the returns as its values."""
+    cdef const Features* features = lesson.features
+    cdef int unit = features.feature_set(&world.position).return_unit
+    cdef float per_point = <float>shape.score_sign / unit
+    cdef Choice* choice = bench.choices
+    cdef uint64_t luck
+    cdef int move
+    features.group_moves(&world.position, &world.facts, &choice.groups)
+    while True:
+        luck = random_word(rng)
+        if choice.groups.count == 1:
+            move = move_in_group(&choice.groups, 0, <uint32_t>luck)
+        else:
+            choice.seat = world.position.turn.player
+            features.describe_moves(&world.position, &world.facts, &choice.groups, &choice.moves)
+            features.describe_seats(&world.position, &choice.seats)
+            choose_group(lesson, choice, unit_draw(luck))
+            score_candidates(&lesson.critic, &choice.seats, choice.of_seats, choice.values)
+            add_scores(lesson, world, shape, per_point, choice.values)
+            move = move_in_group(&choice.groups, choice.chosen, <uint32_t>luck)
+            choice += 1
+        if not features.play_and_group(&world.position, &world.facts, move, &choice.groups):
+            break
+    bench.num_choices = choice - &bench.choices[0]
+    memset(choice.values, 0, sizeof(choice.values))
+    add_scores(lesson, world, shape, per_point, choice.values)
+    choice.targets = choice.values
+
+
+cdef inline void thin_out(float* slopes, int count, float least, Rng* rng) noexcept nogil:
+    """Round small slopes to 0 or to `least`, without bias. A slope of 0 costs no work."""
+    cdef int index
+    for index in range(count):
+        if fabsf(slopes[index]) < least:
+            if unit_draw(random_word(rng)) * least >= fabsf(slopes[index]):
+                slopes[index] = 0
+            else:
+                slopes[index] = least if slopes[index] > 0 else -least
+
+
+cdef inline void teach_policy(
+    const Lesson* lesson, const Choice* choice, int32_t* gradient, Rng* rng
+) noexcept nogil:
+    """Climb advantage * log(chosen) + entropy_bonus * entropy + pull * mean(log(chances))."""
+    cdef float advantage = choice.targets[choice.seat] - choice.values[choice.seat]
+    cdef float slopes[MAX_MOVES]
+    cdef float chance, even
+    cdef int num_moves = 0
+    cdef int index
+    for index in range(choice.groups.count):
+        num_moves += choice.groups.sizes[index]
+    even = <float>1 / num_moves
+    for index in range(choice.groups.count):
+        chance = choice.chances[index]
+        slopes[index] = (
+            advantage * (<int>(index == choice.chosen) - chance)
+            - lesson.entropy_bonus * chance * (choice.log_chances[index] + choice.entropy)
+            + lesson.pull * (choice.groups.sizes[index] * even - chance)
+        )
+    thin_out(slopes, choice.groups.count, lesson.least_slope, rng)
+    add_gradient(&lesson.policy, &choice.moves, choice.of_moves, slopes, gradient)
+
+
+cdef inline void teach_critic(
+    const Lesson* lesson, const Choice* choice, const Shape* shape, int32_t* gradient, Rng* rng
+) noexcept nogil:
+    """Descend half the squared errors. They are centered already, as values and targets are."""
+    cdef float errors[MAX_SEATS]
+    cdef int seat
+    for seat in range(shape.players):
+        errors[seat] = choice.targets[seat] - choice.values[seat]
+    thin_out(errors, shape.players, 4 * lesson.least_slope, rng)
+    add_gradient(&lesson.critic, &choice.seats, choice.of_seats, errors, gradient)
+
+
+cdef inline void learn_from_deal(
+    const Lesson* lesson, Workbench* bench, uint64_t number
+) noexcept nogil:
+    cdef const AnyPosition* options
+    cdef Choice* choice
+    cdef World world
+    cdef Shape shape
+    cdef Rng rng
+    cdef int index, seat
+    seed_rng(&rng, lesson.seed, FOR_SIMULATE, number)
+    options = &lesson.games[random_below(&rng, lesson.num_games)]
+    shape = lesson.rules.shape(options)
+    deal_world(lesson.rules, options, number, &rng, &world)
+    play_deal(lesson, bench, &world, &shape, &rng)
+    for index in range(bench.num_choices - 1, -1, -1):
+        choice = &bench.choices[index]
+        for seat in range(shape.players):
+            choice.targets[seat] = choice[1].values[seat] + lesson.trace_decay * (
+                choice[1].targets[seat] - choice[1].values[seat]
+            )
+        teach_policy(lesson, choice, bench.policy_gradient, &rng)
+        teach_critic(lesson, choice, &shape, bench.critic_gradient, &rng)

@@ -1,0 +1,34 @@
+# cython: language_level=3
+"""One game's features, for the network and the trainer, which are compiled once for all games."""
+
+from libc.stdint cimport int16_t, int32_t
+
+from cardcore.games.position cimport AnyPosition
+from cardcore.learn.units cimport HIDDEN, WIDTH
+from cardcore.parts.facts cimport PublicFacts
+from cardcore.parts.features.rows cimport Description, FeatureSet, Groups
+
+# See games/features.pxd.in. All but the first need an unfinished deal.
+cdef struct Features:
+    FeatureSet (*feature_set)(const AnyPosition* options) noexcept nogil
+    void (*group_moves)(
+        const AnyPosition* position, const PublicFacts* facts, Groups* groups
+    ) noexcept nogil
+    void (*describe_moves)(
+        const AnyPosition* position, const PublicFacts* facts, const Groups* groups,
+        Description* description,
+    ) noexcept nogil
+    void (*describe_seats)(const AnyPosition* position, Description* description) noexcept nogil
+    # Makes a legal move, and groups the moves after it. False if the deal is then over.
+    bint (*play_and_group)(
+        AnyPosition* position, PublicFacts* facts, int move, Groups* groups
+    ) noexcept nogil
+
+# A policy's weights. The head is laid out again for multiplying two inputs at once.
+cdef struct Network:
+    const Features* features
+    const int16_t* rows  # those of the features
+    int32_t biases[HIDDEN]
+    int16_t outputs[HIDDEN][2]
+    int16_t direct[WIDTH]
+    int16_t by_input_pair[WIDTH >> 1][HIDDEN][2]

@@ -1,0 +1,109 @@
+/* Vectors of a network's units: 16- and 32-bit integers for play, and floats for training.
+   A layer is too narrow to gain from more than 32 bytes at a time. */
+
+#ifndef CARDCORE_UNITS_H
+#define CARDCORE_UNITS_H
+
+#include <stdint.h>
+
+#if defined(__AVX2__)
+#include <immintrin.h>
+#define UNITS_BYTES 32
+#define UNITS_X86(name) _mm256_##name
+#define UNITS_M(value) ((__m256i)(value))
+#elif defined(__SSE2__)
+#include <emmintrin.h>
+#define UNITS_BYTES 16
+#define UNITS_X86(name) _mm_##name
+#define UNITS_M(value) ((__m128i)(value))
+#else
+#define UNITS_BYTES 16
+#endif
+
+#define UNITS_WORDS (UNITS_BYTES / 4)
+#define UNITS_INLINE static inline __attribute__((always_inline, unused))
+#define UNITS_OF(type, name) typedef type name __attribute__((vector_size(UNITS_BYTES), aligned(4)))
+
+/* Sums are unsigned, so that an overflow wraps in the same way on every CPU. */
+UNITS_OF(uint16_t, units_u16);
+UNITS_OF(int16_t, units_i16);
+UNITS_OF(uint32_t, units_u32);
+UNITS_OF(int32_t, units_i32);
+UNITS_OF(float, units_f32);
+
+UNITS_INLINE units_u32 units_each_word(uint32_t word) { return (units_u32){0} + word; }
+
+UNITS_INLINE units_u16 units_positive_shorts(units_u16 a) {
+#ifdef UNITS_X86
+    return (units_u16)UNITS_X86(max_epi16)(UNITS_M(a), UNITS_M((units_u16){0}));
+#else
+    return a & (units_u16)((units_i16)a > 0);
+#endif
+}
+
+UNITS_INLINE units_u32 units_dot_pairs(units_u16 a, units_u16 b) {
+#ifdef UNITS_X86
+    return (units_u32)UNITS_X86(madd_epi16)(UNITS_M(a), UNITS_M(b));
+#else
+    units_i32 lows = ((units_i32)((units_u32)a << 16) >> 16) * ((units_i32)((units_u32)b << 16) >> 16);
+    return (units_u32)lows + (units_u32)(((units_i32)a >> 16) * ((units_i32)b >> 16));
+#endif
+}
+
+UNITS_INLINE units_u16 units_positive_narrowed(units_u32 a, int shift) {
+    return (units_u16)((a & (units_u32)((units_i32)a > 0)) >> shift & 0x7FFF);
+}
+
+UNITS_INLINE int32_t units_total_words(units_u32 a) {
+#if UNITS_BYTES == 32
+    typedef uint32_t half __attribute__((vector_size(16)));
+    half sum = (half)_mm256_castsi256_si128((__m256i)a) + (half)_mm256_extracti128_si256((__m256i)a, 1);
+    sum += (half)_mm_shuffle_epi32((__m128i)sum, 0x4E);
+    return (int32_t)(sum[0] + sum[1]);
+#else
+    return (int32_t)(a[0] + a[1] + a[2] + a[3]);
+#endif
+}
+
+UNITS_INLINE units_f32 units_each_float(float value) { return value - (units_f32){0}; }
+
+UNITS_INLINE units_f32 units_where_positive(units_f32 test, units_f32 value) {
+    return (units_f32)((units_i32)value & (test > (units_f32){0}));
+}
+
+UNITS_INLINE unsigned units_positive_bits(units_f32 a) {
+#ifdef UNITS_X86
+    return (unsigned)UNITS_X86(movemask_ps)((units_f32)(a > (units_f32){0}));
+#else
+    return (a[0] > 0) | (a[1] > 0) << 1 | (a[2] > 0) << 2 | (a[3] > 0) << 3;
+#endif
+}
+
+UNITS_INLINE float units_total_floats(units_f32 a) {
+#if UNITS_BYTES == 32
+    __m128 b = _mm256_castps256_ps128(a) + _mm256_extractf128_ps(a, 1);
+#else
+    units_f32 b = a;
+#endif
+    return (b[0] + b[2]) + (b[1] + b[3]);
+}
+
+UNITS_INLINE units_f32 units_square_root(units_f32 a) {
+#ifdef UNITS_X86
+    return UNITS_X86(sqrt_ps)(a);
+#else
+    for (int i = 0; i < UNITS_WORDS; i++) a[i] = __builtin_sqrtf(a[i]);
+    return a;
+#endif
+}
+
+UNITS_INLINE int units_any_word(units_u32 a) {
+    uint32_t any = 0;
+    for (int i = 0; i < UNITS_WORDS; i++) any |= a[i];
+    return any != 0;
+}
+
+#define units_to_words(a) ((units_u32)__builtin_convertvector(a, units_i32))
+#define units_to_floats(a) __builtin_convertvector((units_i32)(a), units_f32)
+
+#endif

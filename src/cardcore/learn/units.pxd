@@ -1,0 +1,46 @@
+# cython: language_level=3
+"""The sizes of the network, and vectors of its units.
+
+Cython is told that the vectors are numbers, so it hands their operators to C.
+"""
+
+from libc.stdint cimport int32_t, uint32_t
+
+cdef extern from "cardcore/learn/units.h" nogil:
+    enum: WORDS "UNITS_WORDS"  # 32-bit values in a vector
+
+    ctypedef unsigned long long Shorts "units_u16"
+    ctypedef unsigned long long Words "units_u32"
+    ctypedef float Floats "units_f32"
+
+    Words each_word "units_each_word"(uint32_t word) noexcept
+    Shorts positive_shorts "units_positive_shorts"(Shorts a) noexcept  # max(a, 0)
+    # Each word is the sum of the products of its two signed shorts.
+    Words dot_pairs "units_dot_pairs"(Shorts a, Shorts b) noexcept
+    # max(a, 0) >> shift, in the low short of each word.
+    Shorts positive_narrowed "units_positive_narrowed"(Words a, int shift) noexcept
+    int32_t total_words "units_total_words"(Words a) noexcept
+    bint any_word "units_any_word"(Words a) noexcept
+
+    Floats each_float "units_each_float"(float value) noexcept
+    Floats where_positive "units_where_positive"(Floats test, Floats value) noexcept  # else 0
+    unsigned positive_bits "units_positive_bits"(Floats a) noexcept
+    float total_floats "units_total_floats"(Floats a) noexcept
+    Floats square_root "units_square_root"(Floats a) noexcept
+    Words to_words "units_to_words"(Floats a) noexcept
+    Floats to_floats "units_to_floats"(Words a) noexcept
+
+# A network is one table of rows of WIDTH weights. Its head comes first, and then the features.
+cdef enum:
+    WIDTH = 32  # units of the first layer
+    HIDDEN = 16  # units of the second, each with one row of the head
+    DIRECT_ROW = HIDDEN  # from the first layer straight to the score
+    LAST_ROW = HIDDEN + 1  # the second layer's biases, and then its weights in the score
+    HEAD_ROWS = HIDDEN + 2
+    FRACTION_BITS = 9  # of a weight that is stored as an integer
+
+# How many vectors make a layer.
+cdef extern from *:
+    enum: WIDTH_IN_SHORTS "(16 / UNITS_WORDS)"
+    enum: WIDTH_IN_WORDS "(32 / UNITS_WORDS)"
+    enum: HIDDEN_IN_WORDS "(16 / UNITS_WORDS)"

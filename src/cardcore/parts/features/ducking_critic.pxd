@@ -1,0 +1,140 @@
+# cython: language_level=3, cdivision=True
+"""A critic's features in the games of ducking.pxd. It sees every hand."""
+
+from cardcore.base.bits cimport Mask, count_bits, highest_bit, lowest_bit
+from cardcore.base.deck cimport MAX_SEATS
+from cardcore.parts.features.ducking cimport (
+    SUITS,
+    Sorts,
+    Stakes,
+    all_picks_of,
+    note_cards,
+    sorts_of,
+)
+from cardcore.parts.features.rows cimport Notes, Trait, cross, cross4, cross5, note, trait, whether
+from cardcore.parts.features.tricks cimport nth_suit, seat_after, steps_to
+from cardcore.parts.passing cimport Passing
+from cardcore.parts.trick cimport Tricks
+from cardcore.parts.turn cimport NOBODY, PHASE_PASS, Turn
+
+# What a seat can do about the trick in play.
+cdef enum Prospect:
+    NOT_LED_YET
+    HAS_PLAYED
+    IS_VOID
+    MUST_DUCK
+    MAY_DUCK
+    MUST_OVERTAKE
+    NUM_PROSPECTS
+
+cdef struct OpenTable:
+    Mask hands[MAX_SEATS]  # with the picks so far delivered
+    Mask in_hands
+    Sorts sorts
+    int prospects[MAX_SEATS]
+    int taker  # of the trick, if each seat plays as low as it can; or NOBODY
+    Trait penalty_risk  # the card stays out of the trick, may fall on it, or is in it
+    int fewest[SUITS]  # the length of the shortest holding in each suit
+    int next_fewest[SUITS]
+
+
+cdef inline void foresee_trick(
+    OpenTable* table, const Stakes* stakes, const Tricks* tricks
+) noexcept nogil:
+    cdef int best = tricks.winning_strength - 1
+    cdef int forced = best
+    cdef int risk = 2 * (tricks.on_table & stakes.penalty != 0)
+    cdef Mask following
+    cdef int step, seat
+    table.taker = tricks.winner if tricks.size else NOBODY
+    for step in range(stakes.players):
+        seat = seat_after(tricks.leader, step, stakes.players)
+        following = table.hands[seat] & tricks.suit_led
+        if step < tricks.size or tricks.size == 0:
+            table.prospects[seat] = HAS_PLAYED if tricks.size else NOT_LED_YET
+        elif following == 0:
+            table.prospects[seat] = IS_VOID
+            risk |= table.hands[seat] & stakes.penalty != 0
+        else:
+            table.prospects[seat] = (
+                MUST_DUCK + (highest_bit(following) > best) + (lowest_bit(following) > best)
+            )
+            risk |= following & stakes.penalty != 0 and (
+                following == stakes.penalty or lowest_bit(stakes.penalty) < forced
+            )
+            if lowest_bit(following) > forced:
+                forced = lowest_bit(following)
+                table.taker = seat
+    table.penalty_risk = trait(risk, 3)
+
+
+cdef inline void lay_open(
+    OpenTable* table, const Stakes* stakes, const Turn* turn, const Tricks* tricks,
+    const Passing* passing,
+) noexcept nogil:
+    cdef int seat, index, length
+    table.in_hands = 0
+    for seat in range(stakes.players):
+        table.hands[seat] = tricks.hands[seat]
+        if turn.phase == PHASE_PASS:
+            table.hands[seat] |= all_picks_of(
+                passing, steps_to(passing.offset, seat, stakes.players), stakes.picks
+            )
+        table.in_hands |= table.hands[seat]
+    table.sorts = sorts_of(stakes, table.in_hands | tricks.on_table)
+    for index in range(SUITS):
+        table.fewest[index] = table.next_fewest[index] = stakes.suit_size
+        for seat in range(stakes.players):
+            length = count_bits(table.hands[seat] & nth_suit(index, stakes.suit_size))
+            table.next_fewest[index] = min(
+                table.next_fewest[index], max(length, table.fewest[index])
+            )
+            table.fewest[index] = min(table.fewest[index], length)
+    foresee_trick(table, stakes, tricks)
+
+
+cdef inline int picks_left(
+    const Stakes* stakes, const Turn* turn, const Passing* passing, int seat
+) noexcept nogil:
+    if turn.phase != PHASE_PASS:
+        return 0
+    return min(max((seat + 1) * stakes.picks - passing.made, 0), stakes.picks)
+
+
+cdef inline void note_open_seat(
+    Notes* notes, const Stakes* stakes, const OpenTable* table, const Turn* turn,
+    const Tricks* tricks, const Passing* passing, int seat, Trait situation,
+) noexcept nogil:
+    cdef Mask hand = table.hands[seat]
+    cdef int giver = steps_to(passing.offset, seat, stakes.players)
+    cdef Trait turns_away = trait(steps_to(turn.player, seat, stakes.players), stakes.most_players)
+    cdef Trait prospect = cross(
+        trait(table.prospects[seat], NUM_PROSPECTS), whether(seat == table.taker)
+    )
+    cdef Trait hearts = trait(count_bits(tricks.on_table & stakes.hearts), 4)
+    cdef Trait holds_penalty = whether(hand & stakes.penalty != 0)
+    cdef Mask suit
+    cdef int index, length, rivals_fewest
+    note(notes, cross4(
+        trait(picks_left(stakes, turn, passing, seat), 4),
+        trait(picks_left(stakes, turn, passing, giver), 4),
+        trait(passing.offset, 4),
+        holds_penalty,
+    ))
+    note(notes, cross4(
+        trait(count_bits(hand), 14), turns_away, whether(tricks.size), holds_penalty
+    ))
+    note(notes, cross5(prospect, hearts, table.penalty_risk, holds_penalty, situation))
+    for index in range(SUITS):
+        suit = nth_suit(index, stakes.suit_size)
+        length = count_bits(hand & suit)
+        rivals_fewest = table.fewest[index]
+        if length == rivals_fewest:
+            rivals_fewest = table.next_fewest[index]
+        note(notes, cross4(
+            trait(length, 8),
+            trait(rivals_fewest, 4),
+            trait((count_bits(table.in_hands & suit) - length + 1) // 2, 5),
+            trait(holds_penalty.value + (table.in_hands & stakes.penalty != 0), 3),
+        ))
+    note_cards(notes, hand, table.in_hands ^ hand, &table.sorts, stakes.suit_size)

@@ -1,0 +1,107 @@
+# cython: language_level=3, cdivision=True
+"""How a game describes a position to a network: as rows of one table.
+
+A *trait* is a small number with a known span, and crossing traits makes one for each combination.
+Noting a trait takes the next `span` rows of the table, and picks one of them. So a game must pass
+the same spans in the same order on every call, and any change to them is a new version.
+"""
+
+from libc.stdint cimport uint16_t, uint8_t
+
+from cardcore.base.moveset cimport MAX_MOVES, MoveSet
+
+cdef enum:
+    MAX_NOTED = 16 * MAX_MOVES + 128
+
+cdef struct FeatureSet:
+    int version
+    int return_unit  # in points: about the spread of a seat's returns
+
+# The legal moves, cut into runs that the mover has no reason to tell apart.
+cdef struct Groups:
+    MoveSet legal
+    int count
+    uint8_t lowest[MAX_MOVES]
+    uint8_t sizes[MAX_MOVES]
+
+# What a network scores: groups of moves for a policy, and seats for a critic.
+cdef struct Description:
+    int count  # of candidates
+    int table_size
+    # The rows up to ends[0] are shared. Candidate i has those from ends[i] to ends[i + 1].
+    uint16_t ends[MAX_MOVES + 1]
+    uint16_t rows[MAX_NOTED]
+
+cdef struct Trait:
+    unsigned value
+    unsigned span
+
+cdef struct Notes:
+    Description* description
+    unsigned length
+    unsigned block  # the first row that no trait has taken
+    unsigned own_block  # where the candidates' traits start
+
+
+cdef inline Trait trait(unsigned value, unsigned span) noexcept nogil:
+    """The last value stands for all higher ones too, so no row can lie outside the table."""
+    return Trait(min(value, span - 1), span)
+
+
+cdef inline Trait whether(bint condition) noexcept nogil:
+    return Trait(condition != 0, 2)
+
+
+cdef inline Trait cross(Trait a, Trait b) noexcept nogil:
+    return Trait(a.value * b.span + b.value, a.span * b.span)
+
+
+cdef inline Trait cross3(Trait a, Trait b, Trait c) noexcept nogil:
+    return cross(cross(a, b), c)
+
+
+cdef inline Trait cross4(Trait a, Trait b, Trait c, Trait d) noexcept nogil:
+    return cross(cross3(a, b, c), d)
+
+
+cdef inline Trait cross5(Trait a, Trait b, Trait c, Trait d, Trait e) noexcept nogil:
+    return cross(cross4(a, b, c, d), e)
+
+
+cdef inline Notes start_notes(Description* description) noexcept nogil:
+    description.count = 0
+    return Notes(description, 0, 0, 0)
+
+
+cdef inline void note_one_of_many(Notes* notes, Trait fact) noexcept nogil:
+    """For traits that share their rows, as the cards of a hand do. `skip` follows the last."""
+    notes.description.rows[notes.length] = notes.block + fact.value
+    notes.length += 1
+
+
+cdef inline void skip(Notes* notes, unsigned span) noexcept nogil:
+    notes.block += span
+
+
+cdef inline void note(Notes* notes, Trait fact) noexcept nogil:
+    note_one_of_many(notes, fact)
+    skip(notes, fact.span)
+
+
+cdef inline void note_if(Notes* notes, bint matters, Trait fact) noexcept nogil:
+    if matters:
+        note_one_of_many(notes, fact)
+    skip(notes, fact.span)
+
+
+cdef inline void end_shared(Notes* notes) noexcept nogil:
+    notes.description.ends[0] = notes.length
+    notes.own_block = notes.block
+
+
+cdef inline void end_candidate(Notes* notes) noexcept nogil:
+    cdef Description* description = notes.description
+    description.count += 1
+    description.ends[description.count] = notes.length
+    description.table_size = notes.block
+    notes.block = notes.own_block

@@ -1,0 +1,76 @@
+# cython: language_level=3, cdivision=True
+"""What the features of all trick games use."""
+
+from cardcore.base.bits cimport Mask, bits_below, count_bits, pop_lowest_bit
+from cardcore.base.moveset cimport moves_from_mask
+from cardcore.parts.facts cimport PublicFacts
+from cardcore.parts.features.rows cimport Groups, Trait, trait
+from cardcore.parts.trick cimport Tricks
+
+cdef enum Task:
+    LEADING
+    FOLLOWING
+    DISCARDING
+    BEFORE_PLAY
+    NUM_TASKS
+
+# A card is known by the rivals' cards around it, since ranks mean less as a suit is played out.
+cdef struct Standing:
+    Mask suit
+    int below
+    int above
+
+
+cdef inline Mask nth_suit(int index, int suit_size) noexcept nogil:
+    return bits_below(suit_size) << index * suit_size
+
+
+cdef inline Standing standing_of(int card, Mask theirs, int suit_size) noexcept nogil:
+    cdef Mask suit = nth_suit(<unsigned>card // <unsigned>suit_size, suit_size)
+    cdef int above = count_bits((theirs & suit) >> card)
+    return Standing(suit, count_bits(theirs & suit) - above, above)
+
+
+cdef inline int seat_after(int seat, int steps, int players) noexcept nogil:
+    """For steps from 0 to `players`."""
+    return seat + steps - (players if seat + steps >= players else 0)
+
+
+cdef inline int steps_to(int seat, int other, int players) noexcept nogil:
+    return other - seat + (players if other < seat else 0)
+
+
+cdef inline Mask unplayed_cards(const PublicFacts* facts, Mask deck, int players) noexcept nogil:
+    cdef int seat
+    for seat in range(players):
+        deck &= ~facts.played[seat]
+    return deck
+
+
+cdef inline Trait task_of(const Tricks* tricks, Mask hand, bint is_playing) noexcept nogil:
+    if tricks.size:
+        return trait(FOLLOWING if hand & tricks.suit_led else DISCARDING, NUM_TASKS)
+    return trait(LEADING if is_playing else BEFORE_PLAY, NUM_TASKS)
+
+
+cdef inline unsigned void_suits(Mask lacks, int suits, int suit_size) noexcept nogil:
+    """A bit for each suit that a seat has shown itself to lack wholly."""
+    cdef unsigned voids = 0
+    cdef int index
+    for index in range(suits):
+        voids |= (~lacks & nth_suit(index, suit_size) == 0) << index
+    return voids
+
+
+cdef inline void group_cards(Groups* groups, Mask legal, Mask lowest) noexcept nogil:
+    """Start a group at each card of `lowest`, which has the lowest legal card."""
+    cdef int count = 0
+    cdef Mask higher
+    groups.legal = moves_from_mask(legal)
+    while lowest:
+        groups.lowest[count] = pop_lowest_bit(&lowest)
+        higher = legal & (lowest | -lowest)
+        groups.sizes[count] = count_bits(legal ^ higher)
+        legal = higher
+        count += 1
+    groups.count = count
