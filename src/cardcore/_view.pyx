@@ -244,6 +244,10 @@ cdef class View(PublicState):
             for index in range(len(moves))
         }
 
+    def to_record(self):
+        """Return what this seat knows as a dict for JSON, for `cardcore.view_from_record`."""
+        return self.engine._record_of_view(self, self.info.picks_made, self.info.leader)
+
     def __copy__(self):
         return self
 
