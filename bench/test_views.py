@@ -6,6 +6,7 @@ import pytest
 
 import cardcore as cc
 from bench.deals import positions
+from bench.weighted import some_weights
 
 GAMES = [cc.Hearts(), cc.JinxHearts(), cc.Quinto(), cc.FourAFour()]
 MOVES = 26
@@ -56,3 +57,21 @@ def test_prepare_the_longest_table(benchmark: Any) -> None:
 def test_view_member(benchmark: Any, game: cc.Game, member: str, arguments: tuple[int]) -> None:
     state, seat = mid_deal(game)
     benchmark(getattr(state.view(seat), member), *arguments)
+
+
+@each_game
+@pytest.mark.parametrize(
+    ("member", "arguments"),
+    [("sample_hands", (0, 0)), ("sample_hands", (1000, 0)), ("marginals", ())],
+    ids=["prepare", "sample_hands", "marginals"],
+)
+def test_weighted(benchmark: Any, game: cc.Game, member: str, arguments: tuple[int]) -> None:
+    state, seat = mid_deal(game)
+    benchmark(getattr(state.view(seat), member), *arguments, weights=some_weights(game))
+
+
+@each_game
+def test_fit_weights(benchmark: Any, game: cc.Game) -> None:
+    state, seat = mid_deal(game)
+    weights = some_weights(game)
+    benchmark(state.view(seat).fit_weights, weights / weights.sum(axis=0))

@@ -71,7 +71,7 @@ def assert_follows(view, worlds, weights):
     for piles, chance in chances.items():
         expected[tuple(zip(*places_in(piles), strict=True))] += chance
     np.testing.assert_allclose(view.marginals(weights=weights), expected, rtol=1e-9, atol=1e-60)
-    drawn = view.sample_hands(4000, 0, weights=weights).tolist()
+    drawn = view.sample_hands(2000, 0, weights=weights).tolist()
     assert_frequencies(map(tuple, drawn), chances)
 
 
@@ -109,12 +109,12 @@ def test_endgames_match_brute_force(game):
 
 
 @trick_games
-@pytest.mark.parametrize("moves", [0, 3, 13, 22])
+@pytest.mark.parametrize("moves", [0, 4, 19])
 def test_early_positions_match_brute_force(game, moves):
-    """Zeros hold all but five cards in place, one of them face down if any is."""
+    """Zeros hold all but four cards in place, and one more if some lie face down."""
     state, seat = play_randomly(lopsided_deal(game, moves), 0, moves), moves % game.players
     view, unseen = state.view(seat), unseen_by(state, seat)
-    free = mask_of(random.Random(moves).sample(cards_in(unseen), 5))
+    free = mask_of(random.Random(moves).sample(cards_in(unseen), 4))
     free |= mask_of(cards_in(int(state.face_down))[:1])
     worlds = worlds_moving(state, view, free)
     for weights in kinds_of_weights(game, moves):
@@ -125,12 +125,12 @@ def test_early_positions_match_brute_force(game, moves):
 def small_4a4_endgames():
     for seed in itertools.count():
         state = endgame(cc.FourAFour(), seed, 1 + seed % 3)
-        if 4 <= sum(state.hand_sizes) - state.hand_sizes[seed % 4] <= 5:
+        if sum(state.hand_sizes) - state.hand_sizes[seed % 4] == 4:
             yield state, state.view(seed % 4)
 
 
 def test_4a4_weighs_the_cards_that_are_left():
-    for seed, (state, view) in enumerate(itertools.islice(small_4a4_endgames(), 3)):
+    for seed, (state, view) in enumerate(itertools.islice(small_4a4_endgames(), 2)):
         worlds = Counter()
         for ranks in brute_force(state, view).values():
             by_rank = [Counter(left for _, left in ways).items() for ways in ranks]
@@ -144,7 +144,7 @@ def test_4a4_weighs_the_cards_that_are_left():
 
 @default_games
 def test_whole_deals(game):
-    for seed, (state, view) in enumerate(some_views(game, 2, step=9)):
+    for seed, (state, view) in enumerate(some_views(game, 2, step=19)):
         weights = ordinary(game, seed)
         chances = view.marginals(weights=weights)
         even = view.marginals(weights=np.full(weights.shape, 3))

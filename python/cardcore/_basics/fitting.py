@@ -16,8 +16,8 @@ Floats = NDArray[np.float64]
 LEAST_CHANCE = 1e-12
 # The fit ends once a step moves no marginal by more.
 TOLERANCE = 1e-8
-MAX_STEPS = 200
-MEMORY = 6
+MAX_STEPS = 300
+MEMORY = 8
 # Keeps each weight a normal float.
 MAX_LOG = 340.0
 
@@ -32,6 +32,10 @@ class Trial(NamedTuple):
     log_weights: Floats
     marginals: Floats
     shortfall: Floats  # log(chance / marginal)
+
+    @property
+    def distance(self) -> float:
+        return -float(self.marginals @ self.shortfall)
 
 
 class Fit:
@@ -66,30 +70,32 @@ class Fit:
         earlier: list[Trial] = []
         rate = 1.0
         for _ in range(MAX_STEPS if self.in_doubt.any() else 0):
-            trial = self.try_out(next_guess(best, earlier, rate))
-            gain = trial.marginals @ trial.shortfall - best.marginals @ best.shortfall
+            trial = self.try_out(best.log_weights + rate * next_step(best, earlier))
             if np.abs(trial.marginals - best.marginals).max() < TOLERANCE:
-                return trial
-            if gain > -1e-13:
-                best, earlier = trial, [best, *earlier[: MEMORY - 1]]
-                rate = min(1.5 * rate, 1.0)
+                # A blend can stall short of the answer, so a plain step has the last word.
+                if not earlier:
+                    return trial
+                earlier, rate = [], 1.0
+            elif trial.distance < best.distance + 1e-13:
+                best, earlier, rate = trial, [best, *earlier[: MEMORY - 1]], min(2 * rate, 1.0)
+            elif earlier and rate < 0.2:
+                earlier, rate = [], 0.5
             else:
-                rate /= 1 if earlier else 4
-                earlier = []
+                rate /= 4
         return best
 
 
-def next_guess(best: Trial, earlier: list[Trial], rate: float) -> Floats:
-    """Step from the blend of the trials that would come nearest if all were linear."""
-    if earlier:
-        log_weights, marginals, shortfall = (np.array(earlier) - best).transpose(1, 0, 2)
-        blend = np.linalg.lstsq(marginals @ shortfall.T, -marginals @ best.shortfall, rcond=None)[0]
-        best = Trial(
-            best.log_weights + blend @ log_weights,
-            best.marginals,
-            best.shortfall + blend @ shortfall,
-        )
-    return best.log_weights + rate * best.shortfall
+def next_step(best: Trial, earlier: list[Trial]) -> Floats:
+    """Go by way of the blend of the trials that would come nearest if all were linear."""
+    if not earlier:
+        return best.shortfall
+    log_weights, marginals, shortfall = (np.array(earlier) - best).transpose(1, 0, 2)
+    products = marginals @ shortfall.T
+    scale = (np.abs(products.diagonal()) + 1e-100) ** -0.5
+    wanted = -scale * (marginals @ best.shortfall)
+    blend = scale * np.linalg.lstsq(products * np.outer(scale, scale), wanted, rcond=1e-10)[0]
+    step: Floats = best.shortfall + blend @ (log_weights + shortfall)
+    return step
 
 
 def fit_weights(marginals: Marginals, chances: Floats, groups: NDArray[np.intp]) -> Floats:
