@@ -45,9 +45,7 @@ def explain_misfit(view: Viewer, masks: list[int]) -> str:
     game = view.game
     for (pile, mask), (other, other_mask) in combinations(enumerate(masks), 2):
         if twice := game.cards(mask & other_mask):
-            return (
-                f"{twice} cannot be in both {pile_name(game, pile)} and {pile_name(game, other)}"
-            )
+            return f"{twice} cannot be in both {pile_name(game, pile)} and {pile_name(game, other)}"
     for pile, (mask, chances) in enumerate(zip(masks, view.marginals(), strict=True)):
         name, cards = pile_name(game, pile), game.cards(mask)
         if ruled_out := game.cards([card for card in cards if chances[card] == 0]):

@@ -6,6 +6,7 @@ from typing import Literal, overload
 
 from cardcore._basics.seeds import Seed
 from cardcore._view import View
+from cardcore.bots._expert import ExpertBot
 from cardcore.bots._heuristic import HeuristicBot
 from cardcore.bots._ismcts import IsmctsBot
 from cardcore.bots._model import from_model
@@ -32,6 +33,7 @@ _BOTS: dict[str, Callable[..., Callable[[View], int]]] = {
     "policy": PolicyBot,
     "pimc": PimcBot,
     "ismcts": IsmctsBot,
+    "expert": ExpertBot,
 }
 NAMES = tuple(_BOTS)
 
@@ -43,16 +45,16 @@ def make(
 ) -> RandomBot | HeuristicBot: ...
 @overload
 def make(
-    name: Literal["pimc", "ismcts"], seed: Seed | None = None, **options: object
-) -> PimcBot | IsmctsBot: ...
+    name: Literal["pimc", "ismcts", "expert"], seed: Seed | None = None, **options: object
+) -> PimcBot | IsmctsBot | ExpertBot: ...
 @overload
 def make(name: Literal["policy"], seed: Seed | None = None, **options: object) -> PolicyBot: ...
 @overload
 def make(name: str, seed: Seed | None = None, **options: object) -> Callable[[View], int]: ...
 def make(name: str, seed: Seed | None = None, **options: object) -> Callable[[View], int]:
-    """Return a built-in player: "random", "heuristic", "policy", "pimc" or "ismcts".
+    """Return a built-in player: "random", "heuristic", "policy", "pimc", "ismcts" or "expert".
 
-    The last two take `simulations` or `seconds` for each move. Without `seconds`, a bot's move
+    The last three take `simulations` or `seconds` for each move. Without `seconds`, a bot's move
     depends on its seed and the view alone. An unknown name or option raises `OptionError`.
     """
     kind = _BOTS.get(name.strip().lower()) if isinstance(name, str) else None

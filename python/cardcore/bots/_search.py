@@ -2,17 +2,26 @@
 
 import math
 from abc import ABC, abstractmethod
-from typing import Any, NamedTuple, SupportsIndex
+from collections.abc import Callable
+from typing import Any, ClassVar, NamedTuple, SupportsIndex
+
+from numpy.typing import ArrayLike
 
 from cardcore._basics.limits import MAX_COUNT
+from cardcore._basics.models import Model
 from cardcore._basics.seeds import Seed
+from cardcore._games.base import Game
+from cardcore._learning.policy import Policy
 from cardcore._view import View, holder_of_sampler
 from cardcore.bots._bot import Bot
+from cardcore.bots._policy import PolicyOption, read_policy
 from cardcore.cpython._arguments import read_int
 from cardcore.cpython.amounts import read_amount
+from cardcore.errors import quote
 
-DEFAULT_SIMULATIONS = 5_000
 MAX_SECONDS = 10**6
+
+Beliefs = Callable[[View], ArrayLike]
 
 
 class Estimate(NamedTuple):
@@ -25,20 +34,30 @@ class Estimate(NamedTuple):
 class SearchBot(Bot, ABC):
     """A player that searches sampled worlds."""
 
+    _default_simulations: ClassVar[int] = 5_000
+
     def __init__(
         self,
         seed: Seed | None = None,
         *,
         simulations: SupportsIndex | None = None,
         seconds: float | None = None,
+        policy: PolicyOption | Model = None,
+        beliefs: Beliefs | None = None,
     ) -> None:
         if simulations is not None and seconds is not None:
             raise ValueError("give either simulations or seconds for each move, not both")
         if simulations is None and seconds is None:
-            simulations = DEFAULT_SIMULATIONS
+            simulations = self._default_simulations
         count = None if simulations is None else read_int(simulations, "simulations", 1, MAX_COUNT)
         time = None if seconds is None else read_amount(seconds, "seconds", MAX_SECONDS)
+        if beliefs is not None and not callable(beliefs):
+            raise TypeError(
+                f"beliefs must be a callable from a View to weights, not {quote(beliefs)}"
+            )
         super().__init__(seed)
+        self._policy = policy if callable(policy) else read_policy(policy)
+        self._beliefs = beliefs
         self._simulations, self._seconds = count, time
 
     @property
@@ -72,10 +91,21 @@ class SearchBot(Bot, ABC):
     @abstractmethod
     def _search(self, view: View) -> dict[int, Estimate]: ...
 
+    def _policy_for(self, game: Game) -> Policy | Model | None:
+        """As compiled code takes it, where None is uniform."""
+        if self._policy is None:
+            return Policy.default(game)
+        return None if isinstance(self._policy, str) else self._policy
+
     def _limits(self) -> tuple[int, int]:
         """Simulations and nanoseconds, as the kernels take them."""
         return self._simulations or MAX_COUNT, math.ceil((self._seconds or 0) * 1e9)
 
     def _settings(self) -> dict[str, Any]:
-        budget = {"simulations": self._simulations, "seconds": self._seconds}
-        return super()._settings() | {name: limit for name, limit in budget.items() if limit}
+        given = {
+            "simulations": self._simulations,
+            "seconds": self._seconds,
+            "policy": self._policy,
+            "beliefs": self._beliefs,
+        }
+        return super()._settings() | {name: it for name, it in given.items() if it is not None}

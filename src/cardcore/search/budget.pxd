@@ -8,7 +8,7 @@ from cardcore.base.interrupt cimport check_interrupt
 
 cdef enum:
     SIMULATIONS_BETWEEN_CLOCKS = 16
-    SIMULATIONS_BETWEEN_INTERRUPTS = 1 << 13
+    SIMULATIONS_BETWEEN_INTERRUPTS = 1 << 10
 
 cdef struct Budget:
     int64_t simulations
@@ -23,10 +23,15 @@ cdef inline Budget start_budget(int64_t simulations, int64_t nanoseconds) noexce
     return Budget(simulations, nanoseconds, clock_now(), 0, 0)
 
 
+cdef inline void read_clock(Budget* budget) noexcept nogil:
+    if budget.nanoseconds:
+        budget.elapsed = clock_now() - budget.started
+
+
 cdef inline int count_simulation(Budget* budget) except -1 nogil:
     budget.done += 1
-    if budget.nanoseconds and budget.done % SIMULATIONS_BETWEEN_CLOCKS == 0:
-        budget.elapsed = clock_now() - budget.started
+    if budget.done % SIMULATIONS_BETWEEN_CLOCKS == 0:
+        read_clock(budget)
     if budget.done % SIMULATIONS_BETWEEN_INTERRUPTS == 0:
         check_interrupt()
     return 0

@@ -1,0 +1,87 @@
+"""The strongest player: a policy, checked by playouts in worlds that fit how the others play."""
+
+import math
+from functools import partial
+from typing import ClassVar
+
+from cardcore._basics.limits import MAX_COUNT
+from cardcore._learning.policy import Policy
+from cardcore._view import View
+from cardcore.bots._flat import FlatBot, Trial
+from cardcore.bots._search import Estimate
+
+MOST_CANDIDATES = 6
+# A move that the policy finds e times less likely must lead by so many standard errors.
+TRUST = 0.25
+LEAST_CHANCE = 1e-5
+# With nothing hidden the solver is exact, so it is worth a try from so many cards on.
+SOLVE_CARDS_IN_THE_OPEN = 26
+
+# Rivals keep less close to the policy than it does itself.
+READING_TEMPERATURE = 1.3
+READING_SHARE_OF_TIME = 0.4
+# The same share, in moves weighed for each playout.
+READING_PER_SIMULATION = 10
+# Reading stops early once its worlds are as many as the playouts could use.
+WORLDS_PER_SIMULATION = 0.5
+WORLDS_PER_SECOND = 40_000
+
+
+class ExpertBot(FlatBot):
+    """Plays the policy's likeliest moves out, and leaves the policy's choice only on evidence.
+
+    Give `simulations` (playouts, for all moves together) or `seconds` for each move. With
+    `simulations`, the move depends on the seed and the view alone. Worlds are weighted by how the
+    others have passed and played, or by `beliefs` in place of that.
+    """
+
+    name = "expert"
+    _default_simulations: ClassVar[int] = 1000
+
+    def _search(self, view: View) -> dict[int, Estimate]:
+        trial = self._open(view)
+        chances = trial.search.chances()
+        by_chance = sorted(chances, key=chances.__getitem__, reverse=True)
+        if self._solves(view) and trial.solve():
+            return trial.estimates(by_chance)
+        found, best = trial.race(by_chance[:MOST_CANDIDATES], partial(_best_first, trial, chances))
+        # The choice is the move tried most, so it gets one more world than its last rival.
+        trial.search.play_out([best], 1, 0)
+        return found | trial.estimates([best])
+
+    def _open(self, view: View) -> Trial:
+        trial = super()._open(view)
+        has_seen_rivals = view.received or any(seat != view.seat for seat, _ in view.history())
+        if self._beliefs is None and has_seen_rivals and view.count_worlds() > 1:
+            policy, budget = self._policy_for(view.game), trial.budget
+            trial.search.read(
+                # A model would take too long over it, one move at a time.
+                policy if isinstance(policy, Policy | None) else Policy.default(view.game),
+                READING_TEMPERATURE,
+                int(budget.scaled(READING_PER_SIMULATION, 0)) or MAX_COUNT,
+                math.ceil(budget.scaled(0, 1e9 * READING_SHARE_OF_TIME)),
+                budget.scaled(WORLDS_PER_SIMULATION, WORLDS_PER_SECOND),
+            )
+        return trial
+
+    def _solves(self, view: View) -> bool:
+        is_open = view.game._sides == 2 and view.count_worlds() == 1
+        return super()._solves(view) or (
+            is_open and sum(view.hand_sizes) <= SOLVE_CARDS_IN_THE_OPEN
+        )
+
+
+def _best_first(trial: Trial, chances: dict[int, float], moves: list[int]) -> list[int]:
+    """Order by the lead over the likeliest move, less a handicap that shrinks with its error."""
+    likeliest, *others = sorted(moves, key=chances.__getitem__, reverse=True)
+    means = trial.by_stratum([likeliest, *others]).tolist()
+    groups = len(means[0])
+    merits = {likeliest: 0.0}
+    for move, row in zip(others, means[1:], strict=True):
+        leads = [own - other for own, other in zip(row, means[0], strict=True)]
+        lead = math.fsum(leads) / groups
+        squares = math.fsum((each - lead) ** 2 for each in leads)
+        error = math.sqrt(squares / (groups * (groups - 1))) if groups > 1 else abs(lead)
+        odds = chances[likeliest] / max(chances[move], LEAST_CHANCE)
+        merits[move] = lead - TRUST * error * math.log(max(odds, 1))
+    return sorted(merits, key=merits.__getitem__, reverse=True)

@@ -1,0 +1,130 @@
+"""What `pimc` and `expert` share: they try moves in the same worlds, and drop the worse ones."""
+
+import time
+from collections.abc import Callable, Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardcore._basics.limits import MAX_COUNT
+from cardcore._search import FlatSearch
+from cardcore._view import View, holder_of_sampler
+from cardcore.bots._search import Estimate, SearchBot
+from cardcore.errors import SearchLimit
+
+# The budget is spent in this many parts, with a cut after each.
+STAGES = 5
+# Good players keep closer to a policy's best move than its training did.
+PLAYOUT_TEMPERATURE = 0.6
+# About as many nodes of the solver as take the time of one playout, or of one second.
+NODES_PER_SIMULATION = 100
+NODES_PER_SECOND = 10_000_000
+# What it costs to draw a world and hand it over, in nodes.
+NODES_PER_WORLD = 100
+# A world that takes more than this share of the budget is too large to solve.
+FEWEST_WORLDS = 8
+# With more than two sides the solver's values are too gloomy to play by.
+SOLVE_CARDS_WITH_TWO_SIDES = 12
+
+
+class Budget:
+    """One move's playouts or time. Its clock starts when it is made."""
+
+    def __init__(self, simulations: int | None, seconds: float | None) -> None:
+        self.simulations, self.seconds = simulations, seconds
+        self._end = time.monotonic() + (seconds or 0)
+        self._done = 0
+
+    def scaled(self, per_simulation: float, per_second: float) -> float:
+        """The whole budget in other units of work."""
+        return (self.simulations or 0) * per_simulation + (self.seconds or 0) * per_second
+
+    def share(self, parts: float) -> tuple[int, int]:
+        """One of so many parts of what is left, as playouts and nanoseconds. 0 is no time limit."""
+        if self.simulations is not None:
+            return -int((self._done - self.simulations) // parts), 0
+        left = self._end - time.monotonic()
+        return MAX_COUNT if left > 0 else 0, max(1, round(1e9 * left / parts) + 1)
+
+    def count(self, playouts: int) -> None:
+        self._done += playouts
+
+
+class Trial:
+    """A search in progress, and what it has found."""
+
+    def __init__(self, view: View, search: FlatSearch, budget: Budget) -> None:
+        self.view, self.search, self.budget = view, search, budget
+
+    def play_out(self, moves: list[int], parts: int) -> None:
+        """Spend one of so many parts of what is left. The first world is played in any case."""
+        playouts, nanoseconds = self.budget.share(parts)
+        before = self.search.drawn
+        if playouts > 0 or before == 0:
+            self.search.play_out(moves, max(playouts, 1), nanoseconds)
+        self.budget.count((self.search.drawn - before) * len(moves))
+
+    def solve(self) -> bool:
+        """Solve worlds until the budget is gone, and say whether they were small enough."""
+        nodes = int(self.budget.scaled(NODES_PER_SIMULATION, NODES_PER_SECOND))
+        is_open = self.view.count_worlds() == 1
+        fewest = 1 if is_open else FEWEST_WORLDS
+        spent = 0
+        while spent < nodes if self.budget.seconds is None else self.budget.share(1)[0]:
+            try:
+                spent += self.search.solve_world(nodes // max(fewest, 2)) + NODES_PER_WORLD
+            except SearchLimit:
+                break
+            if is_open:
+                break
+        if self.search.drawn < fewest:
+            self.search.forget()
+        return self.search.drawn > 0
+
+    def race(
+        self, moves: list[int], best_first: Callable[[list[int]], list[int]]
+    ) -> tuple[dict[int, Estimate], int]:
+        """Spend the budget, with cuts. Return what was found of each move, and the best move."""
+        found: dict[int, Estimate] = {}
+        for parts_left in range(STAGES, 0, -1):
+            self.play_out(moves, parts_left)
+            found |= self.estimates(moves)
+            moves = best_first(moves)[: len(moves) // 2 + 1]
+        return found, moves[0]
+
+    def estimates(self, moves: Iterable[int]) -> dict[int, Estimate]:
+        """Of moves that were tried in every world so far."""
+        sums, worlds = self.search.totals().sum(axis=1).tolist(), self.search.drawn
+        scale = worlds * self.view.game.players
+        return {move: Estimate(worlds, sums[move] / scale) for move in moves}
+
+    def by_stratum(self, moves: list[int]) -> NDArray[np.float64]:
+        """For each move a row of mean returns, in independent groups of the same worlds."""
+        totals, worlds = self.search.totals()[moves], self.search.drawn
+        strata = totals.shape[1]
+        sizes = (worlds + strata - 1 - np.arange(min(strata, worlds))) // strata
+        means: NDArray[np.float64] = totals[:, : len(sizes)] / (sizes * self.view.game.players)
+        return means
+
+
+class FlatBot(SearchBot):
+    """A player that searches without a tree."""
+
+    def _open(self, view: View) -> Trial:
+        budget = Budget(self._simulations, self._seconds)
+        policy = self._policy_for(view.game)
+        search = FlatSearch(view, self._seed, policy, self._beliefs, PLAYOUT_TEMPERATURE)
+        return Trial(view, search, budget)
+
+    def _solves(self, view: View) -> bool:
+        return view.game._sides == 2 and sum(view.hand_sizes) <= SOLVE_CARDS_WITH_TWO_SIDES
+
+    def _values(
+        self, view: View, moves: Iterable[int] | None = None
+    ) -> dict[int, NDArray[np.float64]]:
+        """Each move's mean returns in independent groups of the same worlds, with no cuts."""
+        tried = self._moves_of(view) if moves is None else list(moves)
+        trial = self._open(holder_of_sampler(view))
+        if not (self._solves(view) and trial.solve()):
+            trial.play_out(tried, parts=1)
+        return dict(zip(tried, trial.by_stratum(tried), strict=True))
