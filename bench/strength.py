@@ -25,6 +25,7 @@ class Trial(NamedTuple):
 
 TRIALS = {
     "heuristic": Trial("random", 600, is_timed=False),
+    "policy": Trial("heuristic", 2400, is_timed=False),
     "pimc": Trial("heuristic", 240, is_timed=True),
     "ismcts": Trial("heuristic", 240, is_timed=True),
 }

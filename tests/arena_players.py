@@ -90,7 +90,8 @@ class InStep:
     """Takes many views at once, as a player from a model does."""
 
     def __init__(self, player, most=10**9):
-        self.player, self.most, self.name, self.sizes = player, most, player.__name__, []
+        self.player, self.most, self.sizes = player, most, []
+        self.name = getattr(player, "__name__", "in step")
 
     def __call__(self, view):
         return self.player(view)

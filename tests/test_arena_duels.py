@@ -182,6 +182,28 @@ def test_a_model_is_called_on_hundreds_of_deals():
     assert np.array_equal(one_by_one.returns, result.returns[:20])
 
 
+@pytest.mark.parametrize("game", [*TABLES, cc.Quinto.preset("hoyle")], ids=repr)
+def test_policies_play_natively_as_they_do_through_python(game, tmp_path, monkeypatch):
+    def play(players):
+        names, path = ["a", "b"], tmp_path / "all"
+        return [
+            (cc.duel(game, *players, 4, 7, names=names, records=path, matches=m), path.read_bytes())
+            for m in (False, True)
+        ]
+
+    other = cc.train(game, deals=1, seed=1)
+    bot = cc.bots.make("policy")
+    expected = play([lambda view: bot(view), lambda view: other(view)])
+    assert play([bot, lambda view: other(view)]) == play([bot, InStep(other)]) == expected
+    monkeypatch.setattr("cardcore._arena.runner.take_turn", None)
+    assert play([bot, other]) == expected
+
+
+def test_a_policy_of_another_game_is_blamed():
+    with pytest.raises(cc.PlayerError, match="plays Hearts, not Jinx"):
+        cc.duel(JINX, cc.bots.make("policy", policy="uniform"), cc.Policy.default(HEARTS), 1)
+
+
 def test_a_player_that_fails_only_on_many_views_is_blamed():
     with pytest.raises(cc.PlayerError, match=r"MemoryError.*given 8 views at once") as caught:
         cc.duel(JINX, RANDOM, InStep(lowest, most=1), 4, 7)

@@ -18,6 +18,8 @@ from cardcore._arena.turns import (
     take_turn,
 )
 from cardcore._games.base import Game
+from cardcore.cpython._network import CompiledPolicy
+from cardcore.cpython._seated import SeatedPolicies
 
 # How many deals are played in step for a player that takes many views at once.
 DEALS_IN_STEP = 256
@@ -120,6 +122,8 @@ class _Room:
         self._contest, self._check = contest, check
         self._cycle = contest.cycle
         self._moves_for = [extra_of(player, "_moves_for") for player in contest.players]
+        self._policies = [_policy_of(player, contest.game) for player in contest.players]
+        self._seated: dict[Places, SeatedPolicies] = {}
         self._tables: list[_Table] = []
         self._failure: PlayerError | None = None
 
@@ -160,9 +164,18 @@ class _Room:
                 if self._moves_for[place]:
                     return place
                 check()
-                take_turn(state, seat, contest.players[place], contest.names[place], place)
+                if self._policies[place] is None:
+                    take_turn(state, seat, contest.players[place], contest.names[place], place)
+                else:
+                    table.state = state = self._policies_at(table.places).play(state)
             table.end_deal(contest)
         return None
+
+    def _policies_at(self, places: Places) -> SeatedPolicies:
+        if places not in self._seated:
+            policies = tuple(self._policies[place] for place in places)
+            self._seated[places] = SeatedPolicies(self._contest.game, policies)
+        return self._seated[places]
 
     def _ask_many(self, place: int, tables: list[_Table]) -> None:
         moves_for, name = self._moves_for[place], self._contest.names[place]
@@ -200,6 +213,11 @@ class _Room:
     def _close_from(self, table: _Table, failure: PlayerError) -> None:
         del self._tables[self._tables.index(table) :]
         self._failure = failure
+
+
+def _policy_of(player: Player, game: Game) -> CompiledPolicy | None:
+    policy_for = extra_of(player, "_policy_for")
+    return None if policy_for is None else policy_for(game)
 
 
 def _outcome(arrangement: Arrangement, tables: list[_Table]) -> Outcome:
