@@ -78,6 +78,10 @@ class Policy(CompiledPolicy):
         total = math.fsum(chances.values())
         return {move: chance / total for move, chance in chances.items()}
 
+    def _policy_for(self, game: Game) -> "Policy | None":
+        """What the arena may play by in this player's place."""
+        return self if game.name == self._contents.game else None
+
     @functools.cached_property
     def _encoded(self) -> bytes:
         return encode(self._contents)

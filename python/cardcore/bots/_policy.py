@@ -4,6 +4,7 @@ import os
 from typing import Any, Literal
 
 from cardcore._basics.seeds import Seed
+from cardcore._games.base import Game
 from cardcore._learning.policy import Policy
 from cardcore._view import View
 from cardcore.bots._bot import Bot
@@ -38,6 +39,11 @@ class PolicyBot(Bot):
         if isinstance(self._policy, str):
             return self._draw(view, moves)
         return (self._policy or Policy.default(view.game))(view)
+
+    def _policy_for(self, game: Game) -> Policy | None:
+        if isinstance(self._policy, str):
+            return None
+        return (self._policy or Policy.default(game))._policy_for(game)
 
     def _settings(self) -> dict[str, Any]:
         return {**super()._settings(), "policy": self._policy}
