@@ -9,6 +9,7 @@ import numpy as np
 
 cimport cython
 from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyObject_GetBuffer
+from cpython.object cimport PyObject_IsInstance
 from libc.stdint cimport int64_t
 from libc.string cimport memcmp
 
@@ -31,7 +32,7 @@ cdef bint read_flag(object value, str name) except -1:
 cdef list read_tables(object tables, type kind, str place, int most):
     """States or views of one game, in a list that nothing else holds."""
     plural = f"{kind.__name__.lower()}s"
-    if not isinstance(tables, Iterable):
+    if not PyObject_IsInstance(tables, Iterable):
         raise TypeError(f"{plural} must be a list of {plural}, not {type(tables).__name__}")
     cdef list listed = list(islice(tables, most + 1))
     if not 1 <= len(listed) <= most:
@@ -117,7 +118,7 @@ cdef object copy_of_moves(Engine game, object moves, int size, dict unreadable):
             return moves
         if moves.dtype.kind not in "OUT":
             raise TypeError(f"row 0 and all after it: moves must be ints, not {moves.dtype}")
-    elif isinstance(moves, (str, bytes)) or not isinstance(moves, Sequence):
+    elif isinstance(moves, (str, bytes)) or not PyObject_IsInstance(moves, Sequence):
         raise TypeError(f"moves must be an array or a list, not {type(moves).__name__}")
     elif len(moves) != size:
         raise ValueError(f"there must be {size:,} moves, one to a row, not {len(moves):,}")
@@ -158,7 +159,7 @@ cdef Output read_logits(Engine game, object logits, int size):
 
 
 cdef double read_temperature(object temperature) except -1:
-    if isinstance(temperature, bool) or not isinstance(temperature, Real):
+    if isinstance(temperature, bool) or not PyObject_IsInstance(temperature, Real):
         raise TypeError(f"temperature must be a number, not {type(temperature).__name__}")
     if not 0 <= temperature < math.inf:
         raise ValueError(f"temperature must be finite and not negative, not {quote(temperature)}")
@@ -203,7 +204,7 @@ cdef list read_opponents(Engine game, object opponents):
     cdef int seats = game.shape.players
     if opponents is None:
         opponents = [None] * seats
-    if isinstance(opponents, (str, bytes)) or not isinstance(opponents, Sequence):
+    if isinstance(opponents, (str, bytes)) or not PyObject_IsInstance(opponents, Sequence):
         raise TypeError(
             f"opponents must be a list with a player or None for each seat, not {quote(opponents)}"
         )

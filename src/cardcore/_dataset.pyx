@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from cpython.object cimport PyObject_IsInstance
 from libc.stdint cimport int64_t, int8_t, uint8_t
 from libc.string cimport memcpy, memset
 
@@ -41,7 +42,7 @@ def dataset(states):
     `returns` (by seat) and `hands` (piles as in `sample_hands`) were hidden from it: they are
     labels. `deals` is the place among `states`. A chunk holds whole deals of one game.
     """
-    if not isinstance(states, Iterable):
+    if not PyObject_IsInstance(states, Iterable):
         raise TypeError(f"states must be an iterable of states, not {type(states).__name__}")
     return chunks_of(iter(states))
 

@@ -1,8 +1,4 @@
-"""Tells a list of items from other things that can be iterated.
-
-Compiled code asks here. Checking against an abstract class runs Python code, so Ctrl-C can make it
-fail, and Cython's `isinstance` does not look for that.
-"""
+"""Tells a list of items from other things that can be iterated."""
 
 from collections.abc import Iterable, Mapping, Set
 from typing import Any, TypeGuard

@@ -38,14 +38,14 @@ def read_player(text: str, seed: int, index: int, timeout: float = USUAL_TIMEOUT
         _imported(text)
         signals.check()
         return _ImportedPlayer(text)
-    options: dict[str, object] = {}
+    options: dict[str, Any] = {}
     for setting in rest.split(",") if colon else ():
         option, equals, value = map(str.strip, setting.partition("="))
         if not equals or option in options:
             raise CallError(f"{quote(text)}: give each option once, as NAME=VALUE")
         options[option] = _number(value)
     try:
-        return bots.make(name, options.pop("seed", mixed(seed, index)), **options)  # type: ignore[arg-type]
+        return bots.make(name, options.pop("seed", mixed(seed, index)), **options)
     except (ValueError, TypeError) as error:
         is_known = name.strip().lower() in bots.NAMES
         raise CallError(
