@@ -11,6 +11,27 @@ cdef enum:
 cdef struct MoveSet:
     Mask words[MOVE_WORDS]
 
+# In C to be sure that it is inlined, since with a constant `first` it comes down to a shift or two.
+# A loop over all words has no store at a computed index, so the set can stay in registers.
+cdef extern from * nogil:
+    """
+    #include <stdint.h>
+
+    static inline __attribute__((always_inline)) void cardcore_add_bits(
+        uint64_t* words, int count, int first, uint64_t members
+    ) {
+        for (int word = 0; word < count; word++) {
+            int shift = first - 64 * word;
+            if (0 <= shift && shift < 64) words[word] |= members << shift;
+            else if (-64 < shift && shift < 0) words[word] |= members >> -shift;
+        }
+    }
+    #define cardcore_add_moves(moves, first, members) \\
+        cardcore_add_bits((moves)->words, sizeof((moves)->words) / 8, first, members)
+    """
+    # Adds move `first + i` for each bit i of `members`.
+    void add_moves "cardcore_add_moves"(MoveSet* moves, int first, Mask members) noexcept
+
 
 cdef inline MoveSet moves_from_mask(Mask mask) noexcept nogil:
     cdef MoveSet moves
@@ -18,18 +39,6 @@ cdef inline MoveSet moves_from_mask(Mask mask) noexcept nogil:
     moves.words[1] = 0
     moves.words[2] = 0
     return moves
-
-
-cdef inline void add_moves(MoveSet* moves, int first, Mask members) noexcept nogil:
-    """Add move `first + i` for each bit i of `members`."""
-    cdef int word, shift
-    # A loop over all words has no store at a computed index, so the set can stay in registers.
-    for word in range(MOVE_WORDS):
-        shift = first - 64 * word
-        if 0 <= shift < 64:
-            moves.words[word] |= members << shift
-        elif -64 < shift < 0:
-            moves.words[word] |= members >> -shift
 
 
 cdef inline bint has_move(const MoveSet* moves, int move) noexcept nogil:
