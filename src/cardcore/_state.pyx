@@ -42,7 +42,7 @@ cdef object view_of = None
 @cython.final
 @cython.no_gc
 cdef class State(PublicState):
-    """One deal, with all cards known. `game.deal()` and `game.from_hands()` make one.
+    """One deal, with all cards known. `game.deal()`, `from_hands()` and `from_position()` make one.
 
     It is a value: it can be cloned, pickled and compared at any point of the deal.
     """
@@ -54,7 +54,7 @@ cdef class State(PublicState):
 
     @property
     def dealt_hands(self):
-        """The hands as dealt: a tuple of one `CardSet` for each seat."""
+        """The hands as dealt, or as given to `from_position`: a `CardSet` for each seat."""
         return tuple([
             new_card_set(self.engine.deck, self.so_far.deal.hands[seat])
             for seat in range(self.engine.shape.players)
@@ -162,6 +162,10 @@ cdef class State(PublicState):
         """Return an independent copy."""
         return state_from_history(self.engine, &self.so_far)
 
+    def _at_start(self):
+        """A copy with every move taken back."""
+        return new_state(self.engine, &self.so_far.deal, NULL, 0)
+
     def __copy__(self):
         return state_from_history(self.engine, &self.so_far)
 
@@ -169,6 +173,8 @@ cdef class State(PublicState):
         return state_from_history(self.engine, &self.so_far)
 
     def __reduce__(self):
+        if self.so_far.deal.setup.is_given:
+            return self.engine._reduce_position(self.clone())
         moves = (<char*>self.so_far.moves)[:self.so_far.length]
         hands = tuple([int(hand) for hand in self.dealt_hands])
         return replayed, (self.engine, hands, self.number, self.totals, moves)
@@ -317,6 +323,26 @@ def cut_cards(seed):
     seed_rng(&rng, read_seed(seed), FOR_CUT, 0)
     shuffle_hands(&draws, &rng, num_cards=52, players=4, hand_size=1)
     return [lowest_bit(draws.hands[person]) for person in range(4)]
+
+
+def set_up(game, hands, number, totals, setup):
+    """Start from a position. The caller has checked it: only `from_position` may call this."""
+    cdef Engine engine = checked_engine(game)
+    cdef Deal deal
+    cdef int index
+    start_deal(engine, &deal, number, totals)
+    deal.setup.is_given = True
+    deal.setup.gone, deal.setup.leader, trick, won, points, details = setup
+    for index in range(engine.shape.players):
+        deal.hands[index] = hands[index]
+        deal.setup.won[index] = won[index]
+        deal.setup.points[index] = points[index]
+    deal.setup.trick_size = min(len(trick), engine.shape.players - 1)
+    for index in range(deal.setup.trick_size):
+        deal.setup.trick[index] = trick[index]
+    for index in range(min(len(details), <Py_ssize_t>sizeof(deal.setup.details))):
+        deal.setup.details[index] = <int>details[index]
+    return new_state(engine, &deal, NULL, 0)
 
 
 def replayed(game, hands, number, totals, moves):

@@ -11,7 +11,7 @@ from cardcore._cpu cimport kernel_table
 from cardcore._kernels.worlds_table cimport Evaluation, Worlds as WorldsTable
 from cardcore._state cimport State, list_of_moves, state_from_history
 from cardcore.base.bits cimport Mask
-from cardcore.base.deck cimport Deal
+from cardcore.base.deck cimport Deal, Setup
 from cardcore.base.moveset cimport MAX_MOVES, count_moves
 from cardcore.base.rng cimport FOR_WORLDS, Rng, seed_rng
 from cardcore.belief.info_set cimport InfoSet, hash_bytes, hash_info_set
@@ -307,7 +307,7 @@ cdef inline bint is_over(View view) noexcept:
 cdef uint64_t key_of(View view) noexcept:
     cdef uint64_t digest = hash_bytes(0, &view.engine.blank, sizeof(AnyPosition))
     if is_over(view):
-        digest = hash_bytes(digest, &view.so_far.deal, sizeof(Deal))
+        digest = hash_bytes(digest, &view.so_far.deal, sizeof(Deal) - sizeof(Setup))
         digest = hash_bytes(digest, view.so_far.moves, view.so_far.length)
     return hash_info_set(digest, &view.info) >> 1
 

@@ -1,7 +1,7 @@
 # cython: language_level=3, cdivision=True
 """The standard deck's masks, and the shuffle."""
 
-from libc.stdint cimport int32_t, uint64_t, uint8_t
+from libc.stdint cimport int32_t, int8_t, uint64_t, uint8_t
 
 from cardcore.base.bits cimport Mask, bit
 from cardcore.base.rng cimport Rng, random_below
@@ -22,11 +22,32 @@ cdef extern from *:
     const Mask TWOS "(1ULL | 1ULL << 13 | 1ULL << 26 | 1ULL << 39)"
     const Mask ANY_CARD "(~0ULL)"
 
-# All that a deal starts from. Cards in no hand lie face down.
+# What earlier play decided, for a deal that starts from a position. Every seat knows all of it.
+# It is all zeros in an ordinary deal, and has no padding, so its bytes can be compared and hashed.
+cdef struct Setup:
+    Mask gone  # all cards that have been played, those of `trick` too
+    uint8_t is_given
+    uint8_t leader  # of the trick in play; in a game without tricks, the seat to move
+    uint8_t trick_size
+    uint8_t trick[MAX_SEATS - 1]
+    uint8_t won[MAX_SEATS]  # finished tricks
+    uint8_t points[MAX_SEATS]
+    int8_t details[4]  # the game's setup.pxd says what these mean
+
+# All that a deal starts from. Cards that are in no hand and not gone lie face down.
 cdef struct Deal:
     Mask hands[MAX_SEATS]
     uint64_t number
     int32_t totals[MAX_SEATS]
+    Setup setup
+
+cdef extern from * nogil:
+    bint unlikely(bint condition) noexcept
+
+
+cdef inline bint is_given(const Setup* setup) noexcept nogil:
+    """The hint keeps the code for set-ups out of the way of ordinary deals."""
+    return unlikely(setup.is_given)
 
 
 cdef inline Mask suit_of(int card) noexcept nogil:

@@ -5,6 +5,7 @@ In these games a card is illegal only because of some one other card in the hand
 themselves are asked which cards a move rules out, and who holds the opening card.
 """
 
+from libc.stdint cimport uint8_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
@@ -33,6 +34,7 @@ from cardcore.belief.source cimport WorldSource
 from cardcore.games.history cimport History, World
 from cardcore.games.position cimport AnyPosition, TrickGamePosition, passing_in
 from cardcore.parts.passing cimport Passing, picked_by
+from cardcore.parts.setup cimport in_finished_tricks
 from cardcore.parts.trick cimport Tricks, give_lead
 from cardcore.parts.turn cimport NO_MOVE, PHASE_OVER, PHASE_PASS, PHASE_PLAY
 
@@ -70,15 +72,18 @@ cdef inline bint begin(
 ) noexcept nogil:
     """Take a started position to the first open move. False if the leader cannot be."""
     cdef Mask own
-    cdef int pile
+    cdef int pile, index
     limits.piles = position.turn.players + 1
-    limits.cards = bits_below(rules.shape(position).num_cards)
+    limits.cards = bits_below(rules.shape(position).num_cards) & ~in_finished_tricks(&info.setup)
     limits.sizes[limits.piles - 1] = count_bits(limits.cards)
     for pile in range(limits.piles):
         limits.possible[pile] = limits.cards
     for pile in range(limits.piles - 1):
         limits.sizes[pile] = info.dealt_sizes[pile]
         limits.sizes[limits.piles - 1] -= info.dealt_sizes[pile]
+    for index in range(info.setup.trick_size):
+        limits.sizes[(info.leader + index) % position.turn.players] += 1
+        limits.sizes[limits.piles - 1] -= 1
     if position.turn.phase == PHASE_PASS:
         make_picks(position, info, limits)
     own = info.dealt if position.turn.phase == PHASE_PASS else position.tricks.hands[info.seat]
@@ -86,7 +91,7 @@ cdef inline bint begin(
     confine(limits, own, info.seat)
     if position.turn.phase == PHASE_PASS:
         return True
-    if rules.opening_card(position) != NO_MOVE:
+    if rules.opening_card(position) != NO_MOVE and position.tricks.finished == 0:
         confine(limits, bit(rules.opening_card(position)), info.leader)
         give_lead(&position.turn, &position.tricks, info.leader)
     return position.turn.player == info.leader
@@ -132,17 +137,21 @@ cdef inline bint see_card(
 cdef inline bint follow(
     TrickGamePosition* position, const InfoSet* info, Limits* limits, Mask* played
 ) noexcept nogil:
-    """Make the open moves, and narrow the limits by each. False if one cannot be."""
+    """Make the open moves, and narrow the limits by each. False if one cannot be.
+
+    A set-up's trick comes first. Its cards were dealt to no hand, so `played` leaves them out.
+    """
+    cdef int in_trick = info.setup.trick_size
     cdef int index, move, mover
-    for index in range(info.length):
-        move = info.moves[index]
-        mover = info.movers[index]
+    for index in range(-in_trick, info.length):
+        move = info.moves[index] if index >= 0 else info.setup.trick[in_trick + index]
+        mover = info.movers[index] if index >= 0 else <uint8_t>position.turn.player
         if mover != position.turn.player or position.turn.phase == PHASE_PASS:
             return False
         if position.turn.phase == PHASE_PLAY:
             if not see_card(position, move, info.seat, limits):
                 return False
-            played[mover] |= bit(move)
+            played[mover] |= bit(move) & ~info.setup.gone
         if not has_bit(rules.sift(position, 0).moves, move):
             return False
         if mover != info.seat and limits.sizes[mover]:
@@ -282,7 +291,7 @@ cdef inline Verdict study(
     cdef Limits limits
     memcpy(position, options, sizeof(TrickGamePosition))
     start_known_deal(&history.deal, info)
-    rules.start(position, &history.deal)
+    rules.start_before_trick(position, &history.deal)
     if not begin(position, info, &limits) or not follow(position, info, &limits, sampler.played):
         return IMPOSSIBLE
     if not counting.plan_placing(&sampler.placing, &limits):

@@ -4,7 +4,7 @@
 from libc.stdint cimport int32_t, int8_t, uint64_t, uint8_t
 
 from cardcore.base.bits cimport Mask
-from cardcore.base.deck cimport MAX_SEATS
+from cardcore.base.deck cimport MAX_SEATS, Setup, is_given
 from cardcore.base.moveset cimport MAX_LENGTH
 from cardcore.base.rng cimport hash_in
 from cardcore.parts.passing cimport MAX_PICKS_PER_SEAT
@@ -25,6 +25,7 @@ cdef struct InfoSet:
     uint8_t length
     uint8_t moves[MAX_LENGTH]  # the open moves and the seat's own refusals
     uint8_t movers[MAX_LENGTH]
+    Setup setup  # if it is given, `leader` is its leader, and `dealt` leaves out its trick
 
 
 cdef inline uint64_t hash_bytes(uint64_t digest, const void* data, size_t size) noexcept nogil:
@@ -39,5 +40,7 @@ cdef inline uint64_t hash_bytes(uint64_t digest, const void* data, size_t size) 
 
 cdef inline uint64_t hash_info_set(uint64_t digest, const InfoSet* info) noexcept nogil:
     digest = hash_bytes(digest, info, &info.moves[0] - <const uint8_t*>info)
+    if is_given(&info.setup):
+        digest = hash_bytes(digest, &info.setup, sizeof(Setup))
     digest = hash_bytes(digest, info.moves, info.length)
     return hash_bytes(digest, info.movers, info.length)

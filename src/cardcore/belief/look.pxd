@@ -5,7 +5,7 @@ from libc.stdint cimport uint8_t
 from libc.string cimport memcpy, memset
 
 from cardcore.base.bits cimport Mask, count_bits, pop_lowest_bit
-from cardcore.base.deck cimport Deal
+from cardcore.base.deck cimport Deal, is_given
 from cardcore.belief.info_set cimport InfoSet
 from cardcore.games.facts cimport hide_hands
 from cardcore.games.history cimport History
@@ -21,6 +21,7 @@ cdef inline void start_known_deal(Deal* deal, const InfoSet* info) noexcept nogi
     deal.hands[info.seat] = info.dealt
     deal.number = info.number
     memcpy(deal.totals, info.totals, sizeof(deal.totals))
+    deal.setup = info.setup
 
 
 cdef inline void set_known_picks(Passing* passing, const InfoSet* info, int players) noexcept nogil:
@@ -65,7 +66,10 @@ cdef inline void note_moves(Position position, const History* truth, InfoSet* in
             length += 1
         play(&position, move)
     info.length = length
-    if position.turn.phase == PHASE_PASS:
+    if is_given(&truth.deal.setup):
+        info.setup = truth.deal.setup
+        info.leader = info.setup.leader
+    elif position.turn.phase == PHASE_PASS:
         info.leader = NOBODY
     else:
         info.leader = info.movers[0] if length else position.turn.player

@@ -11,8 +11,10 @@ from libc.string cimport memcpy, memset
 
 cimport cardcore.belief.ranks as ranks
 cimport cardcore.games.four_a_four.rules as four_a_four
+cimport cardcore.games.rules as rules
 from cardcore.base.bits cimport Mask, bit, bits_below, count_bits, pop_lowest_bit
 from cardcore.base.choices cimport random_index
+from cardcore.base.deck cimport is_given
 from cardcore.base.moveset cimport has_move
 from cardcore.base.rng cimport Rng, random_below
 from cardcore.belief.info_set cimport InfoSet
@@ -49,6 +51,7 @@ from cardcore.games.four_a_four.holding cimport (
     with_one_more,
 )
 from cardcore.games.four_a_four.position cimport NUM_CARDS, PLAYERS, FourAFourPosition
+from cardcore.games.four_a_four.setup cimport rank_to_fork, seats_that_played
 from cardcore.games.history cimport History, World
 from cardcore.games.position cimport AnyPosition
 from cardcore.parts.turn cimport PHASE_OVER, asks_another
@@ -72,7 +75,7 @@ cdef inline bint add_cards(Holding* played, Mask of_ranks, int copies) noexcept 
 
 cdef inline bint tally_played(const InfoSet* info, Holding* played) noexcept nogil:
     """Find the ranks that each seat has played. False if no deck has them."""
-    cdef Mask last_single = 0
+    cdef Mask last_single = rank_to_fork(&info.setup)
     cdef Combination combination
     cdef Holding* tally
     cdef bint exist = True
@@ -117,6 +120,13 @@ cdef inline void add_move(History* history, int move) noexcept nogil:
     history.legal = four_a_four.legal_moves(&history.position.four_a_four)
 
 
+cdef inline void put_back_refusal(const InfoSet* info, int index, History* history) noexcept nogil:
+    """A rival that is being asked declines, unless the open move at `index` is its answer."""
+    if asks_another(&history.position.turn, info.seat):
+        if index == info.length or info.moves[index] not in (FORK, HOOK):
+            add_move(history, PASS)
+
+
 cdef inline bint retrace(
     const RankSampler* sampler, Share deal, History* history
 ) noexcept nogil:
@@ -131,18 +141,18 @@ cdef inline bint retrace(
     hands_in(deal, sampler.dealing.unseen, hands)
     for rival in range(RIVALS):
         history.deal.hands[seat_of(sampler, rival)] = hands[rival]
-    four_a_four.start(position, &history.deal)
+    rules.start(position, &history.deal)
     history.legal = four_a_four.legal_moves(position)
-    if position.turn.player != info.leader:
+    if is_given(&info.setup):
+        put_back_refusal(info, 0, history)
+    elif position.turn.player != info.leader:
         return False
     for index in range(info.length):
         move = info.moves[index]
         if position.turn.player != info.movers[index] or not has_move(&history.legal, move):
             return False
         add_move(history, move)
-        if asks_another(&position.turn, info.seat):
-            if index + 1 == info.length or info.moves[index + 1] not in (FORK, HOOK):
-                add_move(history, PASS)
+        put_back_refusal(info, index + 1, history)
     return True
 
 
@@ -292,12 +302,13 @@ cdef inline Verdict study(RankSampler* sampler) noexcept nogil:
     cdef const InfoSet* info = &sampler.info
     cdef Dealing* dealing = &sampler.dealing
     cdef Holding played[PLAYERS]
+    cdef Mask openers = seats_that_played(&info.setup) if info.setup.is_given else bit(info.leader)
     cdef History history
     cdef int rival, seat
     if not tally_played(info, played):
         return IMPOSSIBLE
-    dealing.unseen = bits_below(NUM_CARDS) ^ info.dealt
-    dealing.leader = (info.leader - info.seat + RIVALS) & (PLAYERS - 1)
+    dealing.unseen = bits_below(NUM_CARDS) ^ info.dealt ^ info.setup.gone
+    dealing.openers = (openers | openers << PLAYERS) >> (info.seat + 1)
     for rival in range(RIVALS):
         seat = seat_of(sampler, rival)
         dealing.played[rival] = played[seat]

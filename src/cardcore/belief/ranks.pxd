@@ -10,7 +10,7 @@ There are at most 41! / (14! 14! 13!) < 2**60 deals.
 from libc.stdint cimport uint64_t, uint8_t
 from libc.string cimport memset
 
-from cardcore.base.bits cimport Mask, bit, count_bits
+from cardcore.base.bits cimport Mask, bit, count_bits, has_bit
 from cardcore.base.deck cimport SMALL_JOKER, TWOS
 from cardcore.games.four_a_four.holding cimport (
     NUM_RANKS,
@@ -53,7 +53,7 @@ cdef struct Dealing:
     Mask unseen
     Holding played[RIVALS]
     int hand_sizes[RIVALS]
-    int leader  # a rival, or RIVALS for the seat itself
+    Mask openers  # a bit for each rival that can have been dealt 3H
     Rank ranks[NUM_RANKS]
     Ways from_rank[NUM_RANKS + 1]  # for that rank and all higher ones
 
@@ -78,7 +78,9 @@ cdef inline bint fits(const Dealing* dealing, int rank, Share share, int* kept) 
     for rival in range(RIVALS):
         kept[rival] = count_bits(hands[rival])
         kept[rival] -= count_bits(dealing.played[rival] & all_copies_of(bit(rank)))
-        if kept[rival] < 0 or (hands[rival] & bit(THREE_OF_HEARTS) and rival != dealing.leader):
+        if kept[rival] < 0:
+            return False
+        if has_bit(hands[rival], THREE_OF_HEARTS) and not has_bit(dealing.openers, rival):
             return False
     return True
 

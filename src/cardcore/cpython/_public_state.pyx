@@ -4,7 +4,7 @@ cimport cython
 from cpython.object cimport Py_TPFLAGS_HEAPTYPE, Py_TYPE, PyTypeObject
 from libc.stdint cimport int16_t
 
-from cardcore.base.deck cimport MAX_SEATS
+from cardcore.base.deck cimport MAX_SEATS, Setup
 from cardcore.games.position cimport has_tricks, passing_in
 from cardcore.parts.passing cimport Passing
 from cardcore.parts.trick cimport Tricks
@@ -53,6 +53,23 @@ cdef class PublicState:
     def dealer(self):
         """The seat that dealt."""
         return self.so_far.deal.number % self.engine.shape.players
+
+    @property
+    def _setup(self):
+        """What `_state.set_up` was given, or None for an ordinary deal."""
+        cdef Setup setup = self.so_far.deal.setup
+        cdef int players = self.engine.shape.players
+        cdef int index
+        if not setup.is_given:
+            return None
+        return (
+            setup.gone,
+            setup.leader,
+            [setup.trick[index] for index in range(setup.trick_size)],
+            [setup.won[index] for index in range(players)],
+            [setup.points[index] for index in range(players)],
+            [setup.details[index] for index in range(sizeof(setup.details))],
+        )
 
     @property
     def is_over(self):

@@ -10,6 +10,7 @@ from cardcore.parts.trick cimport Tricks
 cdef struct PublicFacts:
     Mask played[MAX_SEATS]  # cards, or ranks in a game whose moves name no suits
     Mask lacks[MAX_SEATS]  # trick games: the cards that a seat's play shows it not to hold
+    Mask gone  # like `played`: all that was played before a deal that starts from a position
     uint8_t hand_sizes[MAX_SEATS]
     int8_t noted_seat  # one that the game's own facts.pxd notes, or NOBODY
 

@@ -72,7 +72,7 @@ cdef inline int8_t* put_passed_cards(
     """What a seat has given, and what it has got."""
     cdef Mask held = tricks.hands[seat] | facts.played[seat]
     out = put_plane(out, deal.hands[seat] & ~held, width)
-    return put_plane(out, held & ~deal.hands[seat], width)
+    return put_plane(out, held & ~(deal.hands[seat] | facts.gone), width)
 
 
 cdef inline int8_t* put_trick_play(

@@ -168,6 +168,8 @@ cdef inline Outlook outlook_of(
     outlook.theirs = holding_less(holding_of(bits_below(NUM_CARDS)), outlook.holding)
     for step in range(PLAYERS):
         outlook.theirs = holding_less(outlook.theirs, facts.played[step])
+    if facts.gone:
+        outlook.theirs = holding_less(outlook.theirs, facts.gone)
     for step in range(1, PLAYERS):
         fewest = min(fewest, facts.hand_sizes[(seat + step) & 3])
     outlook.plan = plan_for(outlook.holding)

@@ -71,6 +71,8 @@ cdef inline int8_t* write_tensor(
     cdef Holding unseen = holding_less(deck, position.holdings[viewer.seat])
     cdef Holding on_table = 0
     cdef int place
+    if facts.gone:
+        unseen = holding_less(unseen, facts.gone)
     if to_beat != NOTHING:
         on_table = holding_less(deck, after_playing(deck, to_beat))
     out = put_holding(out, position.holdings[viewer.seat])

@@ -44,7 +44,7 @@ cdef inline Mask unplayed_cards(const PublicFacts* facts, Mask deck, int players
     cdef int seat
     for seat in range(players):
         deck &= ~facts.played[seat]
-    return deck
+    return deck & ~facts.gone
 
 
 cdef inline Trait task_of(const Tricks* tricks, Mask hand, bint is_playing) noexcept nogil:
