@@ -45,7 +45,7 @@ def test_a_record_is_the_same_in_every_world(game):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": 2}, "newer than this release"),
+        ({"format": 3}, "newer than this release"),
         ({"seat": None}, 'no "seat"'),
         ({"seat": 4}, "seat must be from 0 to 3"),
         ({"rules": []}, "rules must be"),

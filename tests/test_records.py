@@ -92,7 +92,7 @@ def test_a_space_always_ends_a_move():
         ({"hands": HANDS}, 'no "game"'),
         ({"game": "hearts"}, 'no "hands"'),
         (changed(game="bridge"), "no game 'bridge': the games are hearts"),
-        (changed(format=2, hands=None), "format 2 is newer"),
+        (changed(format=3, hands=None), "format 3 is newer"),
         (changed(format=0), "no format 0"),
         (changed(format="N/A"), "format must be a whole number, not 'N/A'"),
         (changed(format=True), "format must be a whole number, not True"),

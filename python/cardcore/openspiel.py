@@ -37,6 +37,8 @@ def mirror(state: State) -> Any:
     """Return an OpenSpiel state with the same deal and moves. Its game has the number fixed."""
     if not isinstance(state, State):
         raise TypeError(f"state must be a cardcore.State, not {type(state).__name__}")
+    if state._setup:
+        raise ValueError("in OpenSpiel a deal starts from a shuffle, not from a position")
     hands = [list(hand) for hand in state.dealt_hands]
     if tuple(map(len, hands)) != state.game.deal(0, state.number).hand_sizes:
         raise ValueError("in OpenSpiel the 14s go to the two seats after the dealer")

@@ -9,6 +9,8 @@ from typing import Any, ClassVar, NamedTuple, Self, SupportsIndex, cast, datacla
 from cardcore._basics.seeds import Seed
 from cardcore._cardset import CardSet
 from cardcore._games.options import Option, Value
+from cardcore._games.positions import storing
+from cardcore._games.positions.reader import PositionReader
 from cardcore._games.view_input import Moves, build_view, reduce_view
 from cardcore._games.view_output import view_fields
 from cardcore._notation.vocabulary import Cards, Vocabulary
@@ -20,6 +22,8 @@ from cardcore.cpython._public_state import PublicState
 from cardcore.errors import OptionError, quote
 
 RECORD_FORMAT = 1
+# For a deal that starts from a position, which a reader of format 1 would take for a whole one.
+POSITION_FORMAT = 2
 FOLLOW_SUIT = "Follow suit if you can; the highest card of the suit led takes the trick."
 
 
@@ -36,6 +40,7 @@ class Game(Vocabulary):
     title: ClassVar[str]
     _folder: ClassVar[str]  # of its compiled parts, in src/cardcore/games
     _deck_family: ClassVar[str] = "standard"
+    _position_reader: ClassVar[type[PositionReader] | None] = None
     _has_tricks: ClassVar[bool] = True
     _tricks_score: ClassVar[bool] = False
     _exploration: ClassVar[float] = 5.0  # for a tree search, in points: how widely returns spread
@@ -126,8 +131,33 @@ class Game(Vocabulary):
         number: SupportsIndex = 0,
         totals: Sequence[SupportsIndex] | None = None,
     ) -> State:
-        """Start a deal with these hands as dealt, one for each seat. Other cards lie face down."""
+        """Start a deal with these hands as dealt, one for each seat. Other cards lie face down.
+
+        `hands` may also be a deal in PBN, such as "N:AK32..QJT98.7654 ...", with North as seat 0.
+        """
         return replayed(self, hands, number, totals, ())
+
+    def from_position(
+        self,
+        hands: Iterable[Cards],
+        player: SupportsIndex,
+        *,
+        number: SupportsIndex | None = None,
+        totals: Sequence[SupportsIndex] | None = None,
+        **earlier: object,
+    ) -> State:
+        """Start from the cards that the seats still hold, with `player` to play.
+
+        Keywords give what earlier play decided, and may be left out where the rest tells it:
+
+        - trick games: `trick`, `taken` (each seat's scoring cards) or `points`, `tricks_won` and
+          `face_down`. Hearts adds `jack_taker` and `hearts_broken`, Jinx Hearts `first_winner`, and
+          Quinto `trick_value`, `doubler` and `redoubler`
+        - 4A4: `to_beat`, `last_player`, `has_played` and `phase`
+
+        The state's history starts here. An impossible position raises a `ValueError` saying why.
+        """
+        return self._reader()(self, hands, player, number, totals).state(earlier)
 
     def from_view(
         self,
@@ -193,6 +223,11 @@ class Game(Vocabulary):
             if options[name] != option.default
         }
 
+    def _reader(self) -> type[PositionReader]:
+        if self._position_reader is None:
+            raise NotImplementedError(f"{self.title} cannot start from a position")
+        return self._position_reader
+
     # What each game may do in its own way.
 
     def _return_bounds(self) -> tuple[float, float]:
@@ -240,10 +275,19 @@ class Game(Vocabulary):
         return draw(table)
 
     def _reduce_view(self, view: View, picks_made: int, leader: int) -> tuple[Any, ...]:
-        return reduce_view(view, picks_made, leader)
+        return storing.reduce_view(view) if view._setup else reduce_view(view, picks_made, leader)
+
+    def _reduce_position(self, state: State) -> tuple[Any, ...]:
+        return storing.reduce_state(self._reader(), state)
 
     def _record_of_view(self, view: View, picks_made: int, leader: int) -> dict[str, Any]:
-        return {"format": RECORD_FORMAT, **view_fields(view, picks_made, leader)}
+        if view._setup and not view.is_over:
+            raise ValueError(
+                "the view of a deal that starts from a position has no record: "
+                "pickle it, or record the state"
+            )
+        version = POSITION_FORMAT if view._setup else RECORD_FORMAT
+        return {"format": version, **view_fields(view, picks_made, leader)}
 
     def _explain_refusal(self, rule: int, state: State, move: int) -> str:
         return explain_refusal(rule, state, move)
@@ -259,6 +303,11 @@ class Game(Vocabulary):
             "hands": [str(hand) for hand in state.dealt_hands],
             "moves": [names[move] for _, move in state.history()],
         }
+        if state._setup:
+            record |= {
+                "format": POSITION_FORMAT,
+                "position": storing.facts_of(self._reader(), state),
+            }
         if state.is_over:
             record["scores"] = list(state.scores())
         return record

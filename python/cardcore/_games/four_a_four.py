@@ -8,7 +8,9 @@ from cardcore._basics.lists import is_list
 from cardcore._cardset import CardSet
 from cardcore._games.base import Game
 from cardcore._games.options import choice, flag
+from cardcore._games.positions.four_a_four import FourAFourReader
 from cardcore._notation.combinations import MOVE_NAMES, RANKS, parse_combination, rank_of
+from cardcore._notation.pbn import is_hand
 from cardcore._notation.ranks import hand_of_ranks
 from cardcore._notation.vocabulary import Cards, History
 from cardcore.cpython._public_state import PublicState
@@ -27,6 +29,7 @@ class FourAFour(Game):
     name = "4a4"
     title = "4A4"
     _folder = "four_a_four"
+    _position_reader = FourAFourReader
     _has_tricks = False
     _exploration = 15.0
 
@@ -59,6 +62,8 @@ class FourAFour(Game):
 
     def _read_dealt(self, cards: Cards, leads: bool | None) -> CardSet:
         if isinstance(cards, CardSet) or not (isinstance(cards, str) or is_list(cards)):
+            return self.cards(cards)
+        if isinstance(cards, str) and is_hand(cards):
             return self.cards(cards)
         items = [cards] if isinstance(cards, str) else list(islice(cards, self.num_cards + 1))
         with suppress(NotationError):

@@ -6,6 +6,7 @@ from cardcore._basics.limits import MAX_TOTAL
 from cardcore._cardset import CardSet
 from cardcore._games.base import FOLLOW_SUIT, Game
 from cardcore._games.options import choice, flag, number
+from cardcore._games.positions.hearts import HeartsReader
 from cardcore._wording.describe import trick_lines
 from cardcore.cpython._public_state import PublicState
 
@@ -23,6 +24,7 @@ class Hearts(Game):
     name = "hearts"
     title = "Hearts"
     _folder = "hearts"
+    _position_reader = HeartsReader
     _presets: ClassVar = {
         "openspiel": {"queen_breaks_hearts": True},
         "omnibus": {"jack_of_diamonds": -10},

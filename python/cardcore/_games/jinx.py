@@ -6,6 +6,7 @@ from typing import ClassVar
 from cardcore._cardset import CardSet
 from cardcore._games.base import FOLLOW_SUIT, Game
 from cardcore._games.options import choice, flag, number
+from cardcore._games.positions.jinx import JinxReader
 from cardcore._state import State
 
 _ALL_POINTS = 18
@@ -22,6 +23,7 @@ class JinxHearts(Game):
     name = "jinx"
     title = "Jinx Hearts"
     _folder = "jinx"
+    _position_reader = JinxReader
     _deck_family = "jinx"
     _exploration = 4.0
     _suit_names: ClassVar = {"C": "clovers", "D": "diamonds", "H": "hearts"}

@@ -8,6 +8,7 @@ from cardcore._basics.seeds import Seed
 from cardcore._cardset import CardSet
 from cardcore._games.base import Game
 from cardcore._games.options import flag, number
+from cardcore._games.positions.quinto import QuintoReader
 from cardcore._notation.decks import deck_named, plain
 from cardcore._state import State, cut_cards
 from cardcore._wording.describe import trick_lines
@@ -40,6 +41,7 @@ class Quinto(Game):
     name = "quinto"
     title = "Quinto"
     _folder = "quinto"
+    _position_reader = QuintoReader
     _target_cuts_play_short = True
     _tricks_score = True
     _exploration = 15.0

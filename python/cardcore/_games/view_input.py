@@ -7,6 +7,8 @@ from typing import Any, SupportsIndex
 from cardcore._basics.lists import is_list
 from cardcore._cardset import CardSet
 from cardcore._notation.decks import words
+from cardcore._notation.hands import own_hand
+from cardcore._notation.pbn import is_hand
 from cardcore._notation.vocabulary import Cards, History, Vocabulary
 from cardcore._state import shuffled
 from cardcore._view import View
@@ -48,7 +50,8 @@ def build_view(
     given = None if leader is None else read_int(leader, "leader", 0, game.players - 1)
     viewer = read_int(seat, "seat", 0, game.players - 1)
     opener = history[0][0] if history else given
-    hand = int(game._read_dealt(dealt, leads=None if opener is None else opener == viewer))
+    leads = None if opener is None else opener == viewer
+    hand = int(game._read_dealt(own_hand(dealt, viewer), leads))
 
     def fit(first: int, seen: History) -> View | None:
         facts = (seat, hand, picks, got, picks_made, first, dealt_sizes, number, totals)
@@ -87,7 +90,7 @@ def _read_picks(game: Vocabulary, passed: Cards) -> bytes:
     """Keep the order of the cards, if they come in one."""
     in_order: Iterable[object]
     if isinstance(passed, str):
-        in_order = words(passed)
+        in_order = game.cards(passed) if is_hand(passed) else words(passed)
     elif isinstance(passed, Iterable) and not isinstance(passed, _UNORDERED):
         in_order = passed
     else:

@@ -4,8 +4,10 @@ import operator
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from typing import SupportsIndex, TypeGuard
 
+from cardcore._notation import pbn
 from cardcore.errors import NotationError, quote
 
 _SUIT_SYMBOLS = {"C": "♣♧☘🍀", "D": "♦♢", "H": "♥♡❤", "S": "♠♤", "*": "★☆⭐"}
@@ -79,7 +81,7 @@ class Deck:
     def mask(self, cards: object) -> int:
         """Return the mask of a string of names, of a list of names or ids, or of a mask."""
         if isinstance(cards, str):
-            return self._mask_of_each(words(cards))
+            return self._mask_of_each(self._names_in_pbn(cards) if "." in cards else words(cards))
         if type(cards) is not int and _is_collection(cards):
             return self._mask_of_each(cards)
         if not _is_integer(cards):
@@ -94,6 +96,13 @@ class Deck:
     def spell(self, mask: int) -> str:
         """Return the names of a mask's cards, with spaces between."""
         return " ".join(name for card, name in enumerate(self.names) if mask >> card & 1)
+
+    def _names_in_pbn(self, text: str) -> Iterator[str]:
+        if self.family != "standard" and any(map(pbn.is_hand, islice(words(text), self.size))):
+            raise NotationError(f"PBN cannot name the cards of {self}: write them like 1C 10D 12H")
+        if pbn.is_deal(text):
+            raise NotationError(f"{quote(text)} is not one hand: give a whole deal to from_hands")
+        return pbn.names_in(words(text))
 
     def _mask_of_each(self, cards: Iterable[object]) -> int:
         mask = 0

@@ -1,12 +1,18 @@
 """Reads the hands of a deal, and says what is wrong with them."""
 
+from functools import reduce
 from itertools import islice
+from operator import or_
+from typing import TypeVar
 
 from cardcore._basics.lists import is_list
 from cardcore._cardset import card_set
+from cardcore._notation import pbn
 from cardcore._notation.decks import Deck
 from cardcore.cpython._plain_deal import plain_deal
 from cardcore.errors import NotationError
+
+_Cards = TypeVar("_Cards")
 
 
 def read_hands(
@@ -16,33 +22,75 @@ def read_hands(
     sizes_wanted = [hand_size] * (players - long_hands) + [hand_size + 1] * long_hands
     if masks := plain_deal(hands, deck._ids, sizes_wanted):
         return masks
-    if not is_list(hands):
-        raise TypeError(f"hands must be a list of {players} hands, not {type(hands).__name__}")
-    given = list(islice(hands, players + 1))
-    if len(given) != players:
-        count = "more" if len(given) > players else len(given)
-        raise ValueError(f"there must be {players} hands, not {count}")
-    masks = [_read_hand(hand, seat, deck) for seat, hand in enumerate(given)]
-
-    dealt = 0
-    faults = []
-    for seat, mask in enumerate(masks):
-        if mask & dealt:
-            faults += [
-                f"{deck.spell(mask & other)} dealt to both seat {other_seat} and seat {seat}"
-                for other_seat, other in enumerate(masks[:seat])
-                if mask & other
-            ]
-        dealt |= mask
+    all_are_dealt = sum(sizes_wanted) == deck.size
+    masks = _read_each(hands, deck, players, all_are_dealt)
+    faults = _shared_cards(masks, deck)
     sizes = [mask.bit_count() for mask in masks]
     if sorted(sizes) != sizes_wanted:
         faults += _wrong_sizes(sizes, hand_size, long_hands)
     if not faults:
         return masks
-    if missing := deck.spell(~dealt):
-        all_are_dealt = players * hand_size + long_hands == deck.size
+    if missing := deck.spell(~reduce(or_, masks)):
         faults.append(f"{'missing' if all_are_dealt else 'in no hand'}: {missing}")
     raise ValueError("; ".join(faults))
+
+
+def read_hands_left(hands: object, deck: Deck, players: int) -> list[int]:
+    """Return one mask for each seat, of any size."""
+    masks = _read_each(hands, deck, players, all_are_dealt=False)
+    if faults := _shared_cards(masks, deck):
+        raise ValueError("; ".join(faults))
+    return masks
+
+
+def own_hand(cards: _Cards, seat: int) -> _Cards | str:
+    """The seat's hand if the cards are a whole deal in PBN, and else the cards."""
+    if not (isinstance(cards, str) and pbn.is_deal(cards)):
+        return cards
+    hands = pbn.hands_in(cards)
+    if seat >= len(hands) or (hand := hands[seat]) is None:
+        raise ValueError(f"this deal in PBN does not give seat {seat}'s hand: North is seat 0")
+    return hand
+
+
+def _read_each(hands: object, deck: Deck, players: int, all_are_dealt: bool) -> list[int]:
+    if isinstance(hands, str) and pbn.is_deal(hands):
+        return _read_pbn(hands, deck, all_are_dealt)
+    if not is_list(hands):
+        raise TypeError(
+            f"hands must be a list of {players} hands or a deal in PBN, not {type(hands).__name__}"
+        )
+    given = list(islice(hands, players + 1))
+    if len(given) != players:
+        count = "more" if len(given) > players else len(given)
+        raise ValueError(f"there must be {players} hands, not {count}")
+    return [_read_hand(hand, seat, deck) for seat, hand in enumerate(given)]
+
+
+def _read_pbn(text: str, deck: Deck, all_are_dealt: bool) -> list[int]:
+    """Where all cards are dealt, one hand may be left open, and gets the rest."""
+    if deck.family != "standard":
+        raise NotationError(f"PBN cannot name the cards of {deck}: give a list of hands")
+    hands = pbn.hands_in(text)
+    masks = [_read_hand(hand or "", seat, deck) for seat, hand in enumerate(hands)]
+    if None in hands:
+        seat = hands.index(None)
+        if hands.count(None) > 1 or not all_are_dealt:
+            raise ValueError(
+                f"seat {seat}'s hand is left open with '-', but the others do not tell it "
+                "(a hand with no cards is '...')"
+            )
+        masks[seat] = 2**deck.size - 1 - reduce(or_, masks)
+    return masks
+
+
+def _shared_cards(masks: list[int], deck: Deck) -> list[str]:
+    return [
+        f"{deck.spell(mask & other)} dealt to both seat {other_seat} and seat {seat}"
+        for seat, mask in enumerate(masks)
+        for other_seat, other in enumerate(masks[:seat])
+        if mask & other
+    ]
 
 
 def _read_hand(hand: object, seat: int, deck: Deck) -> int:

@@ -19,7 +19,7 @@ class Vocabulary(Engine):
     _suit_names: ClassVar = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 
     def cards(self, cards: Cards = "") -> CardSet:
-        """Return a `CardSet` from a string of names, a list of names or ids, or a mask."""
+        """Return a `CardSet` from names, a hand in PBN, a list of names or ids, or a mask."""
         return card_set(self._deck.name, cards)
 
     def card_name(self, card: SupportsIndex | str) -> str:

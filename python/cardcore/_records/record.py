@@ -9,10 +9,12 @@ import numpy as np
 
 from cardcore._cpu import cpu_path
 from cardcore._games import game_class
-from cardcore._games.base import RECORD_FORMAT, Game
+from cardcore._games.base import POSITION_FORMAT, RECORD_FORMAT, Game
 from cardcore._games.options import Value
+from cardcore._notation import pbn
 from cardcore._notation.decks import words
 from cardcore._records.fields import known_fields, read_options, whole, whole_float
+from cardcore._records.position import read_position
 from cardcore._state import State, replayed
 from cardcore.cpython._arguments import whole_number
 from cardcore.errors import OptionError, RecordError, quote
@@ -29,41 +31,57 @@ def from_record(record: Mapping[str, Any]) -> State:
     if type(record) is not dict and not isinstance(record, Mapping):
         raise RecordError(f"a record must be an object with game and hands, not {quote(record)}")
     try:
-        return _replay(known_fields(record.items(), _KEYS))
+        return _replay(known_fields(record.items(), _KEYS), record)
     except (ValueError, TypeError) as error:
         cpu_path()  # raises for a wrong CARDCORE_CPU, which is no fault of the record
         raise RecordError(str(error)) from None
 
 
-def _replay(fields: dict[str, Any]) -> State:
-    check_format(fields.get("format"))
+def _replay(fields: dict[str, Any], record: Mapping[str, Any]) -> State:
+    version = check_format(fields.get("format"))
     for key in ("game", "hands"):
         if fields.get(key) is None:
             raise ValueError(f'the record has no "{key}"')
-    hands = [hand if type(hand) is str else _hand(hand) for hand in _list(fields["hands"], "hands")]
-    game, move_ids = _game(fields["game"], fields.get("rules"), len(hands))
+    hands, seats = _hands(fields["hands"])
+    game, move_ids = _game(fields["game"], fields.get("rules"), seats)
     number = 0 if fields.get("number") is None else _number(fields["number"], "number")
     totals = _numbers(fields.get("totals"), "totals")
     moves = _moves(fields.get("moves"), game)
-    try:
-        state = replayed(game, hands, number, totals, map(move_ids.__getitem__, moves))
-    except (KeyError, ValueError, TypeError):
-        # Not every move has its canonical name, or something is wrong: go one move at a time.
-        state = replayed(game, hands, number, totals, ())
+    # In format 1, "position" is one more key for a user's own notes.
+    if version >= POSITION_FORMAT and (position := read_position(record)) is not None:
+        given_number = None if fields.get("number") is None else number
+        reader = game._reader()(game, hands, position.pop("player"), given_number, totals)
+        state = reader.state(position)
         _play_each(state, moves)
+    else:
+        try:
+            state = replayed(game, hands, number, totals, map(move_ids.__getitem__, moves))
+        except (KeyError, ValueError, TypeError):
+            # Not every move has its canonical name, or something is wrong: go one move at a time.
+            state = replayed(game, hands, number, totals, ())
+            _play_each(state, moves)
     _check_scores(state, _numbers(fields.get("scores"), "scores"))
     return state
 
 
-def check_format(given: object) -> None:
+def check_format(given: object) -> int:
     version = RECORD_FORMAT if given is None else _number(given, "format")
-    if version > RECORD_FORMAT:
+    if version > POSITION_FORMAT:
         raise ValueError(
-            f"format {quote(version)} is newer than this release, which reads format "
-            f"{RECORD_FORMAT}: upgrade cardcore"
+            f"format {quote(version)} is newer than this release, which reads up to format "
+            f"{POSITION_FORMAT}: upgrade cardcore"
         )
     if version < 1:
         raise ValueError(f"there is no format {quote(version)}: the first is 1")
+    return version
+
+
+def _hands(given: object) -> tuple[object, int]:
+    """The hands, and how many there are."""
+    if isinstance(given, str) and pbn.is_deal(given):
+        return given, len(pbn.hands_in(given))
+    hands = [hand if type(hand) is str else _hand(hand) for hand in _list(given, "hands")]
+    return hands, len(hands)
 
 
 def _list(value: object, key: str) -> Sequence[Any]:

@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--playouts",
         metavar="N",
         type=options.positive_count,
-        help="also play each deal out N times at random, from the hands as dealt",
+        help="also play each deal out N times at random, from its start",
     )
     options.add_seed(parser)
     options.add_threads(parser)
@@ -63,7 +63,7 @@ class _Playouts:
 
     def play(self, state: State, advance: Callable[[int], None]) -> None:
         game = state.game
-        dealt = game.from_hands(state.dealt_hands, state.number, state.totals)
+        dealt = state._at_start()
         if (table := (game.name, game.players)) not in self._tallies:
             self._tallies[table] = Tally(game.players)
         # Each chunk has a seed of its own, so their size must not depend on the threads.

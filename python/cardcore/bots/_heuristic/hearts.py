@@ -3,6 +3,7 @@
 from typing import cast
 
 from cardcore._games import Hearts
+from cardcore._games.positions.reader import Setup
 from cardcore._view import View
 from cardcore.bots._heuristic.ducking import DuckingJudge
 from cardcore.bots._heuristic.tricks import DIAMONDS, HEARTS, SPADES, Merit
@@ -65,12 +66,21 @@ class HeartsJudge(DuckingJudge):
     def _find_shooter(self) -> int | None:
         if self.game.moon == "off":
             return None
-        history = self.view.history()
-        # Whoever moves after a full trick has won it.
-        movers = [*(seat for seat, _ in history), self.view.seat]
-        takers = [
-            movers[index // 4 * 4 + 4]
-            for index, (_, card) in enumerate(history[: len(history) - len(self.trick)])
-            if self.points(card) > 0
+        trick = self.game.cards(self.trick)
+        # A deal that starts from a position has points, and a trick, from before its history.
+        setup = Setup(*self.view._setup) if self.view._setup else Setup(0, 0, (), (), (), ())
+        cards = [*setup.trick, *(card for _, card in self.view.history())]
+        movers = [
+            *[-1] * len(setup.trick),
+            *(seat for seat, _ in self.view.history()),
+            self.view.seat,
         ]
-        return takers[0] if len(takers) >= _MOON_ALARM and len(set(takers)) == 1 else None
+        # Whoever moves after a full trick has won it.
+        takers = {seat for seat, points in enumerate(setup.points) if points} | {
+            movers[index // 4 * 4 + 4]
+            for index, card in enumerate(cards[: len(cards) - len(trick)])
+            if self.points(card) > 0
+        }
+        taken = self.game.cards(cards) | self.game.cards(setup.gone)
+        is_alarming = sum(self.points(card) > 0 for card in taken - trick) >= _MOON_ALARM
+        return takers.pop() if is_alarming and len(takers) == 1 else None

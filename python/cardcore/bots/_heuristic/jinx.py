@@ -24,5 +24,5 @@ class JinxJudge(DuckingJudge):
 
     def is_free(self, card: int) -> bool:
         """The first trick brings the face-down cards, which may hold points."""
-        has_face_down = sum(self.view.dealt_sizes) < self.view.game.num_cards
+        has_face_down = self.view.game.num_cards % self.view.game.players != 0
         return super().is_free(card) and (any(self.view.tricks_won) or not has_face_down)

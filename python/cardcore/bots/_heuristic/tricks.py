@@ -22,6 +22,8 @@ class TrickJudge:
             (card for seat, card in view.trick if seat == view.trick_winner), None
         )
         seen = {move for _, move in view.history()}.union(self.hand)
+        if view._setup:
+            seen.update(view.game.cards(view._setup[0]))
         self.out = [card for card in range(view.game.num_cards) if card not in seen]
 
     def suit(self, card: int) -> int:
