@@ -3,6 +3,7 @@
 import random
 from typing import Any
 
+import numpy as np
 import pytest
 
 import cardcore as cc
@@ -40,3 +41,22 @@ def test_batch_step(benchmark: Any, game: cc.Game) -> None:
     benchmark.pedantic(
         cc.Batch.step, setup=lambda: ((cc.Batch.from_states(states, seed=0), moves), {}), rounds=200
     )
+
+
+def test_batch_choose(benchmark: Any, game: cc.Game) -> None:
+    logits = np.random.default_rng(0).standard_normal((SIZE, game.num_moves), np.float32)
+    benchmark(cc.Batch.from_states(mixed_states(game), seed=0).choose, logits)
+
+
+@pytest.mark.parametrize("rival", ["shipped", "policy", "random", "heuristic"])
+def test_learners_step(benchmark: Any, game: cc.Game, rival: str) -> None:
+    player = cc.Policy.default(game) if rival == "shipped" else cc.bots.make(rival, seed=0)
+    opponents = [None, *[player] * (game.players - 1)]
+    batch = cc.Batch.from_states(mixed_states(game), seed=0, opponents=opponents)
+    tensors = batch.observe()
+    benchmark(lambda: (batch.observe(tensors), batch.step(batch.choose())))
+
+
+def test_dataset(benchmark: Any, game: cc.Game) -> None:
+    states = mixed_states(game)
+    benchmark(lambda: sum(len(chunk["moves"]) for chunk in cc.dataset(states)))

@@ -11,6 +11,7 @@ from batches import assert_rows_show, states_of
 from support import default_games, endgame, every_game, every_position
 
 RANDOM = cc.bots.make("random", seed=5)
+BEST = cc.bots.make("policy")
 HEURISTIC = cc.bots.make("heuristic")
 
 
@@ -74,13 +75,13 @@ def assert_follows_the_model(game, episodes, **settings):
 
 @every_game
 def test_opponents_move_as_they_do_alone(game):
-    assert_follows_the_model(game, 3, opponents=table(game, RANDOM, lowest, HEURISTIC))
+    assert_follows_the_model(game, 3, opponents=table(game, RANDOM, lowest, HEURISTIC, BEST))
 
 
 @default_games
 @pytest.mark.parametrize("has_opponents", [False, True])
 def test_forced_moves_are_skipped(game, has_opponents):
-    opponents = table(game, RANDOM) if has_opponents else None
+    opponents = table(game, BEST, BEST, lowest) if has_opponents else None
     assert_follows_the_model(game, 4, opponents=opponents, skip_forced=True)
 
 
@@ -130,23 +131,48 @@ def test_an_episode_with_no_choice_is_passed_over(player):
 def test_a_bot_chooses_as_it_does_alone(game):
     states = list(every_position(game.deal(1, 1), 1))
     batch = cc.Batch.from_states(states)
-    for bot in (RANDOM, HEURISTIC):
+    for bot in (RANDOM, HEURISTIC, BEST, cc.bots.make("policy", 1, policy="uniform")):
         moves = [bot(state.view(state.player)) for state in states[:-1]]
         assert batch.choose(bot).tolist() == [*moves, -1]
 
 
-def test_random_is_not_called_through_python_but_its_subclass_is(monkeypatch):
-    class Lowest(cc.bots.RandomBot):
+def assert_drawn_by(moves, chances):
+    shares = np.bincount(moves, minlength=max(chances) + 1)[list(chances)] / len(moves)
+    assert shares == pytest.approx(np.array([*chances.values()]) / sum(chances.values()), abs=0.03)
+
+
+@default_games
+def test_a_policy_draws_by_its_chances(game):
+    policy = cc.Policy.default(game)
+    state = next(
+        state
+        for state in every_position(game.deal(1, 3), 1)
+        if 0.3 < max(policy.chances(state.view(state.player)).values()) < 0.7
+    )
+    view, copies = state.view(state.player), [state] * 4000
+    chances, batch = policy.chances(view), cc.Batch.from_states(copies, seed=1)
+    assert_drawn_by(batch.choose(policy), chances)
+    assert_drawn_by(batch.choose(policy, 4), {move: p**0.25 for move, p in chances.items()})
+    assert set(batch.choose(policy, 0)) == {policy(view)}
+    opponents = [policy if seat == view.seat else None for seat in range(game.players)]
+    played = states_of(cc.Batch.from_states(copies, seed=1, opponents=opponents))
+    assert_drawn_by([row.history()[len(state.history())][1] for row in played], chances)
+
+
+@pytest.mark.parametrize("bot", [RANDOM, BEST], ids=repr)
+def test_a_bot_is_not_called_through_python_but_its_subclass_is(monkeypatch, bot):
+    class Lowest(type(bot)):
         __call__ = staticmethod(lowest)
 
-    monkeypatch.setattr(cc.bots.RandomBot, "__call__", lambda *_: 1 / 0)
-    batch = cc.Batch(cc.Hearts(), 20, seed=1, opponents=table(cc.Hearts(), RANDOM))
+    monkeypatch.setattr(type(bot), "__call__", lambda *_: 1 / 0)
+    batch = cc.Batch(cc.Hearts(), 20, seed=1, opponents=table(cc.Hearts(), bot))
     assert np.array_equal(batch.choose(Lowest()), batch.legal().argmax(axis=1))
 
 
 @default_games
 def test_threads_pickles_and_copies_change_nothing(game):
-    settings = {"opponents": table(game, RANDOM), "skip_forced": True, "matches": True}
+    opponents = table(game, cc.Policy.default(game), BEST, RANDOM)
+    settings = {"opponents": opponents, "skip_forced": True, "matches": True}
     batch, threaded = (cc.Batch(game, 600, 1, threads, **settings) for threads in (1, 2))
     others = [threaded]
     for turn in range(20):
@@ -221,6 +247,7 @@ def test_an_illegal_move_of_a_player_names_the_rule():
         ({"opponents": [None, RANDOM]}, ValueError, "4 entries, not 2"),
         ({"opponents": [RANDOM] * 4}, ValueError, "at least one"),
         ({"opponents": [None, None, "random", None]}, TypeError, "seat 2 must be a policy"),
+        ({"opponents": table(cc.Hearts(), cc.Policy.default("4a4"))}, ValueError, "plays 4A4"),
         ({"skip_forced": 1}, TypeError, "skip_forced must be True or False"),
         ({"matches": None}, TypeError, "matches must be True or False"),
     ],

@@ -2,6 +2,9 @@
 
 Each step lists the legal moves, writes the mover's observation and makes a move. The batch also
 shuffles its new deals, while OpenSpiel only clones states that are already dealt.
+
+A learner's step is every move of one seat, forced ones too, with the moves of the three policies up
+to its next. Its network is left out: it draws from logits that were made beforehand.
 """
 
 import random
@@ -13,7 +16,8 @@ from numpy.typing import NDArray
 from open_spiel.python.observation import INFO_STATE_OBS_TYPE, make_observation
 
 import cardcore as cc
-from bench.versus.peer import mirror, spiel_card
+from bench.deals import positions
+from bench.versus.peer import ROLLOUTS, mirror, rollouts, spiel_card
 from bench.versus.timing import Comparison, Workload
 
 SIZE = 1024
@@ -48,6 +52,24 @@ def batch_loop(game: cc.Game, is_chosen_before: bool) -> Workload:
             batch.observe(tensors)
             batch.step(moves if is_chosen_before else uniform_moves(legal, rng))
         return SIZE * len(script)
+
+    return run
+
+
+def learner_loop(game: cc.Game) -> Workload:
+    opponents = [None, *[cc.Policy.default(game)] * (game.players - 1)]
+    batch = cc.Batch(game, SIZE, seed=0, opponents=opponents)
+    legal, tensors = batch.legal(), batch.observe()
+    logits = np.random.default_rng(0).standard_normal(legal.shape, np.float32)
+    # The picks and plays of a deal, so that every run has the same mix of them.
+    steps = game.max_length // game.players
+
+    def run() -> float:
+        for _ in range(steps):
+            batch.observe(tensors)
+            batch.legal(legal)
+            batch.step(batch.choose(logits))
+        return SIZE * steps
 
     return run
 
@@ -88,3 +110,12 @@ def comparisons() -> Iterator[Comparison]:
             peer=peer_loop(game, is_chosen_before),
             target=target,
         )
+    yield Comparison(
+        work=f"Hearts Batch of {SIZE:,}, a learner against three shipped policies, "
+        "observe + legal + choose + step",
+        unit="steps",
+        ours=learner_loop(game),
+        against=f"{ROLLOUTS} from a dealt position",
+        peer=rollouts([mirror(state) for state in positions(game.replace(passing=False))]),
+        target=5,
+    )

@@ -253,7 +253,7 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
         self.claim(chosen)
         try:
             self.context.out = moves.data
-            self.context.temperature = heat if adviser is None else adviser.temperature
+            self.context.temperature = heat
             self.context.adviser = NULL if adviser is None else &adviser.native
             self.context.logits = data_of(values)
             self.context.has_doubles = values is not None and values.buffer.itemsize == 8

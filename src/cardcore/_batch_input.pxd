@@ -8,8 +8,8 @@ from cardcore.cpython._engine cimport Engine
 @cython.final
 cdef class Seated:
     cdef object player
+    cdef object policy  # that `native` points into, or None
     cdef Player native
-    cdef double temperature
 
     cdef list answers(self, list views, list rows)
 

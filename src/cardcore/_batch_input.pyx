@@ -14,12 +14,14 @@ from libc.stdint cimport int64_t
 from libc.string cimport memcmp
 
 from cardcore._cpu cimport kernel_table
-from cardcore._kernels.batch_table cimport CALLER, IN_PYTHON, RANDOM_BOT
+from cardcore._kernels.batch_table cimport CALLER, CHOOSER, IN_PYTHON, RANDOM_BOT
 from cardcore._kernels.worlds_table cimport Worlds
 from cardcore.cpython._arguments cimport Output, open_output, read_seed
 from cardcore.cpython._engine cimport Engine, read_move, read_seat
+from cardcore.cpython._network cimport CompiledPolicy, chooser_of
 from cardcore.cpython._public_state cimport PublicState
 
+from cardcore._basics.player_extras import extra_of
 from cardcore.errors import IllegalMove, NotationError, quote
 
 
@@ -172,8 +174,8 @@ cdef class Seated:
 
     cdef list answers(self, list views, list rows):
         """Ask the player through Python: about all the views at once, if it can take that."""
-        if hasattr(type(self.player), "_moves_for"):
-            return list(self.player._moves_for(views))
+        if moves_for := extra_of(self.player, "_moves_for"):
+            return list(moves_for(views))
         cdef list answers = []
         for view, row in zip(views, rows):
             try:
@@ -188,14 +190,20 @@ cdef Seated seated(Engine game, object player, double temperature):
     """None is the caller. Only a policy heeds the temperature."""
     cdef Seated result = Seated.__new__(Seated)
     result.player = player
-    result.temperature = temperature
     result.native.kind = CALLER if player is None else IN_PYTHON
-    # A subclass of a bot may play in another way, so this is not inherited.
-    if "_native_form" not in vars(type(player)):
-        return result
-    result.native.kind = RANDOM_BOT
-    result.native.seed = read_seed(player._native_form())
-    result.native.look = (<const Worlds*>kernel_table("worlds", game.blank.turn.kind)).look
+    if isinstance(player, CompiledPolicy):
+        result.policy = player
+    elif policy_for := extra_of(player, "_policy_for"):
+        result.policy = policy_for(game)
+        temperature = 0
+    elif uniform_seed := extra_of(player, "_uniform_seed"):
+        result.native.kind = RANDOM_BOT
+        result.native.seed = read_seed(uniform_seed())
+        result.native.look = (<const Worlds*>kernel_table("worlds", game.blank.turn.kind)).look
+    if result.policy is not None:
+        result.native.kind = CHOOSER
+        chooser_of(game, result.policy, &result.native.chooser)
+        result.native.chooser.temperature = temperature
     return result
 
 

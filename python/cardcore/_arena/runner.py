@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cardcore._arena.extras import extra_of
 from cardcore._arena.seating import Arrangement, Places, cycle_of
 from cardcore._arena.turns import (
     Player,
@@ -17,6 +16,7 @@ from cardcore._arena.turns import (
     make_move,
     take_turn,
 )
+from cardcore._basics.player_extras import extra_of
 from cardcore._games.base import Game
 from cardcore.cpython._network import CompiledPolicy
 from cardcore.cpython._seated import SeatedPolicies

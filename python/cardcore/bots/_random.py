@@ -13,6 +13,6 @@ class RandomBot(Bot):
         """Return a move for the view's seat."""
         return self._draw(view, self._moves_of(view))
 
-    def _native_form(self) -> int:
+    def _uniform_seed(self) -> int:
         """A batch makes the same draw from this seed, without a call."""
         return self._seed

@@ -10,8 +10,8 @@ from functools import cache, partial, reduce
 from typing import Any, SupportsIndex, TypeVar
 
 from cardcore import bots
-from cardcore._arena.extras import extra_of
 from cardcore._arena.turns import Player, PlayerError, describe_exception
+from cardcore._basics.player_extras import extra_of
 from cardcore._records.fields import whole
 from cardcore._view import View
 from cardcore.bots._bot import mixed

@@ -1,7 +1,7 @@
 # cython: language_level=3, cdivision=True
 """How a move is chosen in a batch's row, whose deal is not over."""
 
-from libc.math cimport INFINITY, exp, log
+from libc.math cimport INFINITY, exp
 from libc.stdint cimport uint64_t, uint8_t
 from libc.string cimport memset
 
@@ -45,13 +45,6 @@ cdef inline void seed_row(
     seed_rng(rng, hash_in(hash_in(scramble(seed), index), draw), FOR_BATCH, stream)
 
 
-cdef inline void fill_world(World* world, const Row* row, int target) noexcept nogil:
-    world.position = row.history.position
-    world.facts = row.facts
-    world.deal = row.history.deal
-    world.target = target
-
-
 cdef inline int move_of_random_bot(
     const Player* bot, const AnyPosition* options, const History* history
 ) noexcept nogil:
@@ -70,8 +63,11 @@ cdef inline int move_of_player(
 ) noexcept nogil:
     cdef World world
     if player.kind == CHOOSER:
-        fill_world(&world, row, batch.target)
-        return player.chooser.choose(&world, player.chooser, rng)
+        world.position = row.history.position
+        world.facts = row.facts
+        world.deal = row.history.deal
+        world.target = batch.target
+        return player.chooser.choose(&world, &player.chooser, rng)
     if player.kind == RANDOM_BOT:
         return move_of_random_bot(player, &batch.options, &row.history)
     return LEFT_TO_PYTHON
@@ -110,28 +106,19 @@ cdef inline int chosen_move(
     const BatchCall* batch, const Row* row, uint64_t first_logit, Rng* rng
 ) noexcept nogil:
     """One entry of `Batch.choose`."""
-    cdef const Player* adviser = batch.adviser
     cdef MoveSet legal = row.history.legal
     cdef int count = count_moves(&legal)
     cdef uint8_t moves[MAX_MOVES]
     cdef double logits[MAX_MOVES]
-    cdef float chances[MAX_MOVES]
-    cdef World world
     cdef int index
-    if batch.logits != NULL:
-        for index in range(count):
-            moves[index] = pop_move(&legal)
-            if batch.has_doubles:
-                logits[index] = (<const double*>batch.logits)[first_logit + moves[index]]
-            else:
-                logits[index] = (<const float*>batch.logits)[first_logit + moves[index]]
-    elif adviser == NULL or count == 1:
-        return nth_move(&legal, random_below(rng, count))
-    elif adviser.kind != CHOOSER or batch.temperature in (0, 1):
-        return move_of_player(adviser, batch, row, rng)
-    else:
-        fill_world(&world, row, batch.target)
-        adviser.chooser.weigh_moves(&world, adviser.chooser, moves, chances)
-        for index in range(count):
-            logits[index] = log(chances[index])
+    if batch.logits == NULL:
+        if batch.adviser == NULL or count == 1:
+            return nth_move(&legal, random_below(rng, count))
+        return move_of_player(batch.adviser, batch, row, rng)
+    for index in range(count):
+        moves[index] = pop_move(&legal)
+        if batch.has_doubles:
+            logits[index] = (<const double*>batch.logits)[first_logit + moves[index]]
+        else:
+            logits[index] = (<const float*>batch.logits)[first_logit + moves[index]]
     return draw_from_softmax(moves, logits, count, batch.temperature, rng)

@@ -23,7 +23,7 @@ cdef enum PlayerKind:
 # Who makes a move.
 cdef struct Player:
     PlayerKind kind
-    const Chooser* chooser
+    Chooser chooser
     # For the bot "random": its seed, and the `look` of the kernel `worlds`.
     uint64_t seed
     void (*look)(

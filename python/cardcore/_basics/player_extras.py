@@ -2,6 +2,7 @@
 
 - `_moves_for(views)` returns a move for each of many views.
 - `_policy_for(game)` returns the policy whose best move the player always makes, or None.
+- `_uniform_seed()` returns the seed from which the player always draws as the bot "random" does.
 - `_rest(seconds)` gives up the player's processes, unless it is called again within that time.
 - `_extra(name)` returns one of the above, or None, for a player that stands in for another.
 """
