@@ -36,16 +36,14 @@ class PolicyBot(Bot):
     def __call__(self, view: View) -> int:
         """Return a move for the view's seat."""
         moves = self._moves_of(view)
-        policy = self._policy_for(view.game)
-        return self._draw(view, moves) if policy is None else policy(view)
+        if isinstance(self._policy, str):
+            return self._draw(view, moves)
+        return (self._policy or Policy.default(view.game))(view)
 
     def _policy_for(self, game: Game) -> Policy | None:
         if isinstance(self._policy, str):
             return None
         return (self._policy or Policy.default(game))._policy_for(game)
-
-    def _policy_for(self, game: Game) -> Policy | None:
-        return None if isinstance(self._policy, str) else self._policy or Policy.default(game)
 
     def _settings(self) -> dict[str, Any]:
         return {**super()._settings(), "policy": self._policy}
