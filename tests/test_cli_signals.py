@@ -40,7 +40,7 @@ def test_any_signal_gives_simulates_summary(number, monkeypatch, capsys):
 
 
 @pytest.mark.parametrize(("player", "jobs"), [("swallows_one_signal", 1), ("hangs_late", 2)])
-@pytest.mark.parametrize("number", SIGNALS[:2])
+@pytest.mark.parametrize("number", SIGNALS)
 def test_the_first_signal_keeps_the_finished_deals(player, jobs, number, tmp_path):
     args = ["duel", "hearts", f"arena_players:{player}", "random", "-j", jobs, "--json"]
     with started(*args, "--records", tmp_path / "deals") as process:
@@ -102,6 +102,17 @@ def test_ctrl_c_during_the_import_is_quiet(as_module, tmp_path):
 def test_the_library_leaves_signals_alone():
     code = "import signal, cardcore; print(signal.getsignal(2) is signal.default_int_handler)"
     assert run_python(code) == "True\n"
+
+
+def test_a_players_module_cannot_take_the_signals(tmp_path, monkeypatch):
+    (tmp_path / "deaf.py").write_text(
+        "import signal\n"
+        "signal.signal(signal.SIGINT, signal.SIG_IGN)\n"
+        "play = lambda view: signal.raise_signal(signal.SIGINT) or view.legal_moves()[0]"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    assert main(["arena", "hearts", "deaf:play", "-n", "1"]) == 130
 
 
 def test_an_ignored_signal_stays_ignored(monkeypatch):

@@ -23,6 +23,8 @@ from cardcore.cpython._seated import SeatedPolicies
 
 # How many deals are played in step for a player that takes many views at once.
 DEALS_IN_STEP = 256
+# Policies alone are so quick that setting up each deal by itself would show.
+_NATIVE_DEALS = 32
 
 
 class Outcome(NamedTuple):
@@ -57,8 +59,8 @@ class Contest:
 
         `check` is called between moves, and may raise to stop the play.
         """
-        size = DEALS_IN_STEP if self.is_in_step else 1
         room = _Room(self, check)
+        size = DEALS_IN_STEP if self.is_in_step else _NATIVE_DEALS if room.is_native else 1
         for first in range(0, len(numbers), size):
             yield from room.play(numbers[first : first + size])
 
@@ -123,6 +125,7 @@ class _Room:
         self._cycle = contest.cycle
         self._moves_for = [extra_of(player, "_moves_for") for player in contest.players]
         self._policies = [_policy_of(player, contest.game) for player in contest.players]
+        self.is_native = None not in self._policies
         self._seated: dict[Places, SeatedPolicies] = {}
         self._tables: list[_Table] = []
         self._failure: PlayerError | None = None

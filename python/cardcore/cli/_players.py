@@ -36,6 +36,7 @@ def read_player(text: str, seed: int, index: int, timeout: float = USUAL_TIMEOUT
     name, colon, rest = text.partition(":")
     if colon and "=" not in rest:
         _imported(text)
+        signals.catch_again()
         signals.check()
         return _ImportedPlayer(text)
     options: dict[str, Any] = {}

@@ -9,6 +9,7 @@ A command that has something to keep says where the first may come in:
         save()
 """
 
+import os
 import signal
 import threading
 from collections.abc import Iterator
@@ -17,27 +18,38 @@ from contextlib import AbstractContextManager, contextmanager
 from cardcore._basics.launch import INTERRUPTED, STOP_SIGNALS
 from cardcore.cpython._exits import exit_at_second_signal, forget_signals
 
-_has_come = _is_allowed = False
+_caught: list[int] = []
+_has_come = _is_allowed = _is_over = False
 
 
 @contextmanager
 def caught(for_good: bool) -> Iterator[None]:
-    """Keep the rule in this block, or from now on. A signal is held until it is `allowed`."""
-    global _has_come
-    handlers = {}
+    """Keep the rule in this block, where a signal is held until it is `allowed`.
+
+    With `for_good` the process has nothing left to save after it, and any signal ends it.
+    """
+    global _has_come, _is_over
+    before = {number: signal.getsignal(number) for number in STOP_SIGNALS}
     if threading.current_thread() is threading.main_thread():
-        for number in STOP_SIGNALS:
-            if signal.getsignal(number) not in (signal.SIG_IGN, None):
-                handlers[number] = signal.signal(number, _on_signal)
-                exit_at_second_signal(number, INTERRUPTED)
+        _caught.extend(number for number, old in before.items() if old not in (signal.SIG_IGN, None))
     try:
+        catch_again()
         yield
     finally:
+        _is_over = for_good
         if not for_good:
-            for number, handler in handlers.items():
-                signal.signal(number, handler)
+            while _caught:
+                number = _caught.pop()
+                signal.signal(number, before[number])
             forget_signals()
             _has_come = False
+
+
+def catch_again() -> None:
+    """Take the signals back from a module that has set handlers of its own."""
+    for number in _caught:
+        signal.signal(number, _on_signal)
+        exit_at_second_signal(number, INTERRUPTED)
 
 
 def held() -> AbstractContextManager[None]:
@@ -70,5 +82,7 @@ def _letting_in(is_allowed: bool) -> Iterator[None]:
 
 def _on_signal(*_: object) -> None:
     global _has_come
+    if _is_over:
+        os._exit(INTERRUPTED)
     _has_come = True
     check()

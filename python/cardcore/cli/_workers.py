@@ -22,18 +22,19 @@ class _DeafPool(ProcessPoolExecutor):
     def submit(self, fn: Callable[..., _Result], /, *args: Any, **kwargs: Any) -> Future[_Result]:
         # Workers start here, and inherit the mask. Another thread may still take a signal, which
         # must not leave one half started.
-        with signals.held(), _ctrl_c_blocked():
+        with signals.held(), _terminal_ignored():
             future = super().submit(fn, *args, **kwargs)
         signals.check()
         return future
 
 
 @contextmanager
-def _ctrl_c_blocked() -> Iterator[None]:
+def _terminal_ignored() -> Iterator[None]:
+    """A process that starts in this block hears neither Ctrl-C nor a closed terminal."""
     if not hasattr(signal, "pthread_sigmask"):  # Windows
         yield
         return
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGHUP})
     try:
         yield
     finally:
@@ -57,7 +58,8 @@ def workers(jobs: int) -> Iterator[Executor | None]:
         return
     others = multiprocessing.active_children()
     # A fork would copy the locks of the progress bar's thread, and of any player's.
-    pool = _DeafPool(jobs, multiprocessing.get_context("spawn"), _start_worker)
+    with _terminal_ignored():  # multiprocessing starts a helper of its own here
+        pool = _DeafPool(jobs, multiprocessing.get_context("spawn"), _start_worker)
     try:
         yield pool
     finally:
