@@ -89,6 +89,8 @@ def writes_past_python(view):
 class InStep:
     """Takes many views at once, as a player from a model does."""
 
+    _cardcore_extras = ("_moves_for",)
+
     def __init__(self, player, most=10**9):
         self.player, self.most, self.sizes = player, most, []
         self.name = getattr(player, "__name__", "in step")

@@ -1,5 +1,6 @@
 """Seatings, duels, matches, parts of runs, and whether the stated errors are true."""
 
+import inspect
 import json
 import pickle
 import warnings
@@ -165,9 +166,21 @@ def test_a_player_with_its_own_call_is_not_bypassed():
         def __call__(self, view):
             return highest_by_name(view)
 
+    class Namesake:
+        __call__ = staticmethod(highest_by_name)
+        _moves_for = _policy_for = _rest = _extra = pytest.fail
+
     expected = cc.duel(JINX, highest_by_name, RANDOM, 3, 7, names=["a", "b"])
-    for player in Contrary(lowest), Mock(side_effect=highest_by_name):
+    for player in Contrary(lowest), Namesake(), Mock(side_effect=highest_by_name):
         assert cc.duel(JINX, player, RANDOM, 3, 7, names=["a", "b"]) == expected
+
+
+@pytest.mark.parametrize("name", cc.bots.NAMES)
+def test_each_bot_makes_its_own_moves_in_an_arena(name):
+    searches = "simulations" in inspect.signature(type(cc.bots.make(name))).parameters
+    bot = cc.bots.make(name, 1, **({"simulations": 30} if searches else {}))
+    direct, wrapped = (cc.duel(JINX, one, RANDOM, 4, 7) for one in (bot, lambda view: bot(view)))
+    assert np.array_equal(direct.returns, wrapped.returns)
 
 
 def test_a_model_is_called_on_hundreds_of_deals():

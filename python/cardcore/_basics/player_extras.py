@@ -1,5 +1,7 @@
 """The private methods by which a player can do more than answer one view.
 
+A class lists those that it offers in `_cardcore_extras`, so that no namesake is taken for one.
+
 - `_moves_for(views)` returns a move for each of many views.
 - `_policy_for(game)` returns the policy whose best move the player always makes, or None.
 - `_uniform_seed()` returns the seed from which the player always draws as the bot "random" does.
@@ -14,10 +16,11 @@ from typing import Any
 def extra_of(player: object, name: str) -> Callable[..., Any] | None:
     """A wrapper or a subclass with its own `__call__` has none: they would bypass that."""
     for kind in type(player).__mro__:
-        if name in vars(kind):
+        offered = vars(kind).get("_cardcore_extras", ())
+        if name in offered:
             method: Callable[..., Any] = getattr(player, name)
             return method
-        if "_extra" in vars(kind):
+        if "_extra" in offered:
             method = player._extra(name)  # type: ignore[attr-defined]
             return method
         if "__call__" in vars(kind):

@@ -30,6 +30,7 @@ class Policy(CompiledPolicy):
 
     _contents: Contents
     name = "policy"
+    _cardcore_extras = ("_policy_for",)
 
     def __init__(self) -> None:
         raise TypeError("a policy comes from Policy.default, Policy.load or cardcore.train")

@@ -16,6 +16,7 @@ class ModelBot(Bot):
     """Plays by a model, with or without a search. `from_model` makes one."""
 
     name = "model"
+    _cardcore_extras = ("_moves_for",)
 
     def __init__(
         self, model: Model, temperature: float, simulations: SupportsIndex, seed: Seed | None

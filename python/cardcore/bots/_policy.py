@@ -28,6 +28,7 @@ class PolicyBot(Bot):
     """Makes a policy's best move: by default, the shipped one's. "uniform" plays at random."""
 
     name = "policy"
+    _cardcore_extras = ("_policy_for",)
 
     def __init__(self, seed: Seed | None = None, policy: PolicyOption = None) -> None:
         super().__init__(seed)

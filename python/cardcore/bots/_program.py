@@ -69,6 +69,8 @@ class Program:
     end of a `with` block and the end of an arena stop them. A later move starts a new one.
     """
 
+    _cardcore_extras = ("_rest",)
+
     def __init__(self, argv: tuple[str, ...], timeout: float | None, folder: str, key: str) -> None:
         self._argv, self._timeout, self._folder, self._key = argv, timeout, folder, key
         self._idle = _idle_by_key.setdefault(key, _Idle())

@@ -8,6 +8,7 @@ class RandomBot(Bot):
     """Makes each legal move with equal chance, drawn from its seed and the view."""
 
     name = "random"
+    _cardcore_extras = ("_uniform_seed",)
 
     def __call__(self, view: View) -> int:
         """Return a move for the view's seat."""

@@ -17,6 +17,7 @@ from cardcore._games.options import Value
 from cardcore._wording.describe import counted as counted
 
 _USUAL_SIZE = (80, 25)
+_LEAST_WIDTH = 20
 
 
 class Status(IntEnum):
@@ -42,9 +43,10 @@ class _Console(Console):
 def console(stderr: bool = False) -> Console:
     """Return a Rich console that takes strings as they are. Style comes from `Text` objects."""
     made = _Console(stderr=stderr, markup=False, emoji=False, highlight=False)
-    # COLUMNS=0 or LINES=0 means that the size is not known.
-    if min(made.size) < 1:
-        made.size = (made.width or _USUAL_SIZE[0], made.height or _USUAL_SIZE[1])
+    # COLUMNS=0 or LINES=0 means that the size is not known. A few columns would fit no table.
+    if made.width < _LEAST_WIDTH or made.height < 1:
+        width, height = made.width or _USUAL_SIZE[0], made.height or _USUAL_SIZE[1]
+        made.size = (max(width, _LEAST_WIDTH), height)
     return made
 
 

@@ -75,6 +75,8 @@ def _number(text: str) -> object:
 class _ImportedPlayer:
     """Travels to a worker as its name, so the callable itself need not be picklable."""
 
+    _cardcore_extras = ("_extra",)
+
     def __init__(self, name: str) -> None:
         self.name = name
 

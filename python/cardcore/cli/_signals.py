@@ -31,7 +31,9 @@ def caught(for_good: bool) -> Iterator[None]:
     global _has_come, _is_over
     before = {number: signal.getsignal(number) for number in STOP_SIGNALS}
     if threading.current_thread() is threading.main_thread():
-        _caught.extend(number for number, old in before.items() if old not in (signal.SIG_IGN, None))
+        _caught.extend(
+            number for number, old in before.items() if old not in (signal.SIG_IGN, None)
+        )
     try:
         catch_again()
         yield
