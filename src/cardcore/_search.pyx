@@ -1,20 +1,18 @@
-"""Runs the solver, and the search without a tree, for Python."""
+"""Runs the solver, the reading of rivals and the search without a tree, for Python."""
 
 import numpy as np
 
 cimport cython
 from libc.math cimport lrint
 from libc.stdint cimport INT64_MAX, int64_t, uint8_t
-from libc.stdlib cimport free, malloc
-from libc.string cimport memset
 
 from cardcore._cpu cimport kernel_table
 from cardcore._kernels.solver_table cimport Solution, Solving
 from cardcore._state cimport State, list_of_moves
-from cardcore._view cimport View, Worlds, believed_worlds
+from cardcore._view cimport View, Worlds, believed_worlds, worlds_of
 from cardcore.base.deck cimport MAX_SEATS
 from cardcore.base.moveset cimport MAX_MOVES, MoveSet, count_moves, has_move
-from cardcore.base.rng cimport FOR_PLAYOUTS, FOR_SEARCH, Rng, random_word, seed_rng
+from cardcore.base.rng cimport FOR_PLAYOUTS, FOR_SEARCH, FOR_WORLDS, Rng, random_word, seed_rng
 from cardcore.belief.source cimport WorldSource
 from cardcore.cpython._arguments cimport Output, open_output, read_int, read_seed
 from cardcore.cpython._engine cimport read_move, read_seat
@@ -22,16 +20,18 @@ from cardcore.cpython._models cimport Model, open_model, play_out_by_model, rese
 from cardcore.cpython._network cimport CompiledPolicy, chooser_of
 from cardcore.games.history cimport World
 from cardcore.games.position cimport AnyPosition
-from cardcore.parts.turn cimport PHASE_PASS
+from cardcore.parts.turn cimport PHASE_PASS, Shape
 from cardcore.search.budget cimport Budget, count_simulation, has_spent, read_clock, start_budget
 from cardcore.search.interfaces cimport Chooser, Evaluator, playout_evaluator
 from cardcore.search.priors cimport Priors
-from cardcore.search.reading cimport STRATA, Pool, Reader, add_world, draw_from_pool, effective_size
+from cardcore.search.reading cimport Evidence, Reader, fit_seat, read_world
 from cardcore.search.repicking cimport Repicking, repicking_source
 from cardcore.search.touching cimport merge_touching
 
 cdef enum:
-    POOL_SIZE = 1 << 14
+    MOST_WORLDS_READ = 1 << 13
+    # Values are added up in so many groups of worlds, whose spread gives their error.
+    GROUPS = 32
     MODEL_ROWS = 2048
 
 
@@ -61,9 +61,47 @@ cdef Budget read_budget(object count, object nanoseconds) except *:
     )
 
 
+def read_rivals(View view not None, seed, policy, moves, nanoseconds, tuple settings not None):
+    """Return weights for the view's worlds, by how a policy would have made the others' moves.
+
+    It weighs so many moves, or for so long. `settings` are the policy's temperature, and the
+    slip, stranger and caution of a `Reader`.
+    """
+    cdef Budget budget = read_budget(moves, nanoseconds)
+    cdef Worlds worlds = worlds_of(view, None)
+    cdef Shape shape = view.engine.shape
+    cdef Reader reader
+    cdef Rng rng
+    chooser_of(view.engine, policy, &reader.chooser)
+    reader.chooser.temperature, reader.slip, reader.stranger, reader.caution = settings
+    if not (0 < reader.slip < 1 and 0 <= reader.stranger < 1 and 0 < reader.caution < 1e9):
+        raise ValueError("the settings are out of range")
+    reader.sampler = worlds.sampler
+    reader.seat, reader.received = view.info.seat, view.info.received
+    seed_rng(&rng, read_seed(seed), FOR_WORLDS, view.key())
+    cdef Output memory = reserve(min(budget.simulations, MOST_WORLDS_READ), sizeof(Evidence))
+    cdef Evidence* evidence = <Evidence*>memory.data
+    size = shape.players + 1, shape.num_cards
+    cdef Output weights = open_output(np.ones(size), size, np.float64)
+    cdef int count = 0
+    cdef int seat
+    with nogil:
+        while count == 0 or (count < MOST_WORLDS_READ and not has_spent(&budget, 1, 1)):
+            # Drawing a world costs about as much as weighing a move.
+            for _ in range(1 + read_world(&reader, &rng, &evidence[count])):
+                count_simulation(&budget)
+            count += 1
+        for seat in range(shape.players):
+            fit_seat(
+                &reader, evidence, count, seat, <double*>weights.data + seat * shape.num_cards,
+                shape.num_cards,
+            )
+    return weights.array
+
+
 @cython.final
 cdef class FlatSearch:
-    """Tries a view's moves in shared worlds, and adds up the viewer's values by stratum.
+    """Tries a view's moves in shared worlds, and adds up the viewer's values by group.
 
     A value is a return times the number of seats, so that sums are exact. Calls that take a count
     and nanoseconds stop at whichever comes first, and 0 nanoseconds are no limit. One thread uses
@@ -76,13 +114,12 @@ cdef class FlatSearch:
     cdef object model  # which plays out in place of the chooser, or None
     cdef Chooser chooser
     cdef float temperature  # of the playouts
-    cdef Pool pool
     cdef Repicking repicking
     cdef const WorldSource* source
     cdef Rng rng
     cdef Output sums
     cdef bint is_busy
-    cdef readonly int64_t drawn  # worlds so far. World i is in stratum i % STRATA
+    cdef readonly int64_t drawn  # worlds so far. World i is in group i % GROUPS
 
     def __cinit__(self, View view not None, seed, policy, beliefs, float temperature):
         if count_moves(&view.so_far.legal) == 0:
@@ -98,12 +135,8 @@ cdef class FlatSearch:
         if view.so_far.position.turn.phase == PHASE_PASS:
             self.repicking = repicking_source(self.source, &self.chooser)
             self.source = &self.repicking.source
-        shape = view.engine.shape.num_moves, <int>STRATA
+        shape = view.engine.shape.num_moves, <int>GROUPS
         self.sums = open_output(np.zeros(shape, np.int64), shape, np.int64)
-
-    def __dealloc__(self):
-        free(self.pool.worlds)
-        free(self.pool.weight_so_far)
 
     def chances(self):
         """Return a dict from each move to the policy's chance for it.
@@ -128,34 +161,8 @@ cdef class FlatSearch:
         return {priors.moves[index]: priors.chances[index] for index in range(priors.count)}
 
     def totals(self):
-        """Return the sums of values so far, of shape (num_moves, strata)."""
+        """Return the sums of values so far, of shape (num_moves, groups)."""
         return self.sums.array.copy()
-
-    def read(self, policy, float temperature, choices, nanoseconds, double enough):
-        """Weigh the worlds by the others' moves, until they are worth `enough` even ones."""
-        cdef Budget budget = read_budget(choices, nanoseconds)
-        cdef Reader reader
-        memset(&reader, 0, sizeof(reader))
-        chooser_of(self.view.engine, policy, &reader.chooser)
-        reader.chooser.temperature = temperature
-        reader.sampler = self.worlds.sampler
-        reader.seat = self.view.info.seat
-        reader.received = self.view.info.received
-        self.claim()
-        try:
-            if self.pool.worlds == NULL:
-                self.pool.worlds = <World*>malloc(POOL_SIZE * sizeof(World))
-            if self.pool.weight_so_far == NULL:
-                self.pool.weight_so_far = <double*>malloc(POOL_SIZE * sizeof(double))
-            if self.pool.worlds == NULL or self.pool.weight_so_far == NULL:
-                raise MemoryError("there is no memory for a pool of worlds")
-            with nogil:
-                fill_pool(&self.pool, &reader, &self.rng, &budget, enough)
-        finally:
-            self.is_busy = False
-        if self.pool.size:
-            self.pool.source.draw_world = draw_from_pool
-            self.source = &self.pool.source
 
     def play_out(self, moves, playouts, nanoseconds):
         """Play each move out in one new world after another. A world is always finished."""
@@ -217,12 +224,11 @@ cdef class FlatSearch:
         return bytes(ids)
 
     cdef void draw(self, World* world) noexcept nogil:
-        self.pool.stratum = self.drawn % STRATA
         self.source.draw_world(self.source, &self.rng, world)
         self.drawn += 1
 
     cdef void add_value(self, int move, int64_t world, int64_t value) noexcept nogil:
-        (<int64_t*>self.sums.data)[move * STRATA + world % STRATA] += value
+        (<int64_t*>self.sums.data)[move * GROUPS + world % GROUPS] += value
 
     cdef void begin_playouts(self, World* world, Rng* rng) noexcept nogil:
         """All moves share a world and its random numbers, so that luck cancels out between them."""
@@ -282,16 +288,3 @@ cdef class FlatSearch:
             count_simulation(budget)
         read_clock(budget)
         return 0
-
-
-cdef int fill_pool(
-    Pool* pool, Reader* reader, Rng* rng, Budget* budget, double enough
-) except -1 nogil:
-    """Each world and each move that is weighed counts as a simulation."""
-    while pool.size < POOL_SIZE and effective_size(pool) < enough:
-        add_world(pool, reader, rng)
-        while budget.done < reader.tried + reader.weighed:
-            count_simulation(budget)
-        if has_spent(budget, 1, 1):
-            break
-    return 0

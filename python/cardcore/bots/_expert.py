@@ -4,27 +4,33 @@ import math
 from functools import partial
 from typing import ClassVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from cardcore._basics.limits import MAX_COUNT
 from cardcore._learning.policy import Policy
+from cardcore._search import read_rivals
 from cardcore._view import View
-from cardcore.bots._flat import FlatBot, Trial
-from cardcore.bots._search import Estimate
+from cardcore.bots._flat import Budget, FlatBot, Trial
+from cardcore.bots._search import Beliefs, Estimate
 
-MOST_CANDIDATES = 6
+MOST_CANDIDATES = 5
+# With so few worlds every move is tried, so that what is certain is found whatever the policy says.
+FEW_WORLDS = 2000
 # A move that the policy finds e times less likely must lead by so many standard errors.
 TRUST = 0.25
 LEAST_CHANCE = 1e-5
 # With nothing hidden the solver is exact, so it is worth a try from so many cards on.
 SOLVE_CARDS_IN_THE_OPEN = 26
 
-# Rivals keep less close to the policy than it does itself.
-READING_TEMPERATURE = 1.3
-READING_SHARE_OF_TIME = 0.4
+# The temperature, slip, stranger and caution of search/reading.pxd. They were chosen by how well
+# the weights foretell the true cards, with the policy, `heuristic` and `random` as rivals.
+READING = (1.3, 0.05, 0.25, 10.0)
+READING_SHARE_OF_TIME = 0.15
 # The same share, in moves weighed for each playout.
-READING_PER_SIMULATION = 10
-# Reading stops early once its worlds are as many as the playouts could use.
-WORLDS_PER_SIMULATION = 0.5
-WORLDS_PER_SECOND = 40_000
+READING_PER_SIMULATION = 5
+# The weights are hardly better for more.
+MOST_MOVES_READ = 20_000
 
 
 class ExpertBot(FlatBot):
@@ -44,25 +50,28 @@ class ExpertBot(FlatBot):
         by_chance = sorted(chances, key=chances.__getitem__, reverse=True)
         if self._solves(view) and trial.solve():
             return trial.estimates(by_chance)
-        found, best = trial.race(by_chance[:MOST_CANDIDATES], partial(_best_first, trial, chances))
+        tried = by_chance if view.count_worlds() <= FEW_WORLDS else by_chance[:MOST_CANDIDATES]
+        found, best = trial.race(tried, partial(_best_first, trial, chances))
         # The choice is the move tried most, so it gets one more world than its last rival.
         trial.search.play_out([best], 1, 0)
         return found | trial.estimates([best])
 
-    def _open(self, view: View) -> Trial:
-        trial = super()._open(view)
+    def _beliefs_within(self, budget: Budget) -> Beliefs | None:
+        return partial(self._read, budget) if self._beliefs is None else self._beliefs
+
+    def _read(self, budget: Budget, view: View) -> NDArray[np.float64]:
+        policy = self._policy_for(view.game)
         has_seen_rivals = view.received or any(seat != view.seat for seat, _ in view.history())
-        if self._beliefs is None and has_seen_rivals and view.count_worlds() > 1:
-            policy, budget = self._policy_for(view.game), trial.budget
-            trial.search.read(
-                # A model would take too long over it, one move at a time.
-                policy if isinstance(policy, Policy | None) else Policy.default(view.game),
-                READING_TEMPERATURE,
-                int(budget.scaled(READING_PER_SIMULATION, 0)) or MAX_COUNT,
-                math.ceil(budget.scaled(0, 1e9 * READING_SHARE_OF_TIME)),
-                budget.scaled(WORLDS_PER_SIMULATION, WORLDS_PER_SECOND),
-            )
-        return trial
+        moves = min(int(budget.scaled(READING_PER_SIMULATION, 0)) or MAX_COUNT, MOST_MOVES_READ)
+        return read_rivals(
+            view,
+            self._seed,
+            # A model would take too long over it, one move at a time.
+            policy if isinstance(policy, Policy | None) else Policy.default(view.game),
+            moves if has_seen_rivals and view.count_worlds() > 1 else 1,
+            math.ceil(budget.scaled(0, 1e9 * READING_SHARE_OF_TIME)),
+            READING,
+        )
 
     def _solves(self, view: View) -> bool:
         is_open = view.game._sides == 2 and view.count_worlds() == 1
@@ -74,7 +83,7 @@ class ExpertBot(FlatBot):
 def _best_first(trial: Trial, chances: dict[int, float], moves: list[int]) -> list[int]:
     """Order by the lead over the likeliest move, less a handicap that shrinks with its error."""
     likeliest, *others = sorted(moves, key=chances.__getitem__, reverse=True)
-    means = trial.by_stratum([likeliest, *others]).tolist()
+    means = trial.by_group([likeliest, *others]).tolist()
     groups = len(means[0])
     merits = {likeliest: 0.0}
     for move, row in zip(others, means[1:], strict=True):

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from cardcore._basics.limits import MAX_COUNT
 from cardcore._search import FlatSearch
 from cardcore._view import View, holder_of_sampler
-from cardcore.bots._search import Estimate, SearchBot
+from cardcore.bots._search import Beliefs, Estimate, SearchBot
 from cardcore.errors import SearchLimit
 
 # The budget is spent in this many parts, with a cut after each.
@@ -98,11 +98,11 @@ class Trial:
         scale = worlds * self.view.game.players
         return {move: Estimate(worlds, sums[move] / scale) for move in moves}
 
-    def by_stratum(self, moves: list[int]) -> NDArray[np.float64]:
+    def by_group(self, moves: list[int]) -> NDArray[np.float64]:
         """For each move a row of mean returns, in independent groups of the same worlds."""
         totals, worlds = self.search.totals()[moves], self.search.drawn
-        strata = totals.shape[1]
-        sizes = (worlds + strata - 1 - np.arange(min(strata, worlds))) // strata
+        groups = totals.shape[1]
+        sizes = (worlds + groups - 1 - np.arange(min(groups, worlds))) // groups
         means: NDArray[np.float64] = totals[:, : len(sizes)] / (sizes * self.view.game.players)
         return means
 
@@ -112,9 +112,12 @@ class FlatBot(SearchBot):
 
     def _open(self, view: View) -> Trial:
         budget = Budget(self._simulations, self._seconds)
-        policy = self._policy_for(view.game)
-        search = FlatSearch(view, self._seed, policy, self._beliefs, PLAYOUT_TEMPERATURE)
+        policy, beliefs = self._policy_for(view.game), self._beliefs_within(budget)
+        search = FlatSearch(view, self._seed, policy, beliefs, PLAYOUT_TEMPERATURE)
         return Trial(view, search, budget)
+
+    def _beliefs_within(self, budget: Budget) -> Beliefs | None:
+        return self._beliefs
 
     def _solves(self, view: View) -> bool:
         return view.game._sides == 2 and sum(view.hand_sizes) <= SOLVE_CARDS_WITH_TWO_SIDES
@@ -127,4 +130,4 @@ class FlatBot(SearchBot):
         trial = self._open(holder_of_sampler(view))
         if not (self._solves(view) and trial.solve()):
             trial.play_out(tried, parts=1)
-        return dict(zip(tried, trial.by_stratum(tried), strict=True))
+        return dict(zip(tried, trial.by_group(tried), strict=True))
