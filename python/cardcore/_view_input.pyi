@@ -9,7 +9,7 @@ def fitting_view(
     dealt: int,
     passed: bytes,
     received: int,
-    picks_made: int | None,
+    picks_made: object,
     leader: int,
     sizes: tuple[int, ...],
     number: object,
