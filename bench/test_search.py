@@ -6,6 +6,7 @@ from typing import Any
 import pytest
 
 import cardcore as cc
+from bench.model_search import SIMULATIONS_PER_ROOT, free_model, roots
 from bench.solver_times import endgames
 from cardcore.bots._ismcts import IsmctsBot
 from cardcore.bots._pimc import PimcBot
@@ -29,3 +30,10 @@ def test_search(benchmark: Any, kind: type[SearchBot], name: str) -> None:
     state = next(endgames(cc.game(name), 32))
     assert state.player is not None
     benchmark(kind(0, simulations=2000).analyse, state.view(state.player))
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_search_with_a_model(benchmark: Any, name: str) -> None:
+    game = cc.game(name)
+    views = [state.view(state.player or 0) for state in roots(game)]
+    benchmark(cc.search, views, free_model(game), SIMULATIONS_PER_ROOT, 0)

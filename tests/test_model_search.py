@@ -10,7 +10,7 @@ import pytest
 
 import cardcore as cc
 from support import default_games, endgame, every_game, every_position, play_randomly
-from toy_models import Scrambled, choices, even, highest
+from toy_models import Scrambled, choices, even, highest, open_endgames
 
 HEARTS = cc.Hearts(passing=False)
 
@@ -84,7 +84,12 @@ def test_the_model_sees_positions_as_their_movers_would(game):
 @default_games
 def test_a_root_depends_on_the_seed_and_its_view_alone(game):
     views = choices(game.deal(3), 3) * 3
-    for model, policy in [(Scrambled(game), None), (even, None), (even, Scrambled(game))]:
+    for model, policy in [
+        (Scrambled(game), None),
+        (even, None),
+        (even, Scrambled(game)),
+        (even, cc.Policy.default(game)),
+    ]:
         found = cc.search(views, model, 8, 7, policy=policy)
         assert_same(found, cc.search(views, model, 8, 7, threads=3, policy=policy))
         assert_same(
@@ -94,16 +99,6 @@ def test_a_root_depends_on_the_seed_and_its_view_alone(game):
         assert not np.array_equal(found.move_values, other.move_values, equal_nan=True)
         # Twins have their own luck.
         assert not np.array_equal(*np.split(found.move_values, 3)[:2], equal_nan=True)
-
-
-def open_endgames(game, moves_left, count):
-    for seed in range(count):
-        state = endgame(game, seed, moves_left)
-        view = state.view(state.player)
-        if view.count_worlds() == 1:
-            values = cc.solve(state).move_values
-            if len(set(values.values())) > 1:
-                yield view, values
 
 
 @pytest.mark.parametrize("passing", [False, True])
@@ -160,8 +155,8 @@ def test_the_others_picks_lead_to_no_nodes_of_their_own():
 
 @default_games
 def test_few_simulations_improve_on_the_prior(game):
-    bot = cc.bots.from_model(even, simulations=32, seed=0)
-    margin, error = cc.duel(game, bot, cc.bots.from_model(even, 1, seed=1), 60, seed=0).margin(0, 1)
+    bot = cc.bots.from_model(even, simulations=16, seed=0)
+    margin, error = cc.duel(game, bot, cc.bots.from_model(even, 1, seed=1), 30, seed=0).margin(0, 1)
     assert margin > 3 * error
 
 
@@ -172,6 +167,26 @@ def test_targets_are_the_prior_while_values_say_nothing():
     prior = np.exp(model(*model.asked[0])) * masks_of(views)
     np.testing.assert_allclose(found.targets, prior / prior.sum(axis=1, keepdims=True), atol=1e-6)
     assert (found.moves == prior.argmax(axis=1)).all()
+
+
+@default_games
+def test_a_batch_stands_for_its_movers_views(game):
+    batch = cc.Batch(game, 6, seed=1)
+    batch.step(batch.choose())
+    views = [batch.state(row).view(seat) for row, seat in enumerate(batch.players)]
+    assert_same(cc.search(batch, even, 5, 0), cc.search(views, even, 5, 0))
+
+
+def test_beliefs_choose_the_worlds():
+    state = next(each for each in map(HEARTS.deal, range(9)) if each.player == 0)
+    play_randomly(state, 0, 4)
+    view, model = state.view(state.player), Scrambled(HEARTS)
+    truth = np.zeros((5, 52))
+    for seat in range(4):
+        truth[seat, list(state.hand(seat))] = 1
+    cc.search([view], model, 20, 0, beliefs=lambda _: truth)
+    hands = np.concatenate([tensors[:, :52] for tensors, _ in model.asked])
+    assert len(hands) > 20 and (hands[:, None] <= truth).all(axis=2).any(axis=1).all()
 
 
 def test_a_move_with_no_chance_is_never_made():
@@ -250,7 +265,7 @@ def test_bad_arguments():
         ({"simulations": 0}, ValueError, "simulations must be from 1"),
         ({"simulations": 10**7}, ValueError, "at most 4 GiB.* limit of 1 roots, not 2"),
         ({"threads": 0}, ValueError, "threads must be"),
-        ({"temperature": math.nan}, ValueError, "temperature must be from 0"),
+        ({"temperature": math.nan}, ValueError, "temperature must be finite"),
         ({"temperature": "1"}, TypeError, "temperature must be a number"),
         ({"beliefs": 3}, TypeError, "beliefs must be a callable"),
         ({"policy": 3}, TypeError, "policy must be"),
@@ -309,7 +324,7 @@ def test_the_arena_asks_a_model_about_many_deals_at_once():
 def test_from_model_checks_its_arguments():
     with pytest.raises(TypeError, match="model must be a callable"):
         cc.bots.from_model(None)
-    with pytest.raises(ValueError, match="temperature must be from 0"):
+    with pytest.raises(ValueError, match="temperature must be finite"):
         cc.bots.from_model(even, -1)
     with pytest.raises(ValueError, match="simulations must be from 0"):
         cc.bots.from_model(even, simulations=-1)

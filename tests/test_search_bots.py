@@ -14,7 +14,6 @@ import numpy as np
 import pytest
 
 import cardcore as cc
-from cardcore._cpu import load_kernel
 from cardcore.bots._ismcts import IsmctsBot
 from cardcore.bots._pimc import PimcBot
 from support import (
@@ -122,16 +121,6 @@ def test_a_forced_move_takes_no_search(kind):
     assert kind(0, seconds=10**6)(state.view(state.player)) == state.game.parse_move("2C")
 
 
-def test_the_tree_is_bounded():
-    view = opening(cc.Hearts(passing=False))
-    search = load_kernel("ismcts").search
-    _, free = search(view, 0, 20_000, 0, 5.0, 1 << 30)
-    found, bounded = search(view, 0, 20_000, 0, 5.0, 10_000)
-    assert 1 < bounded <= 10_000 // (52 * 24) < free
-    assert sum(visits for visits, _ in found.values()) == 20_000
-    assert search(view, 0, 1000, 0, 5.0, 0)[1] == 1
-
-
 def open_endgames(game, moves_left):
     """With two seats and no face-down card, a view hides nothing."""
     for seed in range(60):
@@ -139,13 +128,6 @@ def open_endgames(game, moves_left):
         values = cc.solve(state).move_values
         if len(set(values.values())) > 1:
             yield state.view(state.player), values
-
-
-def test_the_tree_converges_on_best_play():
-    cases = list(open_endgames(cc.JinxHearts(players=2), 8))
-    assert len(cases) > 15
-    for view, values in cases:
-        assert values[IsmctsBot(0, simulations=20_000)(view)] == max(values.values())
 
 
 def test_pimc_solves_small_endgames():
@@ -305,20 +287,3 @@ def test_views_with_no_move(kind):
             ask(state.view(1))
         with pytest.raises(ValueError, match="the deal is over"):
             ask(endgame(cc.Hearts(), 0, 0).view(0))
-
-
-@pytest.mark.parametrize(("name", "more"), [("pimc", ()), ("ismcts", (1.0, 1 << 20))])
-def test_the_kernels_check_their_arguments(name, more):
-    search, state = load_kernel(name).search, cc.Hearts().deal(0)
-    with pytest.raises(TypeError):
-        search(None, 0, 1, 0, *more)
-    for arguments in [(1, 0, 1, 0), (0, 0, 0, 0), (0, 0, 1, -1), (0, 0, 2**63, 0)]:
-        with pytest.raises(ValueError):
-            search(state.view(arguments[0]), *arguments[1:], *more)
-
-
-@pytest.mark.parametrize("exploration", [math.nan, math.inf, -math.inf])
-def test_the_tree_survives_any_constant(exploration):
-    view = opening(cc.FourAFour())
-    found, _ = load_kernel("ismcts").search(view, 0, 500, 0, exploration, 1 << 20)
-    assert set(found) <= set(view.legal_moves())

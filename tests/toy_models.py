@@ -1,8 +1,9 @@
-"""Small models for tests. Each row of an answer depends on that row's tensor alone, exactly."""
+"""Small models and views for testing searches. A row of an answer depends on its tensor alone."""
 
 import numpy as np
 
-from support import every_position
+import cardcore as cc
+from support import endgame, every_position
 
 
 def even(tensors, legal):
@@ -37,3 +38,14 @@ def choices(state, seed):
         for position in every_position(state, seed)
         if len(position.legal_moves()) > 1
     ]
+
+
+def open_endgames(game, moves_left, count):
+    """Views that hide nothing and whose moves differ, each with the solver's values."""
+    for seed in range(count):
+        state = endgame(game, seed, moves_left)
+        view = state.view(state.player)
+        if view.count_worlds() == 1:
+            values = cc.solve(state).move_values
+            if len(set(values.values())) > 1:
+                yield view, values

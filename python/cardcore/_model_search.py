@@ -1,6 +1,5 @@
 """Tree search with the user's own model."""
 
-import numbers
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, SupportsIndex
 
@@ -12,11 +11,10 @@ from cardcore._basics.lists import is_list
 from cardcore._basics.models import Model
 from cardcore._basics.seeds import Seed
 from cardcore._batch import Batch
+from cardcore._learning.policy import Policy
 from cardcore._view import View
 from cardcore.cpython._arguments import read_int
 from cardcore.errors import quote
-
-MAX_TEMPERATURE = 10**6
 
 
 class SearchResult(NamedTuple):
@@ -33,16 +31,6 @@ class SearchResult(NamedTuple):
     targets: NDArray[np.float64]
 
 
-def read_temperature(temperature: object) -> float:
-    if isinstance(temperature, bool) or not isinstance(temperature, numbers.Real):
-        raise TypeError(f"temperature must be a number, not {type(temperature).__name__}")
-    if temperature < 0 or not temperature <= MAX_TEMPERATURE:
-        raise ValueError(
-            f"temperature must be from 0 to {MAX_TEMPERATURE:,}, not {quote(temperature)}"
-        )
-    return float(temperature)
-
-
 def search(
     roots: Iterable[View] | Batch,
     model: Model,
@@ -51,7 +39,7 @@ def search(
     beliefs: Callable[[View], ArrayLike] | None = None,
     threads: SupportsIndex = 1,
     *,
-    policy: Model | None = None,
+    policy: Policy | Model | None = None,
     temperature: float = 0,
 ) -> SearchResult:
     """Search from each root over sampled worlds, and call the model on whole batches of positions.
@@ -65,7 +53,6 @@ def search(
     if not is_list(views):
         raise TypeError(f"roots must be a list of views or a Batch, not {quote(roots)}")
     budget = read_int(simulations, "simulations", 1, _tree_search.MOST_SIMULATIONS)
-    noise = read_temperature(temperature)
     return SearchResult(
-        *_tree_search.search(views, model, budget, seed, beliefs, threads, policy, noise)
+        *_tree_search.search(views, model, budget, seed, beliefs, threads, policy, temperature)
     )

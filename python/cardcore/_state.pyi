@@ -4,6 +4,7 @@ from typing import Any, ClassVar, SupportsIndex, final
 import numpy as np
 from numpy.typing import NDArray
 
+from cardcore._basics.models import Model
 from cardcore._basics.seeds import Seed
 from cardcore._cardset import CardSet
 from cardcore._games.base import Game
@@ -42,7 +43,7 @@ class State(PublicState):
         threads: SupportsIndex = 1,
         out: NDArray[np.int16] | None = None,
         *,
-        policy: Policy | None = None,
+        policy: Policy | Model | None = None,
     ) -> NDArray[np.int16]: ...
     def to_record(self) -> dict[str, Any]: ...
     def clone(self) -> State: ...

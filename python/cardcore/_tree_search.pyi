@@ -10,6 +10,7 @@ from cardcore._view import View
 MOST_SIMULATIONS: int
 
 def most_roots(simulations: SupportsIndex) -> int: ...
+def checked_temperature(temperature: float) -> float: ...
 def search(
     roots: Iterable[View],
     model: object,

@@ -4,6 +4,7 @@ from typing import Any, SupportsIndex, final
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from cardcore._basics.models import Model
 from cardcore._basics.seeds import Seed
 from cardcore._cardset import CardSet
 from cardcore._games.base import Game
@@ -51,7 +52,7 @@ class View(PublicState):
         seed: Seed | None = None,
         threads: SupportsIndex = 1,
         *,
-        policy: Policy | None = None,
+        policy: Policy | Model | None = None,
         weights: ArrayLike | None = None,
     ) -> dict[int, float]: ...
     def to_record(self) -> dict[str, Any]: ...

@@ -3,21 +3,29 @@
 import numpy as np
 
 cimport cython
-from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport NAN
 from libc.stdint cimport int64_t, uint64_t
 
+from cardcore._batch_input cimport read_temperature
 from cardcore._view cimport View, Worlds, believed_worlds, fill_known_world
 from cardcore.base.moveset cimport count_moves
 from cardcore.base.rng cimport Rng, hash_in
 from cardcore.belief.source cimport WorldSource
 from cardcore.cpython._arguments cimport Output, open_output, read_int, read_seed, read_threads
 from cardcore.cpython._engine cimport Engine
-from cardcore.cpython._models cimport Model, Question, open_model, play_out_by_model, reserve
+from cardcore.cpython._models cimport (
+    Model,
+    Question,
+    is_model,
+    open_model,
+    play_out_by_model,
+    reserve,
+)
+from cardcore.cpython._network cimport chooser_of
 from cardcore.cpython._threads cimport run_in_chunks
 from cardcore.games.history cimport World
 from cardcore.search.halving cimport Halving, begin_halving, chosen_move, next_edge, write_targets
-from cardcore.search.interfaces cimport Chooser, Evaluator, playout_evaluator, uniform_chooser
+from cardcore.search.interfaces cimport Chooser, Evaluator, playout_evaluator
 from cardcore.search.tree cimport (
     Edge,
     Tree,
@@ -30,6 +38,7 @@ from cardcore.search.tree cimport (
     descend,
     edges_of,
     mean_of,
+    note_worlds,
     open_tree,
     plant_root,
     take_priors,
@@ -39,7 +48,12 @@ from cardcore.errors import quote
 
 MOST_SIMULATIONS = 10**7
 
+cdef extern from * nogil:
+    void prefetch "__builtin_prefetch"(const void* address)
+
 cdef enum:
+    CACHE_LINE = 64
+    FETCHED_BUCKETS = 64
     # All that a search takes. Besides its tree, a root has its walk, its question and its results.
     MOST_GIBIBYTES = 4
     BYTES_BESIDE_TREE = 12288
@@ -94,11 +108,39 @@ cdef Stage go_on(const Forest* forest, Searcher* searcher) noexcept nogil:
     return BETWEEN_WALKS
 
 
+cdef inline void fetch(const void* start, const void* end) noexcept nogil:
+    cdef const char* line = <const char*>start
+    while line < <const char*>end:
+        prefetch(line)
+        line += CACHE_LINE
+
+
+cdef inline void fetch_searcher(const Searcher* searcher) noexcept nogil:
+    fetch(searcher, &searcher.tree.world)
+    fetch(&searcher.walk, &searcher.walk.steps[1])
+
+
+cdef inline void fetch_its_data(const Searcher* searcher) noexcept nogil:
+    """A choice of the root's seat is a leaf as a rule, and then the next walk begins."""
+    cdef const Tree* tree = &searcher.tree
+    fetch(&searcher.answer.priors, &searcher.answer.priors.chances[1])
+    fetch(tree.buckets, tree.buckets + min(tree.bucket_mask, FETCHED_BUCKETS))
+    if searcher.walk.world.position.turn.player == tree.seat:
+        fetch(&tree.world, tree + 1)
+        prefetch(&searcher.halving)
+        prefetch(searcher.answer.values)
+        prefetch(searcher.walk.steps[0].edge)
+
+
 cdef void search_chunk(void* context, uint64_t first, uint64_t count) noexcept nogil:
     cdef const Forest* forest = <const Forest*>context
     cdef Searcher* searcher
     cdef uint64_t index
     for index in range(first, first + count):
+        # Hundreds of roots take turns, so each has left the cache by its next.
+        if index + 2 < first + count:
+            fetch_searcher(&forest.searchers[forest.active[index + 2]])
+            fetch_its_data(&forest.searchers[forest.active[index + 1]])
         searcher = &forest.searchers[forest.active[index]]
         searcher.stage = go_on(forest, searcher)
 
@@ -127,7 +169,7 @@ cdef class Search:
         cdef const WorldSource* source = NULL
         cdef dict repeats = {}
         cdef Searcher* searcher
-        cdef Worlds worlds
+        cdef Worlds worlds = None
         cdef View view
         cdef Py_ssize_t root
         self.forest.searchers = <Searcher*>self.memory_for(sizeof(Searcher))
@@ -147,6 +189,8 @@ cdef class Search:
                 bytes_for(budget),
             )
             fill_known_world(view, &searcher.walk.world)
+            if budget:
+                note_worlds(&searcher.tree, &searcher.walk.world, worlds.sampler.count)
             searcher.walk.legal = view.so_far.legal
             self.pose(root, root)
         return 0
@@ -176,7 +220,6 @@ cdef class Search:
         cdef Py_ssize_t index, still_active, rows
         cdef Stage stage
         while count:
-            PyErr_CheckSignals()
             run_in_chunks(search_chunk, &self.forest, count, ROOTS_PER_CHUNK, threads)
             still_active = rows = 0
             for index in range(count):
@@ -245,6 +288,11 @@ cpdef int64_t most_roots(object simulations) except -1:
     return (<int64_t>MOST_GIBIBYTES << 30) // (bytes_for(budget) + BYTES_BESIDE_TREE)
 
 
+def checked_temperature(temperature):
+    """Return a temperature as a float."""
+    return read_temperature(temperature)
+
+
 cdef Engine game_of(list views):
     cdef Engine engine = None
     cdef View view
@@ -268,12 +316,13 @@ cdef Engine game_of(list views):
     return engine
 
 
-def search(roots, model, simulations, seed, beliefs, threads, policy, double temperature):
+def search(roots, model, simulations, seed, beliefs, threads, policy, temperature):
     """Return moves, visits, values and targets. With no simulations they are the model's own."""
     cdef list views = list(roots)
     cdef Search search = Search.__new__(Search)
     cdef int64_t budget = read_int(simulations, "simulations", 0, MOST_SIMULATIONS)
     cdef int thread_count = read_threads(threads)
+    cdef double noise = read_temperature(temperature)
     search.engine, search.size, search.owners = game_of(views), len(views), []
     if search.size > most_roots(budget):
         raise ValueError(
@@ -282,13 +331,11 @@ def search(roots, model, simulations, seed, beliefs, threads, policy, double tem
         )
     search.model = open_model(search.engine, model, search.size, "root")
     search.policy = policy
-    if policy is None:
-        search.chooser = uniform_chooser(search.engine.rules)
+    if not is_model(policy):
+        chooser_of(search.engine, policy, &search.chooser)
         search.evaluator = playout_evaluator(&search.chooser)
         search.forest.evaluator = &search.evaluator
-    elif not callable(policy):
-        raise TypeError(f"policy must be None, a Policy or a model, not {quote(policy)}")
     search.open_roots(views, read_seed(seed), budget, beliefs)
-    search.begin(budget, temperature)
+    search.begin(budget, noise)
     search.run(thread_count)
     return search.results()

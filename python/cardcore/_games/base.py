@@ -43,7 +43,6 @@ class Game(Vocabulary):
     _position_reader: ClassVar[type[PositionReader] | None] = None
     _has_tricks: ClassVar[bool] = True
     _tricks_score: ClassVar[bool] = False
-    _exploration: ClassVar[float] = 5.0  # for a tree search, in points: how widely returns spread
     _target_cuts_play_short: ClassVar[bool] = False
     _presets: ClassVar[Mapping[str, Mapping[str, Value]]] = {}
     _options: ClassVar[Mapping[str, Option]] = {}

@@ -31,7 +31,6 @@ class FourAFour(Game):
     _folder = "four_a_four"
     _position_reader = FourAFourReader
     _has_tricks = False
-    _exploration = 15.0
 
     settlement: str = choice(("all", "winner"), "Whom a seat settles its penalty with.")
     forks: bool = flag(True, "Whether singles can be forked and hooked.")

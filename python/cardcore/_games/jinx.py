@@ -25,7 +25,6 @@ class JinxHearts(Game):
     _folder = "jinx"
     _position_reader = JinxReader
     _deck_family = "jinx"
-    _exploration = 4.0
     _suit_names: ClassVar = {"C": "clovers", "D": "diamonds", "H": "hearts"}
 
     players: int = number(4, 2, 6, "The number of seats.")

@@ -44,7 +44,6 @@ class Quinto(Game):
     _position_reader = QuintoReader
     _target_cuts_play_short = True
     _tricks_score = True
-    _exploration = 15.0
     _presets: ClassVar = {"hoyle": {"free_joker": True, "fives": True, "doubling": True}}
 
     joker: bool = flag(True, "Whether the deck has a joker.")

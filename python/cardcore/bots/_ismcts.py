@@ -2,14 +2,14 @@
 
 from typing import Any, SupportsIndex
 
+from cardcore import _tree_bot
+from cardcore._basics.models import Model
 from cardcore._basics.seeds import Seed
-from cardcore._cpu import load_kernel
 from cardcore._view import View
-from cardcore.bots._search import Estimate, SearchBot
+from cardcore.bots._policy import PolicyOption
+from cardcore.bots._search import Beliefs, Estimate, SearchBot
 from cardcore.cpython._arguments import read_int
 from cardcore.cpython.amounts import read_amount
-
-_kernel = load_kernel("ismcts")
 
 DEFAULT_MEGABYTES = 32
 
@@ -18,8 +18,9 @@ class IsmctsBot(SearchBot):
     """Grows one tree over many sampled worlds, in which each seat plays for its own return.
 
     Give `simulations` or `seconds` for each move. With `simulations`, the move depends on the seed
-    and the view alone. `exploration` is the UCB constant in points, by default one that suits the
-    game. The tree stops growing at `megabytes`, and the search goes on within it.
+    and the view alone. `policy` gives the priors and makes the playouts' moves, and `beliefs`
+    weighs the worlds. `exploration` is the PUCT constant in points, by default half the range of
+    the returns seen. The tree stops growing at `megabytes`, and the search goes on within it.
     """
 
     name = "ismcts"
@@ -32,16 +33,25 @@ class IsmctsBot(SearchBot):
         seconds: float | None = None,
         exploration: float | None = None,
         megabytes: SupportsIndex = DEFAULT_MEGABYTES,
+        policy: PolicyOption | Model = None,
+        beliefs: Beliefs | None = None,
     ) -> None:
         constant = None if exploration is None else read_amount(exploration, "exploration", 10**6)
         size = read_int(megabytes, "megabytes", 1, 2**16)
-        super().__init__(seed, simulations=simulations, seconds=seconds)
+        super().__init__(
+            seed, simulations=simulations, seconds=seconds, policy=policy, beliefs=beliefs
+        )
         self._exploration, self._megabytes = constant, size
 
     def _search(self, view: View) -> dict[int, Estimate]:
-        exploration = self._exploration or view.game._exploration
-        found, _ = _kernel.search(
-            view, self._seed, *self._limits(), exploration, self._megabytes << 20
+        found, _ = _tree_bot.search(
+            view,
+            self._seed,
+            *self._limits(),
+            self._exploration or 0,
+            self._megabytes << 20,
+            self._policy_for(view.game),
+            self._beliefs,
         )
         return {move: Estimate(*pair) for move, pair in found.items()}
 

@@ -5,7 +5,7 @@ from typing import Any, SupportsIndex
 from cardcore import _tree_search
 from cardcore._basics.models import Model
 from cardcore._basics.seeds import Seed
-from cardcore._model_search import read_temperature
+from cardcore._learning.policy import Policy
 from cardcore._view import View
 from cardcore.bots._bot import Bot
 from cardcore.cpython._arguments import read_int
@@ -24,7 +24,7 @@ class ModelBot(Bot):
         if not callable(model):
             raise TypeError(f"model must be a callable model(tensors, legal), not {quote(model)}")
         self._model = model
-        self._temperature = read_temperature(temperature)
+        self._temperature = _tree_search.checked_temperature(temperature)
         self._simulations = read_int(simulations, "simulations", 0, _tree_search.MOST_SIMULATIONS)
         super().__init__(seed)
 
@@ -40,8 +40,16 @@ class ModelBot(Bot):
         chosen: dict[View, int] = {}
         for first in range(0, len(choices), room):
             roots = choices[first : first + room]
+            policy = Policy.default(roots[0].game) if self._simulations else None
             found, *_ = _tree_search.search(
-                roots, self._model, self._simulations, self._seed, None, 1, None, self._temperature
+                roots,
+                self._model,
+                self._simulations,
+                self._seed,
+                None,
+                1,
+                policy,
+                self._temperature,
             )
             chosen.update(zip(roots, found.tolist(), strict=True))
         return [chosen.get(view, moves[0]) for view, moves in zip(views, legal, strict=True)]
@@ -60,7 +68,8 @@ def from_model(
     """Return a player that moves by `model(tensors, legal)`. The arena asks it many deals at once.
 
     It draws from the softmax of the logits at `temperature`, and at 0 takes the best. With
-    `simulations` it makes the move of `cardcore.search`. A move depends on the seed and the view
-    alone. The player pickles if the model does.
+    `simulations` it makes the move of `cardcore.search`, with the shipped policy for the playouts
+    of a model that gives no values. A move depends on the seed and the view alone.
+    The player pickles if the model does.
     """
     return ModelBot(model, temperature, simulations, seed)

@@ -3,6 +3,7 @@ from typing import SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
+from cardcore._basics.models import Model
 from cardcore._basics.seeds import Seed
 from cardcore._games.base import Game
 from cardcore._learning.policy import Policy
@@ -14,7 +15,7 @@ def simulate(
     threads: SupportsIndex = 1,
     out: NDArray[np.int16] | None = None,
     *,
-    policy: Policy | None = None,
+    policy: Policy | Model | None = None,
 ) -> NDArray[np.int16]: ...
 def simulate_from(
     game: Game,
@@ -24,5 +25,5 @@ def simulate_from(
     threads: SupportsIndex = 1,
     out: NDArray[np.int16] | None = None,
     *,
-    policy: Policy | None = None,
+    policy: Policy | Model | None = None,
 ) -> NDArray[np.int16]: ...

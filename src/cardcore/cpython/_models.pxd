@@ -34,6 +34,8 @@ cdef class Model:
     cdef int answer(self, Py_ssize_t count) except -1
 
 
+# Whether an argument called `policy` is a model. False means that `chooser_of` takes it.
+cdef bint is_model(object policy) except -1
 cdef Model open_model(Engine engine, object function, Py_ssize_t most_rows, str asker_noun=*)
 # Finishes each deal, with every move drawn by the model's chances and that world's own generator.
 # All worlds go to the model together, so a few thousand at a time are best. Some may be over.

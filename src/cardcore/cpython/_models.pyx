@@ -13,6 +13,7 @@ from cardcore.base.moveset cimport MAX_MOVES, MoveSet, count_moves, pop_move
 from cardcore.base.rng cimport Rng
 from cardcore.cpython._arguments cimport Output, open_output
 from cardcore.cpython._engine cimport Engine
+from cardcore.cpython._network cimport CompiledPolicy
 from cardcore.games.history cimport World
 from cardcore.parts.turn cimport left_of
 from cardcore.search.priors cimport Priors, draw_index
@@ -44,10 +45,10 @@ cdef class Model:
     """A model, and room for the questions of one batch."""
 
     cdef int answer(self, Py_ssize_t count) except -1:
-        if count == 0:
-            return 0
         # A model that is compiled code would never look for Ctrl-C.
         PyErr_CheckSignals()
+        if count == 0:
+            return 0
         tensors, legal = inputs_of(self, count)
         try:
             answer = self.function(tensors, legal)
@@ -64,6 +65,14 @@ cdef class Model:
 
 cdef Output reserve(Py_ssize_t count, size_t size):
     return open_output(None, (count, (size + 7) // 8), np.uint64)
+
+
+cdef bint is_model(object policy) except -1:
+    if policy is None or isinstance(policy, CompiledPolicy):
+        return False
+    if not callable(policy):
+        raise TypeError(f"policy must be None, a cardcore.Policy or a model, not {quote(policy)}")
+    return True
 
 
 cdef Model open_model(Engine engine, object function, Py_ssize_t most_rows, str asker_noun=None):

@@ -70,7 +70,7 @@ cdef inline void begin_halving(
     cdef Rng rng
     cdef int index
     # If not all of some equal moves can be tried, the lowest have no better claim than the rest.
-    cdef double noise = max(temperature, 1e-9) if budget else temperature
+    cdef double noise = min(max(temperature, 1e-9 if budget else 0), 1e9)
     seed_rng(&rng, tree.seed, FOR_PLAYOUTS, 0)
     for index in range(tree.root.count):
         halving.order[index] = index

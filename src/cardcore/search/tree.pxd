@@ -19,6 +19,7 @@ from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memset
 
 from cardcore.base.bits cimport Mask, highest_bit
+from cardcore.base.choices cimport Wide
 from cardcore.base.deck cimport CLUBS, MAX_SEATS, SMALL_JOKER, SUIT_SIZE
 from cardcore.base.moveset cimport MAX_LENGTH, MoveSet, count_moves, pop_move
 from cardcore.base.rng cimport FOR_SEARCH, Rng, hash_in, seed_rng
@@ -39,8 +40,8 @@ cdef extern from *:
 cdef enum:
     # A simulation adds at most two nodes. If they take more than this, the tree fills up early.
     BYTES_PER_SIMULATION = 384
-    # Enough for the root and a few more, however many moves they have.
-    LEAST_BYTES = 12288
+    # Enough for the root, however many moves it has.
+    LEAST_BYTES = 4096
     BYTES_PER_BUCKET = 256
     WORD = 8
     NO_NODE = 0
@@ -51,6 +52,7 @@ cdef struct Edge:
     float prior
     uint16_t walks  # that have taken it, and are not yet backed up
     uint8_t move
+    uint8_t is_solved  # its mean is what best play gives, in the only world there is
 
 # Its edges follow it in memory.
 cdef struct Node:
@@ -65,6 +67,8 @@ cdef struct Tree:
     uint64_t seed
     double exploration  # in points; 0 to follow the range of the values
     int seat
+    double worlds  # that fit the root's view
+    bint hides_nothing
     Node* root
     int64_t nodes
     # Of the root seat's values.
@@ -74,6 +78,14 @@ cdef struct Tree:
     uint32_t* buckets
     uint32_t bucket_mask
     size_t used, room
+    # The latest world, which the next walk often shares, and the generator after drawing it.
+    int64_t world_number
+    World world
+    Rng rng
+
+cdef struct Step:
+    Edge* edge
+    int mover
 
 # One simulation.
 cdef struct Walk:
@@ -83,10 +95,11 @@ cdef struct Walk:
     Rng rng
     uint64_t trail  # a hash of the open moves since the root
     uint64_t key  # of the choice at which it has stopped
+    bint minds_others  # whether other seats have nodes
     bint has_grown  # by a node of another seat
     int length
-    uint8_t movers[MAX_LENGTH]
-    Edge* edges[MAX_LENGTH]
+    int solved_from  # after the move of this step, every choice was known to be the best
+    Step steps[MAX_LENGTH]
 
 
 cdef inline size_t bytes_for(int64_t simulations) noexcept nogil:
@@ -102,6 +115,7 @@ cdef inline void open_tree(
     memset(tree, 0, sizeof(Tree))
     tree.rules, tree.source, tree.seat, tree.seed = rules, source, seat, seed
     tree.least, tree.most = INFINITY, -INFINITY
+    tree.world_number = -1
     tree.buckets = <uint32_t*>memset(memory, NO_NODE, buckets * sizeof(uint32_t))
     tree.bucket_mask = buckets - 1
     tree.used = buckets * sizeof(uint32_t) // WORD
@@ -137,7 +151,7 @@ cdef inline Node* add_node(
         return NULL
     node[0] = Node(key, dealt, bucket[0], priors.count)
     for index in range(priors.count):
-        edges_of(node)[index] = Edge(0, 0, priors.chances[index], 0, priors.moves[index])
+        edges_of(node)[index] = Edge(0, 0, priors.chances[index], 0, priors.moves[index], False)
     bucket[0] = tree.used
     tree.used += words
     tree.nodes += 1
@@ -146,6 +160,12 @@ cdef inline Node* add_node(
 
 cdef inline void plant_root(Tree* tree, const Priors* priors) noexcept nogil:
     tree.root = add_node(tree, 0, 0, priors)
+
+
+cdef inline void note_worlds(Tree* tree, const World* known, Wide count) noexcept nogil:
+    """Tell the tree how many worlds fit. It can solve a root that has only one."""
+    tree.worlds = count
+    tree.hides_nothing = count == 1 and known.position.turn.phase != PHASE_PASS
 
 
 cdef inline double mean_of(const Edge* edge) noexcept nogil:
@@ -167,21 +187,25 @@ cdef inline Edge* best_edge(const Tree* tree, const Node* node) noexcept nogil:
     cdef double best = -INFINITY
     cdef double total = 0
     cdef int64_t visits = 0
+    cdef int64_t idle = 0
     cdef double bound
     cdef int index
     for index in range(node.count):
         total += edges[index].total
         visits += edges[index].visits
+        idle += edges[index].visits if edges[index].is_solved else 0
     if weight == 0:
         # While all values are alike, any weight will do.
         weight = EXPLORATION_BY_RANGE * (tree.most - tree.least) if tree.most > tree.least else 1
-    weight *= sqrt(visits + 1)
+    # A visit to a solved move teaches nothing, so such visits soon make way for the others.
+    weight *= sqrt(visits + 1) + 0.5 * idle
     for index in range(node.count):
         bound = mean_of(&edges[index]) if edges[index].visits else total / max(visits, 1)
-        bound += (
-            weight * ((1 - DOUBT) * edges[index].prior + even_share)
-            / (1 + edges[index].visits + edges[index].walks)
-        )
+        if not edges[index].is_solved:
+            bound += (
+                weight * ((1 - DOUBT) * edges[index].prior + even_share)
+                / (1 + edges[index].visits + edges[index].walks)
+            )
         if bound > best:
             best, chosen = bound, &edges[index]
     return chosen
@@ -216,7 +240,7 @@ cdef inline bint is_unseen(int phase) noexcept nogil:
 
 cdef inline bint has_no_node(const Walk* walk) noexcept nogil:
     cdef const Turn* turn = &walk.world.position.turn
-    return turn.player != walk.tree.seat and is_unseen(turn.phase)
+    return turn.player != walk.tree.seat and (not walk.minds_others or is_unseen(turn.phase))
 
 
 cdef inline bint has_ended(const Walk* walk) noexcept nogil:
@@ -235,11 +259,24 @@ cdef inline void make_move(Walk* walk, int move) noexcept nogil:
 
 
 cdef inline void follow(Walk* walk, Edge* edge) noexcept nogil:
-    walk.edges[walk.length] = edge
-    walk.movers[walk.length] = walk.world.position.turn.player
+    walk.steps[walk.length] = Step(edge, walk.world.position.turn.player)
     walk.length += 1
     edge.walks += 1
     make_move(walk, edge.move)
+
+
+cdef inline bint is_solved(const Node* node) noexcept nogil:
+    cdef int index
+    for index in range(node.count):
+        if not edges_of(node)[index].is_solved:
+            return False
+    return True
+
+
+cdef inline void choose_at(Walk* walk, const Node* node) noexcept nogil:
+    if not is_solved(node):
+        walk.solved_from = walk.length
+    follow(walk, best_edge(walk.tree, node))
 
 
 cdef inline void begin_walk(Walk* walk, Tree* tree, Edge* first) noexcept nogil:
@@ -247,12 +284,16 @@ cdef inline void begin_walk(Walk* walk, Tree* tree, Edge* first) noexcept nogil:
 
     The nth walk of every edge has the same world and random numbers, so luck cancels between them.
     """
-    seed_rng(&walk.rng, tree.seed, FOR_SEARCH, first.visits + first.walks)
-    tree.source.draw_world(tree.source, &walk.rng, &walk.world)
-    walk.tree = tree
+    if tree.world_number != first.visits + first.walks:
+        tree.world_number = first.visits + first.walks
+        seed_rng(&tree.rng, tree.seed, FOR_SEARCH, tree.world_number)
+        tree.source.draw_world(tree.source, &tree.rng, &tree.world)
+    walk.tree, walk.world, walk.rng = tree, tree.world, tree.rng
     walk.trail = 0
+    # Among more worlds than this, no other seat would meet the same choice twice.
+    walk.minds_others = tree.worlds <= (tree.simulations + 1.0) * (tree.simulations + 1.0)
     walk.has_grown = False
-    walk.length = 0
+    walk.length = walk.solved_from = 0
     follow(walk, first)
 
 
@@ -275,14 +316,14 @@ cdef inline bint descend(Walk* walk) noexcept nogil:
         # A seat that has passed other cards may play the same hand otherwise.
         if node == NULL or node.dealt != dealt_to_mover(&walk.world):
             return True
-        follow(walk, best_edge(walk.tree, node))
+        choose_at(walk, node)
     return False
 
 
 cdef inline bint take_priors(Walk* walk, const Priors* priors) noexcept nogil:
     """Answer `descend`, and say whether this is the leaf: a new choice of the root's seat.
 
-    Another seat that meets a new choice draws its move. Its first such choice gets a node.
+    Another seat that meets a new choice draws its move. One such choice in a walk may get a node.
     """
     cdef bint is_own = walk.world.position.turn.player == walk.tree.seat
     cdef Node* node = NULL
@@ -293,11 +334,12 @@ cdef inline bint take_priors(Walk* walk, const Priors* priors) noexcept nogil:
             node.dealt = dealt_to_mover(&walk.world)
             for index in range(node.count):
                 edges_of(node)[index].prior = priors.chances[index]
-            follow(walk, best_edge(walk.tree, node))
+            choose_at(walk, node)
             return False
         if is_own or not walk.has_grown:
             node = add_node(walk.tree, walk.key, dealt_to_mover(&walk.world), priors)
             walk.has_grown = True
+    walk.solved_from = walk.length
     if is_own:
         return True
     index = draw_index(priors, &walk.rng)
@@ -312,11 +354,21 @@ cdef inline void back_up(Walk* walk, const float* values) noexcept nogil:
     """End a walk, with a value for each seat."""
     cdef Tree* tree = walk.tree
     cdef double own = values[tree.seat]
+    cdef Edge* edge
+    cdef double value
     cdef int step
     for step in range(walk.length):
-        walk.edges[step].total += values[walk.movers[step]]
-        walk.edges[step].visits += 1
-        walk.edges[step].walks -= 1
+        edge, value = walk.steps[step].edge, values[walk.steps[step].mover]
+        edge.visits += 1
+        edge.walks -= 1
+        if tree.hides_nothing and step >= walk.solved_from:
+            edge.is_solved = True
+            edge.total = value * edge.visits
+        elif edge.is_solved:
+            # This walk set out before another solved the edge.
+            edge.total *= <double>edge.visits / (edge.visits - 1)
+        else:
+            edge.total += value
     tree.simulations += 1
     tree.total += own
     tree.squares += own * own
