@@ -10,7 +10,7 @@ import cardcore as cc
 from bench.versus.timing import Result, measure
 
 # Each has a module rows_<area>.py. They are in the order of the table.
-AREAS = ["playouts", "core", "views", "batch", "compiled", "search"]
+AREAS = ["playouts", "policies", "core", "views", "batch", "compiled", "search"]
 
 
 def measure_here(areas: list[str], pairs: int) -> list[Result]:

@@ -55,11 +55,16 @@ FOUR_A_FOUR: list[Game] = [
     FourAFour(settlement="winner", forks=False),
 ]
 
+
+def stage(deals: int, rate: tuple[float, float], entropy_bonus: tuple[float, float]) -> Stage:
+    return Stage(deals, Method(rate, entropy_bonus))
+
+
 RECIPES = {
-    "hearts": Recipe(HEARTS, [Stage(100_000, Method())]),
-    "jinx": Recipe(JINX, [Stage(60_000, Method())]),
-    "quinto": Recipe(QUINTO, [Stage(50_000, Method())]),
-    "4a4": Recipe(FOUR_A_FOUR, [Stage(50_000, Method())]),
+    "hearts": Recipe(HEARTS, [stage(1_000_000, (0.01, 0.004), (0.035, 0.022))]),
+    "jinx": Recipe(JINX, [stage(400_000, (0.01, 0.003), (0.03, 0.015))]),
+    "quinto": Recipe(QUINTO, [stage(300_000, (0.01, 0.003), (0.03, 0.015))]),
+    "4a4": Recipe(FOUR_A_FOUR, [stage(300_000, (0.01, 0.003), (0.03, 0.015))]),
 }
 
 

@@ -3,6 +3,7 @@
 import json
 import math
 import numbers
+import sys
 import time
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, SupportsIndex
@@ -23,15 +24,15 @@ from cardcore.errors import quote
 CURVE_POINTS = 8
 # Each point of the curve is measured on this share of the run's deals, within bounds.
 CURVE_SHARE, FEWEST_CURVE_DEALS, MOST_CURVE_DEALS = 1 / 200, 64, 20_000
-# A row's first steps are as large as any, however little is known about it.
+# From nothing the rate is high, and the first gradients say little.
 WARM_UP_STEPS = 8
 
 
 class Method(NamedTuple):
     """Each pair runs evenly from its first value to its last over the run."""
 
-    rate: tuple[float, float] = (0.004, 0.0001)
-    entropy_bonus: tuple[float, float] = (0.02, 0.006)
+    rate: tuple[float, float] = (0.01, 0.0001)
+    entropy_bonus: tuple[float, float] = (0.03, 0.008)
     pull: float = 0.1  # as a share of the entropy bonus
     trace_decay: float = 0.8
     least_slope: float = 0.02
@@ -39,7 +40,7 @@ class Method(NamedTuple):
 
 
 FROM_NOTHING = Method()
-GOING_ON = Method(rate=(0.002, 0.0001), entropy_bonus=(0.01, 0.006))
+GOING_ON = Method(rate=(0.002, 0.0001), entropy_bonus=(0.012, 0.008))
 
 
 def train(
@@ -74,7 +75,7 @@ def train(
 def _checked_seconds(seconds: object) -> float:
     if isinstance(seconds, bool) or not isinstance(seconds, numbers.Real):
         raise TypeError(f"seconds must be a number, not {quote(seconds)}")
-    if not 0 < float(min(seconds, 1e300)) < 1e300:
+    if seconds <= 0 or not seconds <= sys.float_info.max:
         raise ValueError(f"seconds must be above 0 and finite, not {quote(seconds)}")
     return float(seconds)
 
@@ -140,7 +141,8 @@ class Run:
             trace_decay=method.trace_decay,
             least_slope=method.least_slope,
         )
-        warmth = min(1, (self.deals / method.deals_per_step + 1) / WARM_UP_STEPS)
+        steps = self.deals / method.deals_per_step + 1
+        warmth = min(1, steps / WARM_UP_STEPS) if self.start is None else 1
         self.trainer.climb(warmth * _between(method.rate, share_done))
         self.deals += count
 

@@ -1,0 +1,89 @@
+"""Print the strength of the learned policies, with no search: `python -m bench.policies`.
+
+A lead is in points a seat a deal, from a duel. The status is 1 if a row misses its target.
+"""
+
+import argparse
+import functools
+import os
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from typing import NamedTuple
+
+import cardcore as cc
+from bench.first_release import FirstRelease
+from cardcore._arena.turns import Player
+from cardcore.cli._output import describe_game
+
+TRAINING_SECONDS = 60
+CLEAR_LEAD = 3  # standard errors
+GAMES = [
+    cc.Hearts(),
+    cc.Hearts.preset("omnibus"),
+    cc.JinxHearts(),
+    cc.JinxHearts(players=2),
+    cc.JinxHearts(players=6),
+    cc.Quinto(),
+    cc.Quinto.preset("hoyle"),
+    cc.FourAFour(),
+]
+
+
+class Row(NamedTuple):
+    game: cc.Game
+    label: str
+    player: Callable[[], Player]
+    rival_label: str
+    rival: Player
+    deals: int
+    target: float | None  # in points; None asks for a clear lead
+
+
+def over_heuristic() -> Iterator[Row]:
+    for game in GAMES:
+        shipped = functools.partial(cc.bots.make, "policy")
+        yield Row(game, "`policy`", shipped, "`heuristic`", cc.bots.make("heuristic", 1), 300, None)
+
+
+def over_first_release() -> Iterator[Row]:
+    shipped = functools.partial(cc.bots.make, "policy")
+    rival = FirstRelease("pimc", simulations=5000)
+    yield Row(cc.Hearts(), "`policy`", shipped, "`pimc` of 0.1, 5,000 simulations", rival, 1000, 3)
+
+
+def briefly_trained() -> Iterator[Row]:
+    game, label = cc.Hearts(), f"trained for {TRAINING_SECONDS} s on one core"
+    trained = functools.partial(cc.train, game, seconds=TRAINING_SECONDS, seed=1)
+    yield Row(game, label, trained, "`heuristic`", cc.bots.make("heuristic", 1), 2000, 2.5)
+
+
+PARTS = {"heuristic": over_heuristic, "release": over_first_release, "training": briefly_trained}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--deals", type=int, help="for every row, in place of its own")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--seed", type=int, default=2)
+    options = parser.parse_args()
+    print("| game | player | against | deals | lead | standard error |")
+    print("|---|---|---|--:|--:|--:|")
+    misses = []
+    with ProcessPoolExecutor(options.jobs) as pool:
+        for row in (row for part in options.parts for row in PARTS[part]()):
+            deals = options.deals or row.deals
+            result = cc.duel(row.game, row.player(), row.rival, deals, options.seed, pool)
+            lead, error = result.margin(0, 1)
+            cells = f"{describe_game(row.game)} | {row.label} | {row.rival_label}"
+            print(f"| {cells} | {deals} | {lead:+.2f} | {error:.2f} |", flush=True)
+            if lead < (CLEAR_LEAD * error if row.target is None else row.target):
+                misses.append(cells)
+    for cells in misses:
+        print(f"below its target: {cells}", file=sys.stderr)
+    return 1 if misses else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,34 @@
+"""Playouts by the shipped policy, in which every seat weighs every move."""
+
+from collections.abc import Iterator, Sequence
+
+import cardcore as cc
+from bench.deals import POSITIONS, positions
+from bench.versus import peer
+from bench.versus.timing import Comparison, Workload
+
+EACH = 100
+
+
+def policy_playouts(states: Sequence[cc.State]) -> Workload:
+    policy = cc.Policy.default(states[0].game)
+    return lambda: sum(len(state.playouts(EACH, policy=policy)) for state in states)
+
+
+def comparisons() -> Iterator[Comparison]:
+    with_passing = cc.Hearts.preset("openspiel")
+    dealt = positions(with_passing.replace(passing=False))
+    numbered = [with_passing.deal(number, number=number) for number in range(POSITIONS)]
+    for work, states, target in [
+        ("from a dealt position", dealt, {"avx2": 1.5, "avx512": 1.5}),
+        ("with passing", numbered, None),
+    ]:
+        random_play = peer.rollouts([peer.mirror(state) for state in states])
+        yield Comparison(
+            f"Hearts policy playouts {work}",
+            "playouts",
+            policy_playouts(states),
+            peer.ROLLOUTS,
+            random_play,
+            target,
+        )

@@ -1,0 +1,124 @@
+"""A policy's file and pickle: nothing is lost, and a bad one gets a clear error."""
+
+import io
+import pickle
+import random
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import cardcore as cc
+from support import default_games
+
+STORED = Path(__file__).with_name("stored")
+POLICY = cc.Policy.default("4a4")
+
+
+@pytest.fixture
+def path(tmp_path):
+    POLICY.save(tmp_path / "policy")
+    return tmp_path / "policy"
+
+
+def rewrite(path, **changes):
+    with np.load(path, allow_pickle=False) as file:
+        arrays = {name: array for name, array in {**file, **changes}.items() if array is not None}
+    with open(path, "wb") as file:
+        np.savez(file, **arrays)
+
+
+def replace_member(path, name, data):
+    rewrite(path, **{name: None})
+    with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(f"{name}.npy", data)
+
+
+def test_saving_and_pickling_lose_nothing(path):
+    for copy in cc.Policy.load(path), pickle.loads(pickle.dumps(POLICY)):
+        assert copy == POLICY
+        assert hash(copy) == hash(POLICY)
+        assert copy.training == POLICY.training
+        assert np.array_equal(copy._contents.critic, POLICY._contents.critic)
+    assert cc.Policy.default("hearts") != POLICY
+
+
+def test_a_bot_keeps_its_policy_when_the_file_has_gone(path):
+    bot = cc.bots.make("policy", 1, policy=path)
+    path.unlink()
+    assert pickle.loads(pickle.dumps(bot))._policy == POLICY
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"format": 2}, "format version 2, which is newer"),
+        ({"format": 2, "policy": None, "game": 7}, "format version 2, which is newer"),
+        ({"format": 0}, "which no release wrote"),
+        ({"format": "1"}, "'format' has the wrong type"),
+        ({"format": None}, "no array 'format'"),
+        ({"features": 99}, "features version 99, which is newer"),
+        ({"game": "skat\x1b"}, r"'skat\\x1b', which is no game"),
+        ({"game": "hearts"}, "'policy' has the wrong type or shape"),
+        ({"policy": POLICY._weights.astype(np.int32)}, "must be int16"),
+        ({"critic": np.array([{}], object)}, "'critic' has the wrong type"),
+        ({"training": "[1]"}, "no JSON list of runs"),
+        ({"training": "[" * 100_000}, "no JSON list of runs"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_wrong_contents_are_named(path, changes, reason):
+    rewrite(path, **changes)
+    with pytest.raises(ValueError, match=f"cannot load the policy .*policy: .*{reason}"):
+        cc.Policy.load(path)
+
+
+def test_absurd_sizes_are_refused_before_memory_is_taken(path):
+    header = io.BytesIO()
+    claim = {"descr": "<i2", "fortran_order": False, "shape": (10**12, 32)}
+    np.lib.format.write_array_header_1_0(header, claim)
+    for data, reason in (header.getvalue(), "wrong type or shape"), (bytes(40 << 20), "too large"):
+        POLICY.save(path)
+        replace_member(path, "policy", data)
+        with pytest.raises(ValueError, match=reason):
+            cc.Policy.load(path)
+    with open(path, "wb") as file:
+        file.truncate(1 << 30)
+    with pytest.raises(ValueError, match="too large"):
+        cc.Policy.load(path)
+
+
+def test_a_damaged_file_is_refused_or_whole(path):
+    data, rng = path.read_bytes(), random.Random(0)
+    for length in 0, 1, 100, len(data) // 2, len(data) - 1:
+        path.write_bytes(data[:length])
+        with pytest.raises(ValueError, match="cut off" if length > 1 else r"no \.npz"):
+            cc.Policy.load(path)
+    # The zip's own records are at its two ends.
+    for place in [*rng.sample(range(-400, 400), 120), len(data) // 2]:
+        damaged = bytearray(data)
+        damaged[place] ^= rng.randrange(1, 256)
+        path.write_bytes(damaged)
+        try:
+            assert cc.Policy.load(path) == POLICY
+        except ValueError as error:
+            assert str(error).startswith("cannot load the policy")
+
+
+@default_games
+def test_stored_policies_keep_their_moves(game):
+    """Each record is a deal that the policy played against itself when it was stored."""
+    policy = cc.Policy.load(STORED / f"policy-1-{game.name}.npz")
+    deals = [s for s in cc.read_records(STORED / "policy-1.jsonl") if s.game.name == game.name]
+    assert deals
+    for deal in deals:
+        state = deal.game.from_hands(deal.dealt_hands, deal.number)
+        for seat, move in deal.history():
+            assert policy(state.view(seat)) == move
+            state.play(move)
+
+
+def test_a_stored_pickle_keeps_its_policy():
+    bot = pickle.loads((STORED / "policy-1-4a4.pickled").read_bytes())
+    assert bot._policy == cc.Policy.load(STORED / "policy-1-4a4.npz")
