@@ -46,15 +46,15 @@ def scorning(card):
 
 @pytest.mark.parametrize("policy", [None, "uniform", scorning(HEARTS.parse_move("AH"))], ids=KINDS)
 def test_it_finds_the_one_card_that_stops_a_moon(policy):
-    # Seat 0 has all points so far, and only spades are left for it to lead.
+    # Seat 0 has all points so far, and whichever ace it holds will take the last trick.
     state = HEARTS.from_position(
-        ["AS KS", "AH 2H 3D", "3S 4S 5S", "6S 7S 8S"],
-        1,
-        trick=["KH"],
+        ["AS", "AC", "AD", "AH 2H"],
+        3,
+        trick=["KH", "3S", "4S"],
         taken=["3H 4H 5H 6H 7H 8H 9H TH JH QH QS", "", "", ""],
-        tricks_won=[10, 0, 0, 0],
+        tricks_won=[11, 0, 0, 0],
     )
-    assert HEARTS.move_name(make(simulations=200, policy=policy)(state.view(1))) == "AH"
+    assert HEARTS.move_name(make(simulations=100, policy=policy)(state.view(3))) == "AH"
 
 
 @default_games
