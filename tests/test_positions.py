@@ -10,6 +10,8 @@ import numpy as np
 import pytest
 
 import cardcore as cc
+from cardcore._pictures.scene import scene_of_state
+from cardcore.bots._heuristic import _JUDGES
 from positions import can_be_cut, hands_of, position_of
 from support import (
     default_games,
@@ -125,6 +127,9 @@ def check_sampler(state, seat):
     assert np.allclose(view.marginals(), np.average(bits, axis=0, weights=list(worlds.values())))
     drawn = view.sample_hands(30 * worlds.total(), 1)
     assert set(map(tuple, drawn.tolist())) == set(worlds)
+    weights = np.random.default_rng(1).uniform(0.2, 1, bits.shape[1:])
+    likelihoods = (weights**bits).prod(axis=(1, 2)) * list(worlds.values())
+    assert np.allclose(view.marginals(weights=weights), np.average(bits, 0, likelihoods))
 
 
 @pytest.mark.parametrize(
@@ -214,7 +219,7 @@ def test_tensors_differ_from_the_deal_only_in_what_was_played(game):
 def test_batches_step_positions_and_then_deal_whole_hands(game):
     states = [position_of(real) for real in cuts(game, 4)[5::9]]
     batch = pickle.loads(pickle.dumps(cc.Batch.from_states(states, seed=1)))
-    while states[-1].history() == [] or not states[-1].is_over:
+    while not any(state.is_over for state in states):
         tensors = [state.view(state.player).tensor() for state in states]
         assert np.array_equal(batch.observe(), tensors)
         moves = batch.legal().argmax(axis=1)
@@ -222,13 +227,11 @@ def test_batches_step_positions_and_then_deal_whole_hands(game):
         for state, move in zip(states, moves, strict=True):
             state.play(move)
         assert returns.tolist() == [list(state.returns()) for state in states]
-        if done.any():
-            break
     assert batch.state(done.argmax()).to_record()["format"] == 1
 
 
 @default_games
-@pytest.mark.parametrize("name", ["heuristic", "pimc", "ismcts"])
+@pytest.mark.parametrize("name", ["heuristic", "pimc", "ismcts", "expert"])
 def test_bots_finish_a_position(game, name):
     bot = cc.bots.make(name, seed=1, **({} if name == "heuristic" else {"simulations": 40}))
     state = position_of(cuts(game, 4)[-10])
@@ -252,3 +255,50 @@ def test_positions_that_differ_only_in_earlier_play_are_told_apart():
     assert one != other
     assert one.view(0) != other.view(0)
     assert one.view(0).key() != other.view(0).key()
+
+
+@default_games
+def test_the_heuristic_knows_what_is_gone(game):
+    game = game.replace(passing=False) if "passing" in game.options else game
+    heuristic = _JUDGES[game.name]
+    for real in cuts(game, 4):
+        ours, theirs = (state.view(real.player) for state in (position_of(real), real))
+        for move in real.legal_moves():
+            assert heuristic(ours).merit(move) == heuristic(theirs).merit(move)
+
+
+def history_tells_a_policy_more(real):
+    """A policy reads voids, and who played spades in Hearts or high cards in 4A4."""
+    game = real.game
+    held = game.cards(sum(map(int, hands_of(real))))
+    if game.name == "4a4":
+        return not game.cards("A23.A23.A23.A23.BJRJ") <= held
+    if game.name == "hearts" and not game.cards("AKQJT98765432...") <= held:
+        return True
+    suits = [game.card_name(card)[-1] for _, card in real.history()]
+    return any(suit != suits[index // 4 * 4] for index, suit in enumerate(suits))
+
+
+@default_games
+def test_a_policy_knows_what_is_gone(game):
+    game = game.replace(passing=False) if "passing" in game.options else game
+    policy = cc.Policy.default(game)
+    deals = [real for seed in range(0, 40, 2) for real in cuts(game, seed)[4:16]]
+    alike = [real for real in deals if not history_tells_a_policy_more(real)]
+    assert len(alike) >= 10
+    for real in alike:
+        ours, theirs = (state.view(real.player) for state in (position_of(real), real))
+        assert policy.chances(ours) == policy.chances(theirs)
+
+
+@default_games
+def test_a_picture_shows_the_whole_last_play(game):
+    for real in cuts(game, 4)[1::3]:
+        position = position_of(real)
+        move = real.legal_moves()[-1]
+        position.play(move)
+        real.play(move)
+        ours, theirs = scene_of_state(position), scene_of_state(real)
+        assert (ours.trick, ours.combination) == (theirs.trick, theirs.combination) or (
+            game.move_name(move) == "pass"
+        )

@@ -1,12 +1,14 @@
 """What earlier releases wrote still opens whole. The files in stored/ are never rewritten.
 
-format-1.jsonl has records. Each pickle has a list of (object, facts), where the facts are plain
+Each .jsonl file has records. Each pickle has a list of (object, facts), where the facts are plain
 data that the release which wrote the file read from the object.
 """
 
 import json
 import pickle
 from pathlib import Path
+
+import pytest
 
 import cardcore as cc
 
@@ -43,8 +45,9 @@ def facts_of(item):
             return {"class": type(item).__name__, "repr": repr(item)}
 
 
-def test_format_1_records():
-    path = STORED / "format-1.jsonl"
+@pytest.mark.parametrize("name", ["format-1.jsonl", "format-2.jsonl"])
+def test_records(name):
+    path = STORED / name
     written = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
     states = list(cc.read_records(path))
     assert {state.game.name for state in states} == {"hearts", "jinx", "quinto", "4a4"}

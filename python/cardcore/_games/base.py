@@ -10,7 +10,7 @@ from cardcore._basics.seeds import Seed
 from cardcore._cardset import CardSet
 from cardcore._games.options import Option, Value
 from cardcore._games.positions import storing
-from cardcore._games.positions.reader import PositionReader
+from cardcore._games.positions.reader import PositionReader, Setup
 from cardcore._games.view_input import Moves, build_view, reduce_view
 from cardcore._games.view_output import view_fields
 from cardcore._notation.vocabulary import Cards, Vocabulary
@@ -226,6 +226,12 @@ class Game(Vocabulary):
         if self._position_reader is None:
             raise NotImplementedError(f"{self.title} cannot start from a position")
         return self._position_reader
+
+    def _moves_seen(self, view: View) -> list[tuple[int, int]]:
+        """The view's history, after any moves that were on the table of its position."""
+        if view._setup is None:
+            return view.history()
+        return self._reader().moves_on_table(self, Setup(*view._setup)) + view.history()
 
     # What each game may do in its own way.
 

@@ -169,7 +169,7 @@ def _seat(view: View, seat: int, hand: list[Card]) -> Seat:
 
 def _add_trick(scene: Scene, view: View, seats: list[Seat]) -> None:
     game = view.game
-    plays = [(seat, move) for seat, move in view.history() if move < game.num_cards]
+    plays = [(seat, move) for seat, move in game._moves_seen(view) if move < game.num_cards]
     trick, winner = view.trick, view.trick_winner
     if not trick and plays:
         trick, winner = plays[-game.players :], _last_winner(view)
@@ -199,7 +199,7 @@ def _last_winner(view: View) -> int | None:
 
 def _add_combination(scene: Scene, view: View, seats: list[Seat]) -> None:
     game = view.game
-    plays = [(seat, game.move_name(move)) for seat, move in view.history() if move]
+    plays = [(seat, game.move_name(move)) for seat, move in game._moves_seen(view) if move]
     if view.to_beat is not None and view.last_player is not None:
         seat, name = view.last_player, game.move_name(view.to_beat)
         verb, copies = ("forked", 3) if view.phase == Phase.HOOK else ("played", 1)

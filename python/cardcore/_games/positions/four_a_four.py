@@ -10,6 +10,7 @@ import numpy as np
 
 from cardcore._games.positions.reader import NOBODY, Facts, PositionReader, Setup
 from cardcore._notation.combinations import RANKS, rank_of
+from cardcore._notation.vocabulary import Vocabulary
 from cardcore._state import State, replayed
 from cardcore.errors import quote
 from cardcore.phase import Phase
@@ -17,6 +18,12 @@ from cardcore.phase import Phase
 _SHORT_HAND = 13
 _NOTHING = 0
 _PHASES = (Phase.PLAY, Phase.FORK, Phase.HOOK)
+
+
+def _details(setup: Setup) -> tuple[int, int, int, Phase]:
+    to_beat, last_player, played, phase = setup.details
+    # The details are signed bytes, and the last moves have higher ids.
+    return to_beat % 256, last_player, played, list(Phase)[phase]
 
 
 class FourAFourReader(PositionReader):
@@ -66,14 +73,20 @@ class FourAFourReader(PositionReader):
 
     @classmethod
     def facts(cls, start: State, setup: Setup) -> Facts:
-        to_beat, last_player, played, phase = setup.details
+        to_beat, last_player, played, phase = _details(setup)
         facts: Facts = {"has_played": [bool(played >> seat & 1) for seat in range(4)]}
         if to_beat != _NOTHING:
-            # The details are signed bytes.
-            facts |= {"to_beat": start.game.move_name(to_beat % 256), "last_player": last_player}
-        if (name := list(Phase)[phase]) != Phase.PLAY:
-            facts["phase"] = name.value
+            facts |= {"to_beat": start.game.move_name(to_beat), "last_player": last_player}
+        if phase != Phase.PLAY:
+            facts["phase"] = phase.value
         return facts
+
+    @classmethod
+    def moves_on_table(cls, game: Vocabulary, setup: Setup) -> list[tuple[int, int]]:
+        to_beat, last_player, _, phase = _details(setup)
+        if phase == Phase.HOOK:
+            return [(NOBODY, to_beat), (last_player, game.parse_move("fork"))]
+        return [] if to_beat == _NOTHING else [(last_player, to_beat)]
 
     def _check_sizes(self) -> None:
         sizes = [len(hand) for hand in self.hands]

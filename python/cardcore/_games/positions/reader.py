@@ -65,6 +65,11 @@ class PositionReader:
         """The keywords that make this state again."""
         raise NotImplementedError
 
+    @classmethod
+    def moves_on_table(cls, game: Vocabulary, setup: Setup) -> list[tuple[int, int]]:
+        """The (seat, move) pairs from before the position that it still shows."""
+        raise NotImplementedError
+
     def start(self, setup: Setup, hands: Iterable[CardSet]) -> State:
         return set_up(self.game, list(map(int, hands)), self.number, self.totals, setup)
 

@@ -8,6 +8,7 @@ from cardcore._basics.lists import is_list
 from cardcore._cardset import CardSet
 from cardcore._games.positions.reader import Facts, PositionReader, Setup
 from cardcore._notation.decks import words
+from cardcore._notation.vocabulary import Vocabulary
 from cardcore._state import State, replayed
 from cardcore.errors import IllegalMove, NotationError, quote
 from cardcore.phase import Phase
@@ -62,6 +63,10 @@ class TrickReader(PositionReader):
         if start.face_down:
             facts["face_down"] = str(start.face_down)
         return facts
+
+    @classmethod
+    def moves_on_table(cls, game: Vocabulary, setup: Setup) -> list[tuple[int, int]]:
+        return [(seat % game.players, card) for seat, card in enumerate(setup.trick, setup.leader)]
 
     def check_first_leader(self) -> None:
         if self.first_leader_place is None:
@@ -128,8 +133,8 @@ class TrickReader(PositionReader):
                 has_played = before != self.hands[seat]
                 raise ValueError(
                     f"seat {seat} must have {size - has_played} cards, "
-                    f"not {len(self.hands[seat])}: it has {'' if has_played else 'not '}played to the trick, "
-                    f"and seat {self.player}, which is to play, has {size}"
+                    f"not {len(self.hands[seat])}: it has {'' if has_played else 'not '}played "
+                    f"to the trick, and seat {self.player}, which is to play, has {size}"
                 )
         return most - size
 

@@ -66,21 +66,16 @@ class HeartsJudge(DuckingJudge):
     def _find_shooter(self) -> int | None:
         if self.game.moon == "off":
             return None
-        trick = self.game.cards(self.trick)
-        # A deal that starts from a position has points, and a trick, from before its history.
-        setup = Setup(*self.view._setup) if self.view._setup else Setup(0, 0, (), (), (), ())
-        cards = [*setup.trick, *(card for _, card in self.view.history())]
-        movers = [
-            *[-1] * len(setup.trick),
-            *(seat for seat, _ in self.view.history()),
-            self.view.seat,
-        ]
+        history = self.game._moves_seen(self.view)
         # Whoever moves after a full trick has won it.
-        takers = {seat for seat, points in enumerate(setup.points) if points} | {
+        movers = [*(seat for seat, _ in history), self.view.seat]
+        takers = {
             movers[index // 4 * 4 + 4]
-            for index, card in enumerate(cards[: len(cards) - len(trick)])
+            for index, (_, card) in enumerate(history[: len(history) - len(self.trick)])
             if self.points(card) > 0
         }
-        taken = self.game.cards(cards) | self.game.cards(setup.gone)
-        is_alarming = sum(self.points(card) > 0 for card in taken - trick) >= _MOON_ALARM
+        if self.view._setup:
+            takers |= {seat for seat, had in enumerate(Setup(*self.view._setup).points) if had}
+        taken = set(range(self.game.num_cards)).difference(self.out, self.hand, self.trick)
+        is_alarming = sum(self.points(card) > 0 for card in taken) >= _MOON_ALARM
         return takers.pop() if is_alarming and len(takers) == 1 else None

@@ -1,5 +1,6 @@
 """What a careful player keeps in mind in any trick game."""
 
+from cardcore._games.positions.reader import Setup
 from cardcore._view import View
 
 CLUBS, DIAMONDS, HEARTS, SPADES = range(4)
@@ -23,7 +24,7 @@ class TrickJudge:
         )
         seen = {move for _, move in view.history()}.union(self.hand)
         if view._setup:
-            seen.update(view.game.cards(view._setup[0]))
+            seen.update(view.game.cards(Setup(*view._setup).gone))
         self.out = [card for card in range(view.game.num_cards) if card not in seen]
 
     def suit(self, card: int) -> int:
