@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import cardcore as cc
+from cardcore import capi
 from cardcore._pictures.scene import scene_of_state
 from cardcore.bots._heuristic import _JUDGES
 from positions import can_be_cut, hands_of, position_of
@@ -228,6 +229,20 @@ def test_batches_step_positions_and_then_deal_whole_hands(game):
             state.play(move)
         assert returns.tolist() == [list(state.returns()) for state in states]
     assert batch.state(done.argmax()).to_record()["format"] == 1
+
+
+@default_games
+def test_compiled_callers_and_datasets_take_a_position(game):
+    state = position_of(cuts(game, 4)[-7])
+    position = capi.position(state)
+    tensors = []
+    while not state.is_over:
+        assert capi.key(position) == state.key()
+        tensors.append(state.view(state.player).tensor())
+        move = state.legal_moves()[-1]
+        state.play(move)
+        assert capi.play(position, move) >= 0
+    assert np.array_equal(next(iter(cc.dataset([state])))["tensors"], tensors)
 
 
 @default_games
