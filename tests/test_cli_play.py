@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import json
 import os
 import pty
 import re
@@ -16,12 +17,12 @@ import pytest
 
 import cardcore as cc
 from cardcore.cli import main
+from cardcore.cli._faces import Faces
 from cardcore.cli._play import sitting
-from cardcore.cli._play.faces import Faces
 from cardcore.cli._play.keyboard import Keyboard
 from cardcore.cli._play.reckoning import finished_trick, reckoning
 from cardcore.cli._play.screen import Screen
-from support import every_game, every_position, lopsided_deal
+from support import default_games, every_game, every_position, lopsided_deal, play_randomly
 
 BOT = "heuristic:seed=0"
 HEURISTIC = cc.bots.make("heuristic", 0)
@@ -73,7 +74,7 @@ def test_a_match_is_played_to_its_end(play, game):
     assert deals == states
     totals = (match.totals * 2)[1:][: 2 if game.name == "quinto" else game.players]
     assert ["Total", *map(str, totals)] in [line.split() for line in out.splitlines()]
-    assert out.splitlines()[-2].startswith("You") == (1 in match.winners)
+    assert out.splitlines()[-5].startswith("You") == (1 in match.winners)
 
 
 def test_quinto_is_cut_for_and_runs_to_its_target(play):
@@ -116,6 +117,78 @@ def test_a_hint_can_be_typed_back_and_makes_no_move(play):
     assert deals == [cc.Hearts().deal(3)]
     hint = next(line for line in out.splitlines() if line.startswith("Hint"))[4:]
     assert play(cc.Hearts(), [hint])[1][0].phase == "play"
+    rows = re.findall(r"^.{10}(\S+ \S+ \S+) +([-+][\d.]+)   ", out, re.MULTILINE)
+    values = [float(value) for _, value in rows]
+    assert rows[0][0] == hint.strip() and values == sorted(values, reverse=True)
+    assert len(dict(rows)) == 6 and out.count(" ± ") == 5
+
+
+@pytest.mark.parametrize("answer", ["y", "n", ""])
+def test_a_match_ends_with_an_offer_to_review_it(play, answer):
+    game = cc.JinxHearts(players=6)
+    _, [state], lines = whole_match(game, 3, seat=2)
+    out, _ = play(game, [*lines, answer], "--seat", 2)
+    assert out.index("Saved") < out.index("Review")
+    choices = len(cc.review(state, 2, cc.bots.make("pimc", simulations=1)))
+    assert bool(re.search(rf"\n +You +{choices} +[\d.]+ ± ", out)) == (answer == "y")
+
+
+@pytest.fixture
+def resume(capsys, monkeypatch, saved):
+    def run(lines, *args, status=0):
+        monkeypatch.setattr(sys, "stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
+        assert main(["play", "--resume", *map(str, [saved, *args])]) == status
+        return "".join(capsys.readouterr())
+
+    return run
+
+
+@default_games
+def test_a_resumed_match_goes_on_as_if_it_had_never_stopped(play, resume, saved, game):
+    _, states, lines = whole_match(game, 3, seat=1, deals=2)
+    play(game, lines[:1], "--seat", 1, "-n", 2)
+    resume(lines[1:-3])
+    assert "Total" in resume(lines[-3:]).split("Deal 2")[0]
+    assert list(cc.read_records(saved)) == states
+    assert "is over" in resume([], status=2)
+    assert "Deal 3" in resume([], "--deals", 3) or game.name == "quinto"
+
+
+def test_a_resumed_deal_is_retold_and_can_be_undone(play, resume, saved):
+    first, _ = play(cc.Hearts(), ["kd th td", "9c"])
+    tricks = re.findall(r"^Trick 2.*", first, re.MULTILINE)
+    assert tricks and tricks[0] in resume(["undo", "undo"])
+    assert list(cc.read_records(saved)) == [cc.Hearts().deal(3)]
+
+
+def test_a_match_without_its_setup_is_resumed_and_keeps_its_notes(resume, saved, tmp_path):
+    state = play_randomly(cc.JinxHearts().deal(1), 1, moves=10)
+    saved.write_text(before := json.dumps(state.to_record() | {"place": "Leeds"}))
+    assert "against expert" in resume([], "jinx", "--save", tmp_path / "copy")
+    record = json.loads((tmp_path / "copy").read_text())
+    assert (record["place"], record["sitting"]["seat"]) == ("Leeds", state.player)
+    assert cc.from_record(record) == state and saved.read_text() == before
+
+
+@pytest.mark.parametrize(
+    ("changes", "args", "status", "cause"),
+    [
+        ([], [], 1, "no deals"),
+        ([{}, {"number": 1}], [], 1, "record 1 is unfinished"),
+        ([{"number": 2}], [], 1, "number or totals"),
+        ([{"sitting": {"seat": 4}}], [], 1, "4 cannot be the seat"),
+        ([{"sitting": []}], [], 1, "must be an object"),
+        ([{"sitting": {"bot": "random:random"}}], [], 2, "name the rival with --bot"),
+        ([{"sitting": {"bot": "program=true"}}], [], 2, "name the rival with --bot"),
+        ([{}], ["quinto"], 2, "a match of Hearts"),
+        ([{}], ["--rule", "moon=off"], 2, "a match of Hearts"),
+    ],
+)
+def test_what_cannot_be_resumed_is_left_as_it_is(resume, saved, changes, args, status, cause):
+    record = cc.Hearts().deal(0).to_record()
+    saved.write_text(before := "\n".join(json.dumps(record | change) for change in changes))
+    assert cause in resume([], *args, status=status)
+    assert saved.read_text() == before
 
 
 def test_the_unfinished_deal_is_saved_with_the_finished(play):
@@ -183,22 +256,29 @@ def test_a_refusal_shows_nothing_and_takes_no_time(capsys, monkeypatch):
         for held, size in zip(sevens, (14, 14, 13), strict=True):
             hands.append([*held.split(), *(next(pool) for _ in range(size - len(held.split())))])
         state = game.from_hands(hands)
-        events = Mock()
-        events.bot.return_value = events.quick.return_value = "pass"
-        monkeypatch.setattr(sitting, "HeuristicBot", lambda seed: events.quick)
-        monkeypatch.setattr(sitting.time, "sleep", events.sleep)
+        events = Mock(spec=["bot", "quick"])
+        clock, shown = [0.0], []
+
+        def spend(seconds):
+            clock[0] += seconds
+            return "pass"
+
+        events.bot.side_effect = lambda view: spend(2)
+        events.quick.side_effect = lambda view: spend(0.125)
+        monkeypatch.setattr(sitting, "time", Mock(sleep=spend, monotonic=lambda: clock[0]))
+        screen = Screen(game, 0)
+        screen.end_line = lambda: shown.append(clock[0])
         monkeypatch.setattr(sys, "stdin", io.StringIO("7\nundo\n7\n"))
         match = Mock(state=state)
         bots = [events.bot] * 4
         with pytest.raises(EOFError):
-            sitting.Sitting(match, bots, "", HEURISTIC, Screen(game, 0), Keyboard(), 1, 5).play()
-        delays = [name for name, *_ in events.mock_calls if name != "quick"]
-        return len(state.history()), capsys.readouterr().out, delays
+            sitting.Sitting(match, bots, "", events.quick, None, screen, Keyboard(), 1, 5).play()
+        return len(state.history()), capsys.readouterr().out, shown
 
     asked, unasked = account(["", "7D 7H", "7S"]), account(["7D", "7H", "7S"])
     assert asked[0] == unasked[0] + 1
     assert asked[1:] == unasked[1:]
-    assert asked[2] == ["bot", "sleep"] * 6
+    assert asked[2][-1] >= 6 * 2
 
 
 class Terminal:

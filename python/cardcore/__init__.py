@@ -18,6 +18,7 @@ from cardcore._learning.policy import Policy
 from cardcore._learning.training import train
 from cardcore._model_search import SearchResult, search
 from cardcore._records import from_record, read_records, view_from_record, write_records
+from cardcore._review import review
 from cardcore._solver import Solution, solve
 from cardcore._state import State
 from cardcore._view import View
@@ -58,6 +59,7 @@ __all__ = [
     "game",
     "get_include",
     "read_records",
+    "review",
     "search",
     "simulate",
     "solve",

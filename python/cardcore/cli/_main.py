@@ -10,7 +10,18 @@ from typing import NoReturn
 
 from cardcore import __version__
 from cardcore._basics.launch import IS_COMMAND
-from cardcore.cli import _arena, _duel, _info, _play, _replay, _serve, _signals, _simulate, _train
+from cardcore.cli import (
+    _arena,
+    _duel,
+    _info,
+    _play,
+    _replay,
+    _review,
+    _serve,
+    _signals,
+    _simulate,
+    _train,
+)
 from cardcore.cli._output import CallError, Status, complain, describe_os_error
 from cardcore.errors import OptionError, RecordError
 
@@ -19,6 +30,7 @@ COMMANDS = {
     "simulate": _simulate,
     "replay": _replay,
     "play": _play,
+    "review": _review,
     "arena": _arena,
     "duel": _duel,
     "serve": _serve,

@@ -51,9 +51,10 @@ def positive_number(most: int) -> Callable[[str], float]:
     return read
 
 
-def add_game(parser: argparse.ArgumentParser) -> None:
+def add_game(parser: argparse.ArgumentParser, is_optional: bool = False) -> None:
     """Add GAME, --preset and --rule, for `game_of` to read."""
-    parser.add_argument("game", metavar="GAME", help=f"one of {', '.join(GAMES)}")
+    about = f"one of {', '.join(GAMES)}"
+    parser.add_argument("game", metavar="GAME", nargs="?" if is_optional else None, help=about)
     parser.add_argument("--preset", metavar="NAME", help="start from a named set of options")
     parser.add_argument(
         "--rule",

@@ -8,19 +8,22 @@ from rich.text import Text
 
 from cardcore._basics.printable import printable
 from cardcore._games.base import Game
+from cardcore._review.appraisal import Valued
+from cardcore._review.deals import with_error
 from cardcore._state import State
 from cardcore._view import View
 from cardcore.cli import _output as output
+from cardcore.cli._faces import Faces
 from cardcore.cli._play.answers import Command, picks_left
 from cardcore.cli._play.briefing import briefing
-from cardcore.cli._play.faces import Faces
 from cardcore.cli._play.reckoning import finished_trick, reckoning
 from cardcore.phase import Phase
 
 _MARGIN = 10
+_HINTS = 6
 _COMPASS = ("You", "West", "North", "East")
 _HELP = {
-    Command.HINT: "what a bot would do with what you know",
+    Command.HINT: "the best moves and their values, from what you know",
     Command.UNDO: "take back your last move in this deal",
     Command.SCORE: "the score sheet",
     Command.RULES: "the game in short",
@@ -40,7 +43,7 @@ class Screen:
         self._column = 0  # above 0 while a line is open
         count = game.players
         names = _COMPASS if count == 4 else ("You", *(f"Bot{n}" for n in range(1, count)))
-        self._names = [names[(other - seat) % count] for other in range(count)]
+        self.names = [names[(other - seat) % count] for other in range(count)]
 
     # Before and between the deals.
 
@@ -70,7 +73,7 @@ class Screen:
     def cut(self, cuts: Sequence[tuple[int, int]]) -> None:
         self._blank()
         self._row("Cut", _spaced(self._named(seat, self._faces.card(card)) for card, seat in cuts))
-        partner = self._names[(self.seat + 2) % 4]
+        partner = self.names[(self.seat + 2) % 4]
         self._row("", f"The two highest are partners, so you play with {partner}.")
 
     def new_deal(self, view: View) -> None:
@@ -82,7 +85,7 @@ class Screen:
         if not self._game._has_tricks:
             self._blank()
             for seat in self._seats():
-                self._row(self._names[seat], self._faces.hand(state.hand(seat)) or "went out")
+                self._row(self.names[seat], self._faces.hand(state.hand(seat)) or "went out")
             return
         face_down, rest = reckoning(state)
         if state.face_down:
@@ -109,11 +112,15 @@ class Screen:
         self._console.print(table)
 
     def winners(self, seats: Sequence[int]) -> None:
-        names = [self._names[seat] for seat in self._seats() if seat in seats]
+        names = [self.names[seat] for seat in self._seats() if seat in seats]
         is_shared = len(seats) > self._game.players // self._game._sides
         verb = "share" if is_shared else "win" if len(seats) > 1 or self.seat in seats else "wins"
         self._blank()
         self._console.print(Text(f"{' and '.join(names)} {verb} the match.", "bold"))
+
+    def offer_review(self) -> None:
+        self._blank()
+        self._row("Review", "See the moves that cost you most? Type y, or Enter to leave.")
 
     def unfinished(self, deals: Sequence[State]) -> None:
         with suppress(OSError):  # the terminal may be gone
@@ -129,7 +136,7 @@ class Screen:
         seat, move = after.history()[-1]
         if before.phase == Phase.PASS:
             if after.phase != Phase.PASS:
-                giver = self._names[(self.seat - after.pass_offset) % self._game.players]
+                giver = self.names[(self.seat - after.pass_offset) % self._game.players]
                 cards = self._faces.hand(after.view(self.seat).received)
                 self._row("Received", Text.assemble(cards, f" from {giver}"))
             return
@@ -146,7 +153,7 @@ class Screen:
         self._show_standing(view)
         self._row("Hand", self._faces.hand(view.hand, legal if is_card else None))
         if view.phase == Phase.PASS:
-            taker = self._names[(self.seat + view.pass_offset) % self._game.players]
+            taker = self.names[(self.seat + view.pass_offset) % self._game.players]
             self._row("Pass", f"any {output.counted(picks_left(view), 'card')} to {taker}")
         elif view.phase in (Phase.FORK, Phase.HOOK) and view.to_beat is not None:
             limit = f" You have {fork_seconds:g} s." if fork_seconds else ""
@@ -161,8 +168,15 @@ class Screen:
             only = Text("  (Enter)" if len(legal) == 1 else "", "dim")
             self._row("Lead" if is_lead else label, Text.assemble(self._faces.choices(legal), only))
 
-    def hint(self, moves: Iterable[int]) -> None:
-        self._row("Hint", self._faces.moves(moves))
+    def hint(self, advice: Sequence[Valued]) -> None:
+        shown = [(self._faces.choices(list(each.moves)), each) for each in advice[:_HINTS]]
+        width = max(face.cell_len for face, _ in shown)
+        self._row("Hint", shown[0][0])
+        for index, (face, each) in enumerate(shown):
+            loss = with_error(each.loss, each.error, self._console.options.ascii_only)
+            about = f"{loss} less" if index else "expected points better than the average seat"
+            value = f"{' ' * (width - face.cell_len)} {each.value:+7.2f}   "
+            self._row("" if index else "Values", Text.assemble(face, value, (about, "dim")))
 
     def undone(self, view: View) -> None:
         self.note("Taken back.")
@@ -199,7 +213,7 @@ class Screen:
 
     def _show_standing(self, view: View) -> None:
         if not self._game._has_tricks:
-            sizes = (f"{self._names[seat]} {view.hand_sizes[seat]}" for seat in self._seats())
+            sizes = (f"{self.names[seat]} {view.hand_sizes[seat]}" for seat in self._seats())
             self._row("Cards", Text("   ".join(sizes), "dim"))
             if view.phase == Phase.PLAY and view.to_beat and view.last_player is not None:
                 self._row("To beat", self._named(view.last_player, self._faces.move(view.to_beat)))
@@ -237,15 +251,15 @@ class Screen:
     def _sides(self) -> dict[int, str]:
         seats, sides = self._seats(), self._game._sides
         return {
-            seats[side]: " & ".join(self._names[seat] for seat in seats[side::sides])
+            seats[side]: " & ".join(self.names[seat] for seat in seats[side::sides])
             for side in range(sides)
         }
 
     def _named(self, seat: int, face: Text) -> Text:
-        return Text.assemble(self._names[seat], " ", face)
+        return Text.assemble(self.names[seat], " ", face)
 
     def _does(self, seat: int, verb: str) -> str:
-        return f"you {verb}" if seat == self.seat else f"{self._names[seat]} {verb}s"
+        return f"you {verb}" if seat == self.seat else f"{self.names[seat]} {verb}s"
 
     def _tell(self, item: Text, opening: str = "") -> None:
         """Add to the open line, or start a new one."""

@@ -1,20 +1,32 @@
 """The course of a match between one person and the bots."""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from cardcore._arena.turns import Player, take_turn
 from cardcore._games.match import Match
+from cardcore._review import steps_of
+from cardcore._review.appraisal import advise
+from cardcore._review.deals import ReviewedDeal
 from cardcore._state import State
-from cardcore.bots import HeuristicBot
+from cardcore.bots._bot import Bot
+from cardcore.bots._flat import FlatBot
+from cardcore.bots._search import SearchBot
 from cardcore.cli._play.answers import Command, command_in, moves_in
+from cardcore.cli._play.arrangement import RIVAL
 from cardcore.cli._play.keyboard import Keyboard
 from cardcore.cli._play.screen import Screen
+from cardcore.cli._review import judge_into, show_losses
 from cardcore.phase import Phase
 
 _QUESTIONS = (Phase.FORK, Phase.HOOK)
 # Someone who has just missed the limit is still typing for about this long.
 _LATE_SECONDS = 1.0
+# Long enough for the expert to answer a question.
+_REST_SECONDS = 0.25
+# Piped input may stay open with nothing more to say.
+_PIPE_SECONDS = 0.2
 
 
 @dataclass
@@ -24,12 +36,14 @@ class Sitting:
     match: Match
     bots: list[Player]  # by seat
     bot_name: str
-    adviser: Player
+    quick_bot: Player  # answers forks and hooks for a rival that may be slow
+    adviser: FlatBot
     screen: Screen
     keyboard: Keyboard
     pause: float
     fork_seconds: float
-    _finished: list[State] = field(default_factory=list)
+    finished: list[State] = field(default_factory=list)
+    _last_move_at: float = 0.0
     # How many moves the deal had before each of the person's answers.
     _marks: list[int] = field(default_factory=list)
 
@@ -37,18 +51,53 @@ class Sitting:
     def deals(self) -> list[State]:
         """Every deal so far, the one in play too."""
         state = self.match.state
-        return [*self._finished[: state.number], state]
+        return [*self.finished[: state.number], state]
 
     def play(self) -> None:
+        if self.match.state.is_over:
+            self._start_next_deal()
+        if self.finished:
+            self.screen.sheet(self.deals)
         while True:
             self.screen.new_deal(self.match.state.view(self.screen.seat))
+            self._retell(self.match.state)
             self._play_deal(self.match.state)
             if self.match.is_over:
                 self.screen.winners(self.match.winners)
                 return
-            self._finished.append(self.match.state)
-            self._marks.clear()
-            self.match.next_deal()
+            self._start_next_deal()
+
+    def offer_review(self) -> None:
+        self.screen.offer_review()
+        deadline = None if self.keyboard.is_terminal else time.monotonic() + _PIPE_SECONDS
+        answer = None
+        with suppress(EOFError):
+            answer = self._read(deadline)
+        self.screen.end_line()
+        if answer and answer.lower() in ("y", "yes", "review"):
+            deals = (ReviewedDeal(deal.number + 1, deal) for deal in self.deals)
+            reviewed: list[ReviewedDeal] = []
+            try:
+                judge_into(reviewed, deals, self.screen.seat, self.adviser)
+            finally:
+                show_losses(reviewed, names=self.screen.names)
+
+    def _start_next_deal(self) -> None:
+        self.finished.append(self.match.state)
+        self._marks.clear()
+        self.match.next_deal()
+
+    def _retell(self, state: State) -> None:
+        """Show the moves that a resumed deal already has, and let `undo` reach them."""
+        for index, (before, seat, move) in enumerate(steps_of(state)):
+            is_own = seat == self.screen.seat
+            if is_own and not (before.phase == Phase.PASS and before.picked(seat)):
+                self._marks.append(index)
+            if is_own or not _is_refusal(before, move):
+                after = before.clone()
+                after.play(move)
+                self._show(before, after)
+        self._last_move_at = time.monotonic()
 
     def _play_deal(self, state: State) -> None:
         while (seat := state.player) is not None:
@@ -64,18 +113,32 @@ class Sitting:
 
     def _move_bot(self, state: State, seat: int) -> None:
         before = state.clone()
-        start = time.monotonic()
-        # Time spent thinking about a fork would tell the table that there was one to think about.
-        bot = HeuristicBot(0) if state.phase in _QUESTIONS else self.bots[seat]
-        take_turn(state, seat, bot, self.bot_name, seat)
-        is_refusal = before.phase in _QUESTIONS and _last_name(state) == "pass"
-        if before.phase != Phase.PASS and not is_refusal:
-            time.sleep(max(0, start + self.pause - time.monotonic()))
-        if not is_refusal:
-            self.screen.move(before, state)
+        bot, name = self.bots[seat], self.bot_name
+        if state.phase not in _QUESTIONS:
+            self._rest(state)
+        elif isinstance(bot, SearchBot) or not isinstance(bot, Bot):  # it might outlast the rest
+            bot, name = self.quick_bot, RIVAL
+        take_turn(state, seat, bot, name, seat)
+        if not _is_refusal(before, state.history()[-1][1]):
+            if before.phase != Phase.PASS:
+                self._wait(self.pause)
+            self._show(before, state)
+
+    def _rest(self, state: State) -> None:
+        """Wait alike whether or not a bot has just thought about a fork, and declined."""
+        if state.game.options.get("forks") and state.to_beat is not None:
+            self._wait(min(self.pause, _REST_SECONDS))
+
+    def _wait(self, seconds: float) -> None:
+        time.sleep(max(0, self._last_move_at + seconds - time.monotonic()))
+
+    def _show(self, before: State, after: State) -> None:
+        self.screen.move(before, after)
+        self._last_move_at = time.monotonic()
 
     def _ask(self, state: State) -> None:
         """Return after one answer: a move, some picks, or an undo."""
+        self._rest(state)
         is_timed = state.phase in _QUESTIONS and self.fork_seconds > 0
         if is_timed and self.keyboard.is_terminal:
             self.keyboard.discard()  # what was typed ahead was meant for another question
@@ -123,7 +186,7 @@ class Sitting:
         for move in moves:
             before = state.clone()
             state.play(move)
-            self.screen.move(before, state)
+            self._show(before, state)
 
     def _obey(self, command: Command, state: State) -> bool:
         """Return whether the deal has changed."""
@@ -139,7 +202,7 @@ class Sitting:
             case Command.HINT if state.is_over:
                 self.screen.warn("The deal is over.")
             case Command.HINT:
-                self.screen.hint(self._advice(state.clone()))
+                self.screen.hint(advise(self.adviser, state.view(self.screen.seat)))
             case Command.UNDO if not self._marks:
                 self.screen.warn("You have made no move in this deal.")
             case Command.UNDO:
@@ -149,15 +212,6 @@ class Sitting:
                 return True
         return False
 
-    def _advice(self, state: State) -> list[int]:
-        """The next move, or all the picks that are left."""
-        seat = self.screen.seat
-        moves: list[int] = []
-        while not moves or (state.phase == Phase.PASS and state.player == seat):
-            state.play(self.adviser(state.view(seat)))
-            moves.append(state.history()[-1][1])
-        return moves
 
-
-def _last_name(state: State) -> str:
-    return state.game.move_name(state.history()[-1][1])
+def _is_refusal(before: State, move: int) -> bool:
+    return before.phase in _QUESTIONS and before.game.move_name(move) == "pass"

@@ -1,0 +1,96 @@
+"""One self-contained HTML page that steps through reviewed deals."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cardcore._basics.printable import printable
+from cardcore._games.base import Game
+from cardcore._pictures.faces import face_of
+from cardcore._pictures.layout import Picture, lay_out
+from cardcore._pictures.rendering import render
+from cardcore._pictures.scene import scene_of_state
+from cardcore._review import Choice, Judged, steps_of
+from cardcore._review.deals import ReviewedDeal, stage_of, totals_of, with_error, worst_of
+from cardcore._state import State
+from cardcore.phase import Phase
+
+_WORST = 8
+# A loss is called a mistake from so many standard errors on, and so many points.
+_CLEAR_ERRORS = 2
+_CLEAR_POINTS = 0.5
+
+
+class Label(NamedTuple):
+    """A move as the page writes it. Only a card has a suit."""
+
+    text: str
+    suit: str = ""
+
+
+class Step(NamedTuple):
+    """The table before a move. The last step of a deal has no move."""
+
+    picture: Picture
+    seat: int | None = None
+    stage: str = ""
+    verb: str = ""
+    move: int = 0
+    judged: Judged | None = None
+    verdict: str = "end"
+
+
+def page_of(deals: Sequence[ReviewedDeal], seat: int | None, title: str, judge: str) -> str:
+    steps = [_steps(deal, seat or 0) for deal in deals]
+    return render(
+        "review.html.jinja",
+        title=printable(title),
+        judge=printable(judge),
+        seat=seat,
+        deals=list(zip(deals, steps, strict=True)),
+        faces=sorted({face for each in steps for step in each for face in step.picture.faces()}),
+        worst=worst_of(deals, _WORST),
+        totals=totals_of(deals),
+        label_of=_label_of,
+        with_error=with_error,
+    )
+
+
+def _steps(deal: ReviewedDeal, bottom: int) -> list[Step]:
+    def picture(state: State, marks: dict[int, str]) -> Picture:
+        scene = scene_of_state(state, bottom, marks)
+        scene.title = f"{state.game.title}, deal {deal.place}"
+        return lay_out(scene)
+
+    by_index = {judged.choice.index: judged for judged in deal.judged}
+    steps = []
+    for index, (before, seat, move) in enumerate(steps_of(deal.state)):
+        marks = dict.fromkeys(_cards_of(before, seat, move), "played")
+        verdict = "forced" if len(before.legal_moves()) == 1 else "unjudged"
+        if judged := by_index.get(index):
+            marks = dict.fromkeys(_cards_of(before, seat, judged.choice.best), "best") | marks
+            verdict = _verdict(judged.choice)
+        is_play = before.phase == Phase.PLAY and before.game.move_name(move) != "pass"
+        verb = "plays" if is_play else "passes" if before.phase == Phase.PASS else "says"
+        steps.append(
+            Step(picture(before, marks), seat, stage_of(before), verb, move, judged, verdict)
+        )
+    return [*steps, Step(picture(deal.state, {}))]
+
+
+def _cards_of(before: State, seat: int, move: int) -> list[int]:
+    after = before.clone()
+    after.play(move)
+    return list(before.hand(seat) - after.hand(seat))
+
+
+def _verdict(choice: Choice) -> str:
+    if choice.best == choice.played:
+        return "best"
+    is_clear = choice.loss >= _CLEAR_POINTS and choice.loss >= _CLEAR_ERRORS * choice.error
+    return "mistake" if is_clear else "close"
+
+
+def _label_of(game: Game, move: int) -> Label:
+    if game._has_tricks and move < game.num_cards and (face := face_of(game, move)).suit:
+        return Label(face.rank, face.suit)
+    return Label(game.move_name(move))

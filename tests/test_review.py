@@ -1,0 +1,209 @@
+"""`cc.review` and `cardcore review`."""
+
+import json
+import signal
+
+import numpy as np
+import pytest
+
+import cardcore as cc
+from bench import calibration
+from cardcore._review import appraisal, choices_in
+from cardcore.bots._flat import FlatBot
+from cardcore.cli import main
+from support import default_games, play_randomly
+
+QUICK = "pimc:simulations=100"
+
+
+class Noisy(FlatBot):
+    """A move is truly worth `slope` times its id. Worlds differ much, and each has noise of 1."""
+
+    slope = 0.0
+
+    def _search(self, view):
+        raise NotImplementedError
+
+    def __call__(self, view):
+        return view.legal_moves()[0]
+
+    def _values(self, view, moves=None):
+        rng = np.random.default_rng([self.seed, view.key()])
+        worlds, noise = rng.normal(0, 50, 25), rng.normal(0, 1, (view.game.num_moves, 25))
+        picked = sum(view.passed) if view.phase == "pass" else 0
+        return {
+            move: worlds - worlds.mean() + noise[move] + self.slope * (move + picked)
+            for move in moves or view.legal_moves()
+        }
+
+
+class Sloped(Noisy):
+    slope = 3.0
+
+
+def test_losses_and_their_errors_are_those_of_paired_worlds():
+    misses = []
+    for seed in range(6):
+        state = play_randomly(cc.Hearts().deal(seed), seed)
+        views = {index: view for index, view, _ in choices_in(state, None)}
+        for choice in cc.review(state, bot=Sloped(seed)):
+            assert choice.best == max(views[choice.index].legal_moves())
+            if choice.best == choice.played:
+                assert choice.loss == choice.error == 0
+            else:
+                misses.append((choice.loss - 3 * (choice.best - choice.played)) / choice.error)
+    assert abs(np.mean(misses)) < 0.25 and 0.85 < np.std(misses) < 1.2
+
+
+def test_the_luckiest_of_equal_moves_is_not_taken_for_better():
+    """On one sample the best of 13 would lead by 1.2 errors. Dropping gains leaves 0.4."""
+    deals = [play_randomly(cc.Hearts().deal(seed), seed, moves=12) for seed in range(25)]
+    losses = [choice.loss for state in deals for choice in cc.review(state, bot=Noisy(0))]
+    assert min(losses) == 0 and np.mean(losses) < 0.5 * np.sqrt(2 / 25)
+
+
+def test_a_pass_is_valued_as_a_whole():
+    state = cc.Hearts().deal(1)
+    hand = list(state.hand(0))
+    for left in (3, 2, 1):
+        advice = appraisal.advise(Sloped(0), state.view(0))
+        assert len({frozenset(each.moves) for each in advice}) == len(advice) == 1 + 10 * left
+        for picks, value, loss, _ in advice:
+            assert len(picks) == left
+            assert value == pytest.approx(3 * sum((*picks, *state.picked(0))), abs=1.5)
+            assert loss == pytest.approx(advice[0].value - value) and loss >= 0
+        state.play(hand.pop(0))
+
+
+@default_games
+@pytest.mark.parametrize("name", ["expert", "pimc", "ismcts"])
+def test_every_move_that_was_not_forced_is_reviewed(game, name):
+    state = play_randomly(game.deal(5), 5)
+    before, replay, expected = state.clone(), game.deal(5), []
+    for index, (seat, move) in enumerate(state.history()):
+        if seat == 2 and len(replay.legal_moves()) > 1:
+            expected.append((index, seat, move))
+        replay.play(move)
+    choices = cc.review(state, 2, cc.bots.make(name, 0, simulations=60))
+    assert [choice[:3] for choice in choices] == expected and state == before
+    assert choices[0]._fields == ("index", "seat", "played", "best", "loss", "error")
+    assert all((choice.loss > 0) == (choice.best != choice.played) for choice in choices)
+
+
+def test_a_review_knows_only_what_the_seat_knew():
+    state = play_randomly(cc.Hearts().deal(2), 2, moves=22)
+    other = state.view(1).sample(0)
+    assert other.dealt_hands != state.dealt_hands
+    bot = cc.bots.make("expert", 0, simulations=100)
+    assert cc.review(state, 1, bot) == cc.review(other, 1, bot) != []
+
+
+def test_a_blunder_with_a_touching_card_is_found():
+    """The last seat could duck the queen of spades, and takes it with the ace."""
+    suits = [[rank + suit for rank in "23456789TJQKA"] for suit in "CDHS"]
+    clubs, diamonds, hearts, spades = suits
+    hands = [
+        ["2C", "AC", "3S", *hearts[:10]],
+        ["3C", "QS", *hearts[10:], *diamonds[:8]],
+        ["4C", *spades[2:10], *diamonds[8:12]],
+        [*clubs[3:12], "AD", "2S", "KS", "AS"],
+    ]
+    state = cc.Hearts(passing=False, open_any_club=True, moon="off").from_hands(hands)
+    for move in ["AC", "3C", "4C", "5C", "3S", "QS", "4S", "AS"]:
+        state.play(move)
+    last = cc.review(state, seat=3)[-1]
+    assert (last.index, state.game.move_name(last.best)) == (7, "2S")
+    assert last.loss > 8 and 0 < last.error < 1
+
+
+def test_the_moon_try_is_valued_as_searching_rivals_let_it_come_out():
+    """Random playouts promise +13 here."""
+    players = cc.bots.make("expert", 1, simulations=20)
+    _, value, returns = calibration.moon_try(appraisal.checked_judge(None), players, worlds=50)
+    error = np.std(returns) / np.sqrt(len(returns))
+    assert abs(value - np.mean(returns)) < 3 * error < 13 - np.mean(returns)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "kind", "cause"),
+    [
+        ({"state": cc.Hearts().deal(0).view(0)}, TypeError, "must be a State"),
+        ({"seat": 4}, ValueError, "seat"),
+        ({"bot": cc.bots.make("heuristic", 0)}, TypeError, "values moves"),
+        ({"bot": "expert"}, TypeError, "bots.make"),
+        ({"bot": min}, TypeError, "values moves"),
+    ],
+)
+def test_wrong_arguments_are_named(arguments, kind, cause):
+    with pytest.raises(kind, match=cause):
+        cc.review(**{"state": cc.Hearts().deal(0)} | arguments)
+
+
+DEALS = [play_randomly(cc.JinxHearts(players=n).deal(n), n, moves=16) for n in (4, 3)]
+
+
+@pytest.fixture
+def command(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "100")
+    cc.write_records("deals", DEALS)
+
+    def run(*args, status=0):
+        assert main(["review", "--bot", QUICK + ",seed=1", *map(str, args)]) == status
+        return capsys.readouterr()
+
+    return run
+
+
+def test_the_command_lists_the_worst_moves(command):
+    bot = cc.bots.make("pimc", 1, simulations=100)
+    choices = [(n, each) for n in (1, 2) for each in cc.review(DEALS[n - 1], bot=bot)]
+    report = json.loads(command("deals", "--json").out)
+    assert [row["loss"] for row in report["choices"]] == [each.loss for _, each in choices]
+    rows = [line.split() for line in command("deals", "--worst", 3).out.splitlines()[3:7]]
+    worst = sorted(choices, key=lambda pair: -pair[1].loss)[:3]
+    assert [(*row[:3], row[-3]) for row in rows[:3]] == [
+        (str(n), str(each.index + 1), str(each.seat), f"{each.loss:.2f}") for n, each in worst
+    ]
+    assert rows[3] == []
+    some = json.loads(command("deals", "--json", "--deal", 2, "--seat", 1).out)["choices"]
+    assert some == [row for row in report["choices"] if (row["deal"], row["seat"]) == (2, 1)]
+
+
+def test_a_wrong_record_is_reported_and_the_rest_reviewed(command, tmp_path):
+    name = tmp_path / "[red]\x1b[2J"
+    name.write_text('{"game": "\\u001b[2J", "hands": []}\n' + (tmp_path / "deals").read_text())
+    out, err = command(name, status=1)
+    assert "line 1" in err and "in 2 deals" in out and "[red]" in out and "\x1b" not in out + err
+
+
+@pytest.mark.parametrize(
+    ("args", "status", "cause"),
+    [
+        (["nothing"], 1, "No such file"),
+        (["deals", "--deal", 3], 1, "no deal 3"),
+        (["deals", "--deal", 2, "--seat", 3], 1, "no seat 3"),
+        (["deals", "--bot", "heuristic"], 2, "cannot value moves"),
+        (["deals", "--html", "deals"], 2, "would replace"),
+        (["deals", "--html", "no/folder"], 1, "No such file"),
+    ],
+)
+def test_a_wrong_call_changes_nothing(command, args, status, cause):
+    out, err = command(*args, status=status)
+    assert not out and cause in err and err.count("\n") == 1
+    assert list(cc.read_records("deals")) == DEALS
+
+
+def test_a_signal_keeps_what_has_been_reviewed(command, monkeypatch, tmp_path):
+    calls = []
+
+    def appraise(*args):
+        calls.append(args)
+        if len(calls) == 4:
+            signal.raise_signal(signal.SIGTERM)
+        return appraisal.appraise(*args)
+
+    monkeypatch.setattr("cardcore._review.appraise", appraise)
+    out, _ = command("deals", "--html", "page", status=130)
+    assert "3 choices in 1 deal" in out
+    assert (tmp_path / "page").read_text().count('class="values"') == 3
