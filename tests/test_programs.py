@@ -56,7 +56,7 @@ def test_a_record_is_the_same_in_every_world(game):
         ({"hand": ["2C"]}, "its moves leave"),
         ({"legal": []}, "the rules give"),
         ({"legal": 3}, "must be a list"),
-        ({"deal": 3}, "must be an object"),
+        ({"world": 3}, "must be an object"),
     ],
 )
 def test_a_wrong_record_names_its_fault(change, cause):

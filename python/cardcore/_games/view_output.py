@@ -36,6 +36,7 @@ def view_fields(view: View, picks_made: int, leader: int) -> dict[str, Any]:
         fields["pass_offset"] = view.pass_offset
     if hasattr(view, "to_beat"):
         fields["to_beat"] = None if view.to_beat is None else names[view.to_beat]
-    if view.is_over:
-        fields["deal"] = view.sample(0).to_record()
+    # Every world that fits gives this view again, and a sampled one tells no more than the view.
+    if view.is_over or view._setup:
+        fields["world"] = view.sample(0).to_record()
     return fields

@@ -13,7 +13,7 @@ from cardcore.errors import RecordError, quote
 
 _KEYS = frozenset(
     ("format", "game", "rules", "number", "totals", "seat", "dealt", "dealt_sizes", "passed")
-) | {"received", "picks", "first_leader", "moves", "hand", "legal", "deal"}
+) | {"received", "picks", "first_leader", "moves", "hand", "legal", "world"}
 
 
 def view_from_record(record: Mapping[str, Any]) -> View:
@@ -43,8 +43,8 @@ def _view_of(given: dict[str, Any]) -> View:
         if key not in given:
             raise ValueError(f'the record of a view has no "{key}"')
     seat = whole(given["seat"])
-    if "deal" in given:
-        return from_record(given["deal"]).view(seat)
+    if "world" in given:
+        return from_record(given["world"]).view(seat)
     cls, rules = game_class(given["game"]), given.get("rules", {})
     if not isinstance(rules, Mapping):
         raise TypeError(f"rules must be an object of options, not {quote(rules)}")
