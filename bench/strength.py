@@ -26,8 +26,9 @@ class Trial(NamedTuple):
 TRIALS = {
     "heuristic": Trial("random", 600, is_timed=False),
     "policy": Trial("heuristic", 2400, is_timed=False),
-    "pimc": Trial("heuristic", 240, is_timed=True),
-    "ismcts": Trial("heuristic", 240, is_timed=True),
+    "pimc": Trial("policy", 240, is_timed=True),
+    "ismcts": Trial("policy", 240, is_timed=True),
+    "expert": Trial("policy", 240, is_timed=True),
 }
 
 

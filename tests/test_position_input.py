@@ -182,8 +182,6 @@ def test_replay_plays_a_position_out_from_its_start(tmp_path, capsys):
 
 def test_what_cannot_hold_a_position_says_so():
     state = HEARTS.from_position(ENDING, 0, **POINTS)
-    with pytest.raises(ValueError, match="starts from a position has no record"):
-        state.view(0).to_record()
     pytest.importorskip("pyspiel")
     from cardcore.openspiel import mirror
 

@@ -14,8 +14,9 @@ import pytest
 import cardcore as cc
 from arena_players import lowest
 from cardcore.cli import main
+from positions import position_of
 from processes import COMMAND, HERE, PATIENCE, is_running, started, wait_until
-from support import default_games, every_game, every_position
+from support import default_games, endgame, every_game, every_position
 
 HEARTS = cc.Hearts()
 SEED = 987654321987
@@ -32,6 +33,13 @@ def test_a_record_gives_its_view_back(game):
             record = json.loads(json.dumps(view.to_record()))
             assert record == view.to_record() and cc.view_from_record(record) == view
             assert record["legal"] == [game.move_name(move) for move in view.legal_moves()]
+
+
+@default_games
+def test_the_view_of_a_position_has_a_record_that_hides_the_other_hands(game):
+    view = position_of(endgame(game, 4, 14)).view(1)
+    assert cc.view_from_record(json.loads(json.dumps(view.to_record()))) == view
+    assert view.sample(1).view(1).to_record() == view.to_record()
 
 
 @default_games

@@ -286,11 +286,6 @@ class Game(Vocabulary):
         return storing.reduce_state(self._reader(), state)
 
     def _record_of_view(self, view: View, picks_made: int, leader: int) -> dict[str, Any]:
-        if view._setup and not view.is_over:
-            raise ValueError(
-                "the view of a deal that starts from a position has no record: "
-                "pickle it, or record the state"
-            )
         version = POSITION_FORMAT if view._setup else RECORD_FORMAT
         return {"format": version, **view_fields(view, picks_made, leader)}
 
