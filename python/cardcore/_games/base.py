@@ -58,7 +58,7 @@ class Game(Vocabulary):
         )
 
     def __init__(self, /, **options: object) -> None:
-        if not self._options:
+        if not hasattr(self, "_folder"):
             raise TypeError("Game is only a base class: make a game such as cardcore.Hearts()")
         for name in options:
             if name not in self._options:
