@@ -109,3 +109,16 @@ def test_jinja_is_imported_only_for_a_picture():
         "import sys, cardcore.cli; state = cardcore.Hearts().deal(0); str(state);"
         "assert 'jinja2' not in sys.modules; state.to_svg(); assert 'jinja2' in sys.modules"
     )
+
+
+def test_a_position_is_drawn_with_the_cards_that_came_before_its_history():
+    game = cc.Hearts()
+    state = game.from_position(
+        ["QS 3C", "AS 4C", "2H", "KH"], 0, trick="5C 6C", points=[0, 5, 6, 0]
+    )
+    assert middle_of(state.view(1).to_svg()) == ["5C", "6C"]
+    for move in ("3C", "4C"):
+        state.play(move)
+    assert middle_of(state.to_svg()) == ["3C", "4C", "5C", "6C"]
+    state = cc.FourAFour().from_position(["9C 9D", "4C", "5C 5D", "6C"], 0, to_beat="88")
+    assert middle_of(state.view(2).to_svg()) == ["8", "8"]

@@ -207,3 +207,13 @@ def test_a_signal_keeps_what_has_been_reviewed(command, monkeypatch, tmp_path):
     out, _ = command("deals", "--html", "page", status=130)
     assert "3 choices in 1 deal" in out
     assert (tmp_path / "page").read_text().count('class="values"') == 3
+
+
+def test_a_position_is_reviewed_from_its_start(command, tmp_path):
+    hands = ["QS 3C", "AS 4C", "2H 5C", "KH 6C"]
+    state = cc.Hearts().from_position(hands, 0, points=[0, 5, 6, 0])
+    state.play("QS")
+    cc.write_records("position", [play_randomly(state, 0)])
+    first, *_ = json.loads(command("position", "--json", "--html", "page").out)["choices"]
+    assert (first["index"], first["played"], set(first["values"])) == (0, "QS", {"QS", "3C"})
+    assert (tmp_path / "page").read_text().count("<template data") == 9

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import chain, repeat
 from typing import Any
 
 from cardcore import bots
@@ -38,8 +38,7 @@ class SavedMatch:
     def records_of(self, deals: Sequence[State], setup: Record) -> list[Record]:
         """The records of the match as it is now, with any keys that a person added to them."""
         records = []
-        for deal, old in zip_longest(deals, self.records, fillvalue={}):
-            assert isinstance(deal, State) and isinstance(old, dict)
+        for deal, old in zip(deals, chain(self.records, repeat({})), strict=False):
             record = deal.to_record()
             ours = {*record, "scores", _NOTE}
             records.append(record | {k: v for k, v in old.items() if k.strip().lower() not in ours})

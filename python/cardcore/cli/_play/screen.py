@@ -114,9 +114,10 @@ class Screen:
     def winners(self, seats: Sequence[int]) -> None:
         names = [self.names[seat] for seat in self._seats() if seat in seats]
         is_shared = len(seats) > self._game.players // self._game._sides
+        listed = " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
         verb = "share" if is_shared else "win" if len(seats) > 1 or self.seat in seats else "wins"
         self._blank()
-        self._console.print(Text(f"{' and '.join(names)} {verb} the match.", "bold"))
+        self._console.print(Text(f"{listed} {verb} the match.", "bold"))
 
     def offer_review(self) -> None:
         self._blank()
