@@ -1,0 +1,178 @@
+"""The expert, its reading of rivals, and what every search bot takes in place of the defaults."""
+
+import functools
+import pickle
+import random
+
+import numpy as np
+import pytest
+
+import cardcore as cc
+from cardcore._search import read_rivals
+from cardcore.bots._expert import READING
+from support import default_games, every_game, every_position, lopsided_deal, play_randomly
+
+search_bots = pytest.mark.parametrize("name", ["pimc", "ismcts", "expert"])
+MOON = 19.5
+
+
+def played_by(player, state, moves):
+    while not state.is_over and (len(state.history()) < moves or len(state.legal_moves()) == 1):
+        state.play(player(state.view(state.player)))
+    return state
+
+
+def movers_view(state):
+    return state.view(state.player)
+
+
+@every_game
+def test_its_moves_are_legal_and_are_the_ones_tried_most(game):
+    bots = [cc.bots.make("expert", 0, simulations=count) for count in (1, 12)]
+    for state in list(every_position(lopsided_deal(game, 1, 1), 1))[:-1:3]:
+        view = movers_view(state)
+        for bot in bots:
+            found = bot.analyse(view)
+            assert bot(view) == max(found, key=found.get) in state.legal_moves()
+
+
+@default_games
+def test_it_depends_on_the_seed_and_the_view_alone(game):
+    bot = cc.bots.make("expert", 7, simulations=40)
+    twin = pickle.loads(pickle.dumps(bot))
+    for state in list(every_position(game.deal(3), 3))[:-1:4]:
+        view = movers_view(state)
+        assert twin.analyse(view.sample(1).view(view.seat)) == bot.analyse(view)
+
+
+def gain_by_reading(game, player):
+    """The mean log-likelihood of the true hands with the weights, less that without."""
+    gains = []
+    for seed in range(40):
+        state = played_by(player, game.deal(seed, seed), 24)
+        if not state.is_over:
+            view = movers_view(state)
+            weights = read_rivals(view, 0, cc.Policy.default(game), 1500, 0, READING)
+            read, plain = view.marginals(weights=weights), view.marginals()
+            places = [(seat, card) for seat in range(game.players) for card in state.hand(seat)]
+            gains.append(sum(np.log(read[place] / plain[place]) for place in places))
+    return np.mean(gains), np.std(gains) / np.sqrt(len(gains))
+
+
+@default_games
+def test_reading_the_policy_foretells_its_cards(game):
+    gain, error = gain_by_reading(game, cc.Policy.default(game))
+    assert gain > 2 * error
+
+
+@default_games
+def test_reading_a_stranger_does_little_harm(game):
+    gain, _ = gain_by_reading(game, cc.bots.make("random", 1))
+    assert gain > -0.6
+
+
+def saving_moves(world):
+    """The moves after which seat 3 cannot force the moon."""
+    values = cc.solve(world, 3).move_values
+    return frozenset(move for move, value in values.items() if value < MOON)
+
+
+@functools.cache
+def moons_to_stop():
+    """Views with few worlds, where some cards surely stop a moon and the others mostly do not."""
+    game, rng, found = cc.Hearts(passing=False), random.Random(0), []
+    points = game.cards([*range(26, 39), "QS"])
+    while len(found) < 20:
+        left = rng.sample(range(1, 52), 12)
+        taken = [[], [], [], points - game.cards(left)]
+        hands = [left[seat::4] for seat in range(4)]
+        state = game.from_position(hands, rng.randrange(4), taken=taken)
+        play_randomly(state, rng.random(), rng.randrange(2, 8))
+        if any(state.scores()[:3]) or state.player == 3 or len(state.distinct_moves()) == 1:
+            continue
+        view = movers_view(state)
+        others = set(state.legal_moves()) - saving_moves(state)
+        saving = set(state.legal_moves()) - others
+        if saving and others and view.count_worlds() <= 100:
+            worlds = [view.sample(seed) for seed in range(60)]
+            is_sure = all(stops(world, saving) for world in worlds)
+            if is_sure and np.mean([not others & saving_moves(world) for world in worlds]) > 0.5:
+                found.append((view, saving))
+    return found
+
+
+def stops(world, saving):
+    values = cc.solve(world).move_values
+    return all(values[move] > -MOON / 3 for move in saving)
+
+
+@search_bots
+def test_it_stops_a_moon_that_it_certainly_can(name):
+    bot = cc.bots.make(name, 0, simulations=500)
+    assert [str(view) for view, saving in moons_to_stop() if bot(view) not in saving] == []
+
+
+def test_it_solves_an_open_game():
+    game = cc.JinxHearts(players=2)
+    for seed in range(10):
+        state = play_randomly(game.deal(seed), seed, 24)
+        values = cc.solve(state).move_values
+        assert values[cc.bots.make("expert", 0)(movers_view(state))] == max(values.values())
+
+
+@search_bots
+def test_beliefs_choose_the_worlds(name):
+    """With all weight on the true world, a search knows what the last move brings."""
+    state = play_randomly(cc.FourAFour().deal(2), 2)
+    last = state.undo()
+    weights = np.zeros((5, 54))
+    for seat in range(4):
+        weights[seat, list(state.hand(seat))] = 1
+    view = movers_view(state)
+    state.play(last)
+    bot = cc.bots.make(name, 0, simulations=200, beliefs=lambda view: weights)
+    assert bot.analyse(view)[last].mean == state.returns()[view.seat]
+
+
+@search_bots
+def test_a_model_or_uniform_play_stands_in_for_the_policy(name):
+    view = movers_view(play_randomly(cc.JinxHearts().deal(1), 1, 24))
+    rows = []
+
+    def even(tensors, legal):
+        rows.append(len(tensors))
+        return np.zeros(legal.shape)
+
+    by_model, uniform = (
+        cc.bots.make(name, 0, simulations=3000, policy=policy).analyse(view)
+        for policy in (even, "uniform")
+    )
+    assert max(rows) > 50
+    best = max(uniform, key=uniform.get)
+    assert by_model[best].mean == pytest.approx(uniform[best].mean, abs=0.8)
+    assert cc.bots.make(name, 0, seconds=0.005, policy=even)(view) in view.legal_moves()
+
+
+@search_bots
+def test_bad_policies_and_beliefs(name):
+    view = movers_view(cc.Hearts().deal(0))
+    with pytest.raises(TypeError, match="beliefs must be a callable"):
+        cc.bots.make(name, beliefs=np.ones((5, 52)))
+    with pytest.raises(cc.OptionError, match="policy must be"):
+        cc.bots.make(name, policy=3)
+    with pytest.raises(ValueError, match="plays Quinto, not Hearts"):
+        cc.bots.make(name, policy=cc.Policy.default(cc.Quinto()))(view)
+    with pytest.raises(ValueError, match="shape"):
+        cc.bots.make(name, beliefs=lambda view: np.ones(3))(view)
+
+
+@search_bots
+def test_its_policy_travels_with_it(name, tmp_path):
+    policy = cc.train(cc.JinxHearts(), deals=64, seed=1)
+    policy.save(tmp_path / "policy.npz")
+    view = movers_view(cc.JinxHearts().deal(0))
+    bot = cc.bots.make(name, 0, simulations=50, policy=policy)
+    from_file = cc.bots.make(name, 0, simulations=50, policy=tmp_path / "policy.npz")
+    found = bot.analyse(view)
+    assert pickle.loads(pickle.dumps(bot)).analyse(view) == from_file.analyse(view) == found
+    assert cc.bots.make(name, 0, simulations=50).analyse(view) != found
