@@ -79,24 +79,22 @@ def saving_moves(world):
 
 @functools.cache
 def moons_to_stop():
-    """Views with few worlds, where some cards surely stop a moon and the others mostly do not."""
+    """Views with few worlds, in all of which the same cards alone keep seat 3 from the moon."""
     game, rng, found = cc.Hearts(passing=False), random.Random(0), []
-    points = game.cards([*range(26, 39), "QS"])
-    while len(found) < 20:
-        left = rng.sample(range(1, 52), 12)
-        taken = [[], [], [], points - game.cards(left)]
-        hands = [left[seat::4] for seat in range(4)]
-        state = game.from_position(hands, rng.randrange(4), taken=taken)
-        play_randomly(state, rng.random(), rng.randrange(2, 8))
-        if any(state.scores()[:3]) or state.player == 3 or len(state.distinct_moves()) == 1:
+    hearts, others = list(range(26, 39)), list(range(1, 26))
+    while len(found) < 12:
+        left = rng.sample(hearts, 3) + rng.sample(others, 9)
+        left.sort(key=lambda card: card % 13 + rng.gauss(0, 2))
+        taken = [[], [], [], game.cards([*hearts, "QS"]) - game.cards(left)]
+        hands = [left[0:9:3], left[1:9:3], left[2:9:3], left[9:]]
+        state = game.from_position(hands, 3, taken=taken)
+        play_randomly(state, rng.random(), rng.choice([2, 3, 5, 6, 7]))
+        if any(state.scores()[:3]) or state.player == 3:
             continue
-        view = movers_view(state)
-        others = set(state.legal_moves()) - saving_moves(state)
-        saving = set(state.legal_moves()) - others
-        if saving and others and view.count_worlds() <= 100:
-            worlds = [view.sample(seed) for seed in range(60)]
-            is_sure = all(stops(world, saving) for world in worlds)
-            if is_sure and np.mean([not others & saving_moves(world) for world in worlds]) > 0.5:
+        view, saving = movers_view(state), saving_moves(state)
+        if 0 < len(saving) < len(state.legal_moves()) and view.count_worlds() <= 100:
+            worlds = map(view.sample, range(5 * view.count_worlds()))
+            if all(saving_moves(world) == saving and stops(world, saving) for world in worlds):
                 found.append((view, saving))
     return found
 
