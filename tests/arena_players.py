@@ -72,8 +72,9 @@ def swallows_every_signal(view):
 
 
 def keeps_the_gil(view):
-    announce()
-    sum(itertools.repeat(0))
+    # All in one call of C, so that no handler can run once it has spoken.
+    words = map(os.write, [2], [f"stuck {os.getpid()}\n".encode()])
+    sum(itertools.chain(words, itertools.repeat(0)))
 
 
 def writes_past_python(view):
