@@ -182,7 +182,7 @@ class Run:
 
 
 def randomize(table: NDArray[np.float32], generator: np.random.Generator) -> None:
-    """The rows are in the order of learn/units.pxd."""
+    """The rows are in the order of base/units.pxd."""
     table[:] = generator.uniform(-0.05, 0.05, table.shape)
     table[:SECOND_LAYER] *= 40 / math.sqrt(table.shape[1])
     table[SECOND_LAYER + 1] *= 3

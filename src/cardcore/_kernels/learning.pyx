@@ -5,11 +5,11 @@ from libc.stdint cimport uint64_t, uint8_t
 
 from cardcore._kernels.learning_table cimport Learning, Tables
 from cardcore.base.rng cimport Rng, random_word
+from cardcore.base.units cimport WIDTH, WIDTH_IN_WORDS, Words, each_word
 from cardcore.games.history cimport World
 from cardcore.learn.gradient cimport is_blank, move_gradient, step_row
 from cardcore.learn.network cimport best_move, drawn_move, list_chances, sharpness_at
 from cardcore.learn.self_play cimport learn_from_deal
-from cardcore.learn.units cimport WIDTH, WIDTH_IN_WORDS, Words, each_word
 from cardcore.parts.features.rows cimport Groups
 from cardcore.parts.turn cimport PHASE_OVER
 from cardcore.search.interfaces cimport Chooser

@@ -7,12 +7,12 @@ from libc.stdint cimport int16_t
 from cardcore._cpu cimport kernel_table
 from cardcore._kernels.learning_table cimport Learning
 from cardcore.base.rng cimport FOR_DEAL, Rng, seed_rng
+from cardcore.base.units cimport FRACTION_BITS, HEAD_ROWS, HIDDEN, WIDTH
 from cardcore.cpython._engine cimport Engine, checked_engine
 from cardcore.games.history cimport World
 from cardcore.learn.dealing cimport deal_world
 from cardcore.learn.network cimport set_weights
 from cardcore.learn.table cimport Features
-from cardcore.learn.units cimport FRACTION_BITS, HEAD_ROWS, HIDDEN, WIDTH
 from cardcore.parts.features.rows cimport Description, Groups
 from cardcore.search.interfaces cimport Chooser, uniform_chooser
 

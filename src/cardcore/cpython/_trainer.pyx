@@ -10,6 +10,7 @@ from cardcore._kernels.learning_table cimport Learning, Tables
 from cardcore.base.deck cimport MAX_SEATS
 from cardcore.base.moveset cimport MoveSet
 from cardcore.base.rng cimport FOR_DEAL, Rng, seed_rng
+from cardcore.base.units cimport WIDTH
 from cardcore.cpython._arguments cimport read_count, read_seed, read_threads
 from cardcore.cpython._engine cimport Engine, checked_engine
 from cardcore.cpython._network cimport address_of, aligned_zeros, chooser_of
@@ -20,7 +21,6 @@ from cardcore.learn.dealing cimport deal_world
 from cardcore.learn.gradient cimport GRADIENT_SCALE, set_table
 from cardcore.learn.self_play cimport Choice, Lesson, Workbench
 from cardcore.learn.table cimport Features
-from cardcore.learn.units cimport WIDTH
 from cardcore.parts.features.rows cimport Description
 from cardcore.parts.turn cimport PHASE_OVER
 from cardcore.search.interfaces cimport Chooser

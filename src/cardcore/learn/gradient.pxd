@@ -7,7 +7,7 @@ Gradients are added up as integers, so their sum does not depend on how threads 
 from libc.stdint cimport int32_t, uint16_t
 
 from cardcore.base.bits cimport Mask, pop_lowest_bit
-from cardcore.learn.units cimport (
+from cardcore.base.units cimport (
     DIRECT_ROW,
     HEAD_ROWS,
     HIDDEN,

@@ -5,12 +5,10 @@ A candidate's rows and the shared ones are added up. That goes through a ReLU, a
 a ReLU, and a weighted sum of both layers. A move is as likely as e to the score of its group.
 """
 
-from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t, uint32_t, uint64_t, uint8_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint32_t, uint64_t, uint8_t
 
 from cardcore.base.moveset cimport MAX_MOVES, MoveSet, nth_move, pop_move
-from cardcore.games.history cimport World
-from cardcore.learn.table cimport Network
-from cardcore.learn.units cimport (
+from cardcore.base.units cimport (
     DIRECT_ROW,
     FRACTION_BITS,
     HEAD_ROWS,
@@ -21,13 +19,14 @@ from cardcore.learn.units cimport (
     WIDTH_IN_SHORTS,
     Shorts,
     Words,
-    dot_pairs,
+    add_dot_pairs,
     each_word,
     positive_narrowed,
-    positive_shorts,
     total_words,
 )
-from cardcore.parts.features.rows cimport Description, Groups
+from cardcore.games.history cimport World
+from cardcore.learn.table cimport Network
+from cardcore.parts.features.rows cimport Groups
 
 cdef enum:
     ODDS_BITS = 24  # the best move's odds are 2**ODDS_BITS, and the worst one's at least 1
@@ -48,36 +47,27 @@ cdef inline void set_weights(Network* network, const int16_t* table) noexcept no
         network.direct[index] = table[DIRECT_ROW * WIDTH + index]
 
 
-cdef inline void add_rows(
-    Shorts* sums, const Network* network, const uint16_t* row, const uint16_t* end
-) noexcept nogil:
-    cdef int part
-    while row < end:
-        for part in range(WIDTH_IN_SHORTS):
-            sums[part] += (<const Shorts*>(network.rows + <size_t>row[0] * WIDTH))[part]
-        row += 1
-
-
-cdef inline int32_t score_of(const Network* network, const Shorts* sums) noexcept nogil:
+cdef inline int32_t score_of(const Network* network, const int16_t* first) noexcept nogil:
     """With twice FRACTION_BITS bits after the point."""
-    cdef Shorts first[WIDTH_IN_SHORTS]
     cdef Words second[HIDDEN_IN_WORDS]
     cdef Words score = each_word(0)
     cdef Shorts inputs
     cdef int part, pair
-    for part in range(WIDTH_IN_SHORTS):
-        first[part] = positive_shorts(sums[part])
-        score += dot_pairs(first[part], (<const Shorts*>network.direct)[part])
     for part in range(HIDDEN_IN_WORDS):
         second[part] = (<const Words*>network.biases)[part]
     for pair in range(WIDTH // 2):
         inputs = <Shorts>each_word((<const uint32_t*>first)[pair])
         for part in range(HIDDEN_IN_WORDS):
-            second[part] += dot_pairs(inputs, (<const Shorts*>network.by_input_pair[pair])[part])
-    for part in range(HIDDEN_IN_WORDS):
-        score += dot_pairs(
-            positive_narrowed(second[part], FRACTION_BITS), (<const Shorts*>network.outputs)[part]
+            second[part] = add_dot_pairs(
+                second[part], inputs, (<const Shorts*>network.by_input_pair[pair])[part]
+            )
+    for part in range(WIDTH_IN_SHORTS):
+        score = add_dot_pairs(
+            score, (<const Shorts*>first)[part], (<const Shorts*>network.direct)[part]
         )
+    for part in range(HIDDEN_IN_WORDS):
+        inputs = positive_narrowed(second[part], FRACTION_BITS)
+        score = add_dot_pairs(score, inputs, (<const Shorts*>network.outputs)[part])
     return total_words(score)
 
 
@@ -85,21 +75,14 @@ cdef inline int score_groups(
     const Network* network, const World* world, const Groups* groups, int32_t* scores
 ) noexcept nogil:
     """Return the first of the best."""
-    cdef Description description
-    cdef const uint16_t* rows = description.rows
-    cdef Shorts shared[WIDTH_IN_SHORTS]
-    cdef Shorts sums[WIDTH_IN_SHORTS]
+    cdef Shorts first_layers[MAX_MOVES][WIDTH_IN_SHORTS]
     cdef int64_t best = -(<int64_t>1 << 62)
-    cdef int index, part
-    network.features.describe_moves(&world.position, &world.facts, groups, &description)
-    for part in range(WIDTH_IN_SHORTS):
-        shared[part] = <Shorts>each_word(0)
-    add_rows(shared, network, rows, rows + description.ends[0])
+    cdef int index
+    network.features.add_up_moves(
+        &world.position, &world.facts, groups, network.rows, <int16_t*>first_layers
+    )
     for index in range(groups.count):
-        for part in range(WIDTH_IN_SHORTS):
-            sums[part] = shared[part]
-        add_rows(sums, network, rows + description.ends[index], rows + description.ends[index + 1])
-        scores[index] = score_of(network, sums)
+        scores[index] = score_of(network, <int16_t*>first_layers[index])
         best = max(best, <int64_t>scores[index] * 256 + 255 - index)
     return 255 - <uint8_t>best
 

@@ -3,8 +3,8 @@
 
 from libc.stdint cimport int16_t, int32_t
 
+from cardcore.base.units cimport HIDDEN, WIDTH
 from cardcore.games.position cimport AnyPosition
-from cardcore.learn.units cimport HIDDEN, WIDTH
 from cardcore.parts.facts cimport PublicFacts
 from cardcore.parts.features.rows cimport Description, FeatureSet, Groups
 
@@ -17,6 +17,11 @@ cdef struct Features:
     void (*describe_moves)(
         const AnyPosition* position, const PublicFacts* facts, const Groups* groups,
         Description* description,
+    ) noexcept nogil
+    # Writes the first layer for each group: the sum of those rows of a table, after the ReLU.
+    void (*add_up_moves)(
+        const AnyPosition* position, const PublicFacts* facts, const Groups* groups,
+        const int16_t* table, int16_t* first_layers,
     ) noexcept nogil
     void (*describe_seats)(const AnyPosition* position, Description* description) noexcept nogil
     # Makes a legal move, and groups the moves after it. False if the deal is then over.

@@ -41,7 +41,6 @@ from cardcore.games.four_a_four.position cimport NOTHING, NUM_CARDS, PLAYERS, Fo
 from cardcore.games.four_a_four.rules cimport legal_moves
 from cardcore.parts.facts cimport PublicFacts
 from cardcore.parts.features.rows cimport (
-    Description,
     FeatureSet,
     Groups,
     Notes,
@@ -55,7 +54,6 @@ from cardcore.parts.features.rows cimport (
     note,
     note_one_of_many,
     skip,
-    start_notes,
     trait,
     whether,
 )
@@ -273,17 +271,15 @@ cdef inline void note_move(
 
 
 cdef inline void describe_moves(
-    const FourAFourPosition* position, const PublicFacts* facts, const Groups* groups,
-    Description* description,
+    const FourAFourPosition* position, const PublicFacts* facts, const Groups* groups, Notes* notes
 ) noexcept nogil:
     cdef Outlook outlook = outlook_of(position, facts)
-    cdef Notes notes = start_notes(description)
     cdef int index
-    note_outlook(&notes, position, facts, &outlook)
-    end_shared(&notes)
+    note_outlook(notes, position, facts, &outlook)
+    end_shared(notes)
     for index in range(groups.count):
-        note_move(&notes, position, &outlook, groups.lowest[index])
-        end_candidate(&notes)
+        note_move(notes, position, &outlook, groups.lowest[index])
+        end_candidate(notes)
 
 
 cdef inline Trait best_answer(const FourAFourPosition* position, int seat) noexcept nogil:
@@ -296,17 +292,14 @@ cdef inline Trait best_answer(const FourAFourPosition* position, int seat) noexc
     return trait(0 if move < 0 else 1 if move >= FIRST_SMALL_BOMB else 2, 3)
 
 
-cdef inline void describe_seats(
-    const FourAFourPosition* position, Description* description
-) noexcept nogil:
-    cdef Notes notes = start_notes(description)
+cdef inline void describe_seats(const FourAFourPosition* position, Notes* notes) noexcept nogil:
     cdef Plan plans[PLAYERS]
     cdef Holding holding, theirs
     cdef int seat, step, other, least_cost, fewest_turns
     for seat in range(PLAYERS):
         plans[seat] = plan_for(position.holdings[seat])
-    note(&notes, cross(trait(position.options.settlement, 2), whether(position.options.forks)))
-    end_shared(&notes)
+    note(notes, cross(trait(position.options.settlement, 2), whether(position.options.forks)))
+    end_shared(notes)
     for seat in range(PLAYERS):
         holding = position.holdings[seat]
         theirs = 0  # the most that any one rival has of each rank
@@ -316,23 +309,23 @@ cdef inline void describe_seats(
             theirs |= position.holdings[other]
             least_cost = min(least_cost, plans[other].cost)
             fewest_turns = min(fewest_turns, turns_in(&plans[other]))
-        note(&notes, prospects_of(&plans[seat], theirs))
-        note(&notes, weak_parts(&plans[seat]))
-        note(&notes, cross(
+        note(notes, prospects_of(&plans[seat], theirs))
+        note(notes, weak_parts(&plans[seat]))
+        note(notes, cross(
             trait(max(plans[seat].cost + 4, 0) // 2, 16), trait(max(least_cost + 4, 0) // 2, 12)
         ))
-        note(&notes, cross4(
+        note(notes, cross4(
             trait(count_bits(holding), 15),
             whether(doubles_penalty(holding)),
             whether(has_bit(position.has_played, seat)),
             trait(fewest_turns, 6),
         ))
-        note(&notes, cross5(
+        note(notes, cross5(
             trait((seat - position.turn.player) & 3, PLAYERS),
             trait((seat - position.last_player) & 3, PLAYERS),
             best_answer(position, seat),
             trait(form_of(position.to_beat).value if position.turn.phase == PHASE_PLAY else 6, 7),
             trait(turns_in(&plans[seat]) - 1, 4),
         ))
-        note_ranks(&notes, holding, theirs)
-        end_candidate(&notes)
+        note_ranks(notes, holding, theirs)
+        end_candidate(notes)

@@ -30,7 +30,6 @@ from cardcore.parts.features.ducking cimport (
 )
 from cardcore.parts.features.ducking_critic cimport OpenTable, lay_open, note_open_seat
 from cardcore.parts.features.rows cimport (
-    Description,
     FeatureSet,
     Groups,
     Notes,
@@ -43,7 +42,6 @@ from cardcore.parts.features.rows cimport (
     end_shared,
     note,
     note_if,
-    start_notes,
     trait,
     whether,
 )
@@ -181,8 +179,7 @@ cdef inline void note_queen_signs(
 
 
 cdef inline void describe_moves(
-    const HeartsPosition* position, const PublicFacts* facts, const Groups* groups,
-    Description* description,
+    const HeartsPosition* position, const PublicFacts* facts, const Groups* groups, Notes* notes
 ) noexcept nogil:
     cdef const Tricks* tricks = &position.tricks
     cdef Stakes stakes = stakes_of(position)
@@ -192,74 +189,70 @@ cdef inline void describe_moves(
     cdef bint seeks_bonus = position.options.no_trick_bonus and tricks.won[outlook.seat] == 0
     cdef Trait bonus = size_of_bonus(position.options.no_trick_bonus)
     cdef bint may_lead_hearts = position.hearts_broken or not position.options.must_break_hearts
-    cdef Notes notes = start_notes(description)
     cdef Standing standing
     cdef Trait wins
     cdef int index, card
-    note_outlook(&notes, &stakes, &outlook, tricks, facts, shooter)
-    note_moons(&notes, position, &outlook, shooter)
-    note_queen_signs(&notes, &outlook, facts)
-    note(&notes, cross4(
+    note_outlook(notes, &stakes, &outlook, tricks, facts, shooter)
+    note_moons(notes, position, &outlook, shooter)
+    note_queen_signs(notes, &outlook, facts)
+    note(notes, cross4(
         trait(position.options.moon, 3),
         whether(may_lead_hearts),
         whether(tricks.finished == 0 and position.options.clean_first_trick),
         outlook.task,
     ))
-    note_if(&notes, jack.value, cross(jack, size_of_bonus(position.options.jack_of_diamonds)))
-    note_if(&notes, seeks_bonus, cross(bonus, trait(tricks.finished, 13)))
-    end_shared(&notes)
+    note_if(notes, jack.value, cross(jack, size_of_bonus(position.options.jack_of_diamonds)))
+    note_if(notes, seeks_bonus, cross(bonus, trait(tricks.finished, 13)))
+    end_shared(notes)
     for index in range(groups.count):
         card = groups.lowest[index]
         standing = standing_of(card, outlook.theirs, SUIT_SIZE)
         wins = whether(takes_lead(&outlook, tricks, card))
-        note_card(&notes, &stakes, &outlook, tricks, card, shooter)
-        note_if(&notes, jack.value, cross5(
+        note_card(notes, &stakes, &outlook, tricks, card, shooter)
+        note_if(notes, jack.value, cross5(
             jack,
             wins,
             seats_waiting(&stakes, &outlook),
             trait(max(<int>sort_of(&outlook.sorts, card).value - 4, 0), 4),
             trait(standing.above, 4),
         ))
-        note_if(&notes, seeks_bonus, cross4(bonus, wins, outlook.task, trait(standing.below, 6)))
-        end_candidate(&notes)
+        note_if(notes, seeks_bonus, cross4(bonus, wins, outlook.task, trait(standing.below, 6)))
+        end_candidate(notes)
 
 
-cdef inline void describe_seats(
-    const HeartsPosition* position, Description* description
-) noexcept nogil:
+cdef inline void describe_seats(const HeartsPosition* position, Notes* notes) noexcept nogil:
     cdef const Tricks* tricks = &position.tricks
     cdef Stakes stakes = stakes_of(position)
-    cdef Notes notes = start_notes(description)
     cdef OpenTable table
     cdef Trait shooter
     cdef Mask hand
     cdef int seat, who
     lay_open(&table, &stakes, &position.turn, tricks, &position.passing)
-    note(&notes, cross(
+    note(notes, cross(
         trait(position.options.moon, 3), size_of_bonus(position.options.jack_of_diamonds)
     ))
-    end_shared(&notes)
+    end_shared(notes)
     for seat in range(PLAYERS):
         hand = table.hands[seat]
         who = shooter_for(position, seat).value
         shooter = trait(min(who, ONESELF + 1) + (who == NO_ONE), 4)
         note_open_seat(
-            &notes, &stakes, &table, &position.turn, tricks, &position.passing, seat, shooter
+            notes, &stakes, &table, &position.turn, tricks, &position.passing, seat, shooter
         )
-        note(&notes, cross(shooter, points_taken(position)))
-        note_if(&notes, who <= ONESELF, cross4(
+        note(notes, cross(shooter, points_taken(position)))
+        note_if(notes, who <= ONESELF, cross4(
             trait(who, 2),
             trait(tricks.finished // 3, 4),
             whether(seat == (table.taker if tricks.size else position.turn.player)),
             moon_losers(hand, table.in_hands ^ hand),
         ))
-        note_if(&notes, shooter.value == ONESELF + 1, top_heart(hand, table.in_hands ^ hand))
-        note_if(&notes, tricks.on_table & stakes.prize != 0, cross(
+        note_if(notes, shooter.value == ONESELF + 1, top_heart(hand, table.in_hands ^ hand))
+        note_if(notes, tricks.on_table & stakes.prize != 0, cross(
             trait(table.prospects[seat], 6), whether(seat == tricks.winner)
         ))
-        note_if(&notes, position.options.no_trick_bonus and tricks.won[seat] == 0, cross3(
+        note_if(notes, position.options.no_trick_bonus and tricks.won[seat] == 0, cross3(
             size_of_bonus(position.options.no_trick_bonus),
             trait(tricks.finished, 13),
             whether(seat == table.taker),
         ))
-        end_candidate(&notes)
+        end_candidate(notes)

@@ -24,7 +24,6 @@ from cardcore.parts.features.ducking cimport (
 )
 from cardcore.parts.features.ducking_critic cimport OpenTable, lay_open, note_open_seat
 from cardcore.parts.features.rows cimport (
-    Description,
     FeatureSet,
     Groups,
     Notes,
@@ -36,7 +35,6 @@ from cardcore.parts.features.rows cimport (
     end_shared,
     note,
     note_if,
-    start_notes,
     trait,
     whether,
 )
@@ -84,55 +82,50 @@ cdef inline void group_moves(
 
 
 cdef inline void describe_moves(
-    const JinxPosition* position, const PublicFacts* facts, const Groups* groups,
-    Description* description,
+    const JinxPosition* position, const PublicFacts* facts, const Groups* groups, Notes* notes
 ) noexcept nogil:
     cdef const Tricks* tricks = &position.tricks
     cdef Stakes stakes = stakes_of(position)
     cdef Outlook outlook = outlook_of(&stakes, &position.turn, tricks, &position.passing, facts)
     cdef Trait seats = table_size(position)
-    cdef Notes notes = start_notes(description)
     cdef Standing standing
     cdef int index, card
-    note_outlook(&notes, &stakes, &outlook, tricks, facts, seats)
-    note(&notes, cross3(seats, whether(position.options.jinx == EXTRA_JINX), outlook.penalty_place))
-    note_if(&notes, tricks.finished == 0, cross3(
+    note_outlook(notes, &stakes, &outlook, tricks, facts, seats)
+    note(notes, cross3(seats, whether(position.options.jinx == EXTRA_JINX), outlook.penalty_place))
+    note_if(notes, tricks.finished == 0, cross3(
         seats, outlook.task, trait(steps_to(tricks.leader, outlook.seat, stakes.players), 6)
     ))
-    end_shared(&notes)
+    end_shared(notes)
     for index in range(groups.count):
         card = groups.lowest[index]
         standing = standing_of(card, outlook.theirs, SUIT_SIZE)
-        note_card(&notes, &stakes, &outlook, tricks, card, seats)
-        note(&notes, cross4(
+        note_card(notes, &stakes, &outlook, tricks, card, seats)
+        note(notes, cross4(
             cross(seats, outlook.task),
             trait(sort_of(&outlook.sorts, card).value, 5),
             trait(count_bits(outlook.hand & standing.suit) - 1, 5),
             trait(standing.below, 7),
         ))
-        end_candidate(&notes)
+        end_candidate(notes)
 
 
-cdef inline void describe_seats(
-    const JinxPosition* position, Description* description
-) noexcept nogil:
+cdef inline void describe_seats(const JinxPosition* position, Notes* notes) noexcept nogil:
     cdef const Tricks* tricks = &position.tricks
     cdef Stakes stakes = stakes_of(position)
     cdef Trait seats = table_size(position)
     cdef int face_down = points_in(position, tricks.face_down)
-    cdef Notes notes = start_notes(description)
     cdef OpenTable table
     cdef int seat
     lay_open(&table, &stakes, &position.turn, tricks, &position.passing)
-    note(&notes, cross(seats, trait(count_bits(table.in_hands & HEARTS), 13)))
-    end_shared(&notes)
+    note(notes, cross(seats, trait(count_bits(table.in_hands & HEARTS), 13)))
+    end_shared(notes)
     for seat in range(stakes.players):
         note_open_seat(
-            &notes, &stakes, &table, &position.turn, tricks, &position.passing, seat, seats
+            notes, &stakes, &table, &position.turn, tricks, &position.passing, seat, seats
         )
         note_if(
-            &notes,
+            notes,
             face_down and seat == (position.first_winner if tricks.finished else table.taker),
             cross(trait(face_down, 8), whether(tricks.finished)),
         )
-        end_candidate(&notes)
+        end_candidate(notes)

@@ -30,7 +30,6 @@ from cardcore.games.quinto.position cimport (
 from cardcore.games.quinto.rules cimport num_cards, quints_in, sift, strength_of
 from cardcore.parts.facts cimport PublicFacts
 from cardcore.parts.features.rows cimport (
-    Description,
     FeatureSet,
     Groups,
     Notes,
@@ -45,7 +44,6 @@ from cardcore.parts.features.rows cimport (
     note_if,
     note_one_of_many,
     skip,
-    start_notes,
     trait,
     whether,
 )
@@ -159,9 +157,7 @@ cdef inline Outlook outlook_of(
     outlook.theirs = unseen_by_mover(position, facts)
     outlook.roles = roles_of(position, outlook.theirs)
     for step in range(PLAYERS):
-        outlook.voids[step] = void_suits(
-            facts.lacks[(position.turn.player + step) & 3], SUITS, SUIT_SIZE
-        )
+        outlook.voids[step] = void_suits(facts.lacks[(position.turn.player + step) & 3], SUIT_SIZE)
     outlook.best = JOKER
     if tricks.winning_strength:
         outlook.best = tricks.cards[(tricks.winner - tricks.leader) & 3]
@@ -289,17 +285,15 @@ cdef inline void note_move(
 
 
 cdef inline void describe_moves(
-    const QuintoPosition* position, const PublicFacts* facts, const Groups* groups,
-    Description* description,
+    const QuintoPosition* position, const PublicFacts* facts, const Groups* groups, Notes* notes
 ) noexcept nogil:
     cdef Outlook outlook = outlook_of(position, facts)
-    cdef Notes notes = start_notes(description)
     cdef int index
-    note_outlook(&notes, position, &outlook)
-    end_shared(&notes)
+    note_outlook(notes, position, &outlook)
+    end_shared(notes)
     for index in range(groups.count):
-        note_move(&notes, position, &outlook, groups.lowest[index])
-        end_candidate(&notes)
+        note_move(notes, position, &outlook, groups.lowest[index])
+        end_candidate(notes)
 
 
 cdef inline int greatest_strength(Mask cards) noexcept nogil:
@@ -309,12 +303,9 @@ cdef inline int greatest_strength(Mask cards) noexcept nogil:
     return strength_of(highest_bit(cards & ~SPADES if cards & ~SPADES else cards))
 
 
-cdef inline void describe_seats(
-    const QuintoPosition* position, Description* description
-) noexcept nogil:
+cdef inline void describe_seats(const QuintoPosition* position, Notes* notes) noexcept nogil:
     cdef const Tricks* tricks = &position.tricks
     cdef Mask in_hands = tricks.hands[0] | tricks.hands[1] | tricks.hands[2] | tricks.hands[3]
-    cdef Notes notes = start_notes(description)
     cdef Trait stage = trait(tricks.finished, NUM_TRICKS)
     cdef Trait on_table = worth_of(position, tricks.on_table)
     cdef Trait in_cachette = worth_of(position, tricks.face_down)
@@ -330,25 +321,25 @@ cdef inline void describe_seats(
         if greatest_strength(playable[seat]) > strength:
             strength = greatest_strength(playable[seat])
             strongest = seat
-    note(&notes, cross3(
+    note(notes, cross3(
         doublings(position), whether(position.options.free_joker), whether(position.options.fives)
     ))
-    end_shared(&notes)
+    end_shared(notes)
     for seat in range(PLAYERS):
         hand = tricks.hands[seat]
         rivals = tricks.hands[seat ^ 1] | tricks.hands[seat ^ 3]
         roles = roles_of(position, in_hands ^ hand)
-        note(&notes, cross(doublings(position), trait(tricks.won[seat], NUM_TRICKS)))
-        note(&notes, cross4(
+        note(notes, cross(doublings(position), trait(tricks.won[seat], NUM_TRICKS)))
+        note(notes, cross4(
             stage, trait((seat - position.turn.player) & 3, PLAYERS), whether(tricks.size),
             whether(has_bit(hand, JOKER)),
         ))
-        note(&notes, cross3(
+        note(notes, cross3(
             trait(tricks.finished // 2, 6),
             in_cachette,
             whether(greatest_strength(hand) == greatest_strength(in_hands)),
         ))
-        note_if(&notes, tricks.size, cross5(
+        note_if(notes, tricks.size, cross5(
             whether(seat == tricks.winner),
             trait((seat - strongest) & 3, PLAYERS),
             on_table,
@@ -357,7 +348,7 @@ cdef inline void describe_seats(
         ))
         for index in range(SUITS):
             suit = nth_suit(index, SUIT_SIZE)
-            note(&notes, cross4(
+            note(notes, cross4(
                 trait(count_bits(hand & suit), 7),
                 trait(min(
                     count_bits(tricks.hands[seat ^ 1] & suit),
@@ -366,5 +357,5 @@ cdef inline void describe_seats(
                 trait(count_bits(tricks.hands[seat ^ PARTNER] & suit), 4),
                 whether(hand & other_halves(tricks.hands[seat ^ PARTNER] & suit) != 0),
             ))
-        note_cards(&notes, hand, rivals, &roles)
-        end_candidate(&notes)
+        note_cards(notes, hand, rivals, &roles)
+        end_candidate(notes)

@@ -36,6 +36,7 @@ from cardcore.parts.features.tricks cimport (
     steps_to,
     task_of,
     unplayed_cards,
+    void_marks,
     void_suits,
 )
 from cardcore.parts.passing cimport Passing
@@ -84,12 +85,18 @@ cdef struct Outlook:
     Mask behind  # the cards that a seat yet to play to this trick may hold
     Sorts sorts
     int waiting  # how many seats play after the mover
-    unsigned voids_behind  # four bits a suit: how many of those seats lack it
-    unsigned penalty_voids  # a bit a suit: a seat behind lacks it, and may hold the penalty card
+    # These two have a number for each suit, at its lowest card.
+    Mask voids_behind  # how many of those seats lack it
+    Mask penalty_voids  # whether one that lacks it may hold the penalty card
     Trait task
     Trait direction
     Trait penalty_place
     Trait table_points
+
+
+cdef inline Mask all_if(bint condition) noexcept nogil:
+    """In place of a branch, which would often be mispredicted."""
+    return -<Mask>condition
 
 
 cdef inline Mask suit_around(Mask card, int suit_size) noexcept nogil:
@@ -136,17 +143,17 @@ cdef inline Trait place_of(const Outlook* outlook, const Tricks* tricks, Mask ca
 cdef inline void look_behind(
     Outlook* outlook, const Stakes* stakes, const Passing* passing, const PublicFacts* facts
 ) noexcept nogil:
-    cdef Mask lacks, possible
-    cdef unsigned voids
+    cdef Mask lacks, possible, voids, is_behind
     cdef int step
     outlook.behind = outlook.voids_behind = outlook.penalty_voids = 0
     for step in range(1, stakes.most_players):
         lacks = facts.lacks[seat_after(outlook.seat, min(step, stakes.players), stakes.players)]
-        possible = outlook.theirs & ~lacks & ~(0 if step == passing.offset else outlook.passed)
-        voids = void_suits(lacks, SUITS, stakes.suit_size) if step <= outlook.waiting else 0
-        outlook.behind |= possible if step <= outlook.waiting else 0
-        outlook.voids_behind += (voids & 7) * 0x49 & 0x111 | (voids & 8) << 9
-        outlook.penalty_voids |= voids if possible & stakes.penalty else 0
+        is_behind = all_if(step <= outlook.waiting)
+        possible = outlook.theirs & ~lacks & ~(outlook.passed & all_if(step != passing.offset))
+        voids = void_marks(lacks, stakes.suit_size) & is_behind
+        outlook.behind |= possible & is_behind
+        outlook.voids_behind += voids
+        outlook.penalty_voids |= voids & all_if(possible & stakes.penalty != 0)
 
 
 cdef inline Outlook outlook_of(
@@ -230,9 +237,7 @@ cdef inline void note_outlook(
     ))
     for index in range(1, stakes.most_players):
         suit = facts.lacks[seat_after(outlook.seat, min(index, stakes.players), stakes.players)]
-        note_if(
-            notes, index < stakes.players, trait(void_suits(suit, SUITS, stakes.suit_size), 16)
-        )
+        note_if(notes, index < stakes.players, trait(void_suits(suit, stakes.suit_size), 16))
     for index in range(SUITS):
         suit = nth_suit(index, stakes.suit_size)
         note(notes, cross(
@@ -242,13 +247,17 @@ cdef inline void note_outlook(
 
 
 cdef inline Trait penalty_threat(
-    const Stakes* stakes, const Outlook* outlook, int suit_led
+    const Stakes* stakes, const Outlook* outlook, int lowest_of_led
 ) noexcept nogil:
     """Beyond its place: whether a seat behind may hold the penalty card, and may discard it."""
-    cdef unsigned threat = outlook.penalty_place.value
-    if outlook.behind & stakes.penalty:
-        threat += 2 + 2 * (outlook.penalty_voids >> suit_led & 1)
-    return Trait(threat, NUM_PLACES + 4)
+    cdef int may_hold = outlook.behind & stakes.penalty != 0
+    cdef int may_discard = outlook.penalty_voids >> lowest_of_led & 1
+    return Trait(outlook.penalty_place.value + 2 * (may_hold + may_discard), NUM_PLACES + 4)
+
+
+cdef inline unsigned rank_of_lowest(Mask mine, Mask theirs) noexcept nogil:
+    """From 1, among their cards; or 0 if there is none."""
+    return (1 + count_bits(theirs & (mine - 1) & ~mine)) & all_if(mine != 0)
 
 
 cdef inline void note_card(
@@ -260,10 +269,8 @@ cdef inline void note_card(
     cdef Mask theirs = outlook.theirs & standing.suit
     cdef Mask behind = outlook.behind & standing.suit
     cdef Mask kept = mine ^ bit(card)
-    cdef Mask second_kept = kept & (kept - 1)
-    cdef unsigned first_card = tricks.cards[0] if tricks.size else card
-    cdef int led = first_card // <unsigned>stakes.suit_size
-    cdef unsigned voids = outlook.voids_behind >> 4 * led & 15
+    cdef int led = lowest_bit(tricks.suit_led | standing.suit & all_if(tricks.size == 0))
+    cdef unsigned voids = outlook.voids_behind >> led & 7
     cdef Trait sort = sort_of(&outlook.sorts, card)
     cdef Trait use = cross(sort, outlook.task)
     cdef Trait length = trait(count_bits(mine) - 1, 7)
@@ -282,8 +289,8 @@ cdef inline void note_card(
     # How safe the suit is once the card has gone.
     note(notes, cross3(
         use,
-        trait(1 + count_bits(theirs & (kept - 1) & ~kept) if kept else 0, 8),
-        trait(1 + count_bits(theirs & (second_kept - 1) & ~second_kept) if second_kept else 0, 9),
+        trait(rank_of_lowest(kept, theirs), 8),
+        trait(rank_of_lowest(kept & (kept - 1), theirs), 9),
     ))
     note(notes, cross5(
         use,

@@ -6,9 +6,10 @@ Noting a trait takes the next `span` rows of the table, and picks one of them. S
 the same spans in the same order on every call, and any change to them is a new version.
 """
 
-from libc.stdint cimport uint16_t, uint8_t
+from libc.stdint cimport int16_t, uint16_t, uint8_t
 
 from cardcore.base.moveset cimport MAX_MOVES, MoveSet
+from cardcore.base.units cimport WIDTH, WIDTH_IN_SHORTS, Shorts, each_word, positive_shorts
 
 cdef enum:
     MAX_NOTED = 16 * MAX_MOVES + 128
@@ -33,14 +34,20 @@ cdef struct Description:
     uint16_t rows[MAX_NOTED]
 
 cdef struct Trait:
-    unsigned value
-    unsigned span
+    size_t value
+    size_t span
 
+# Training needs the rows listed. Play adds them up at once, while the next trait is worked out.
 cdef struct Notes:
+    bint adds_up  # a constant, so that only one of the two ways is compiled
+    size_t block  # the first row that no trait has taken
+    size_t own_block  # where the candidates' traits start
     Description* description
     unsigned length
-    unsigned block  # the first row that no trait has taken
-    unsigned own_block  # where the candidates' traits start
+    const int16_t* table
+    Shorts* first_layers  # where the next candidate's sums go, after their ReLU
+    Shorts shared[WIDTH_IN_SHORTS]
+    Shorts sums[WIDTH_IN_SHORTS]
 
 
 cdef inline Trait trait(unsigned value, unsigned span) noexcept nogil:
@@ -68,15 +75,35 @@ cdef inline Trait cross5(Trait a, Trait b, Trait c, Trait d, Trait e) noexcept n
     return cross(cross4(a, b, c, d), e)
 
 
-cdef inline Notes start_notes(Description* description) noexcept nogil:
-    description.count = 0
-    return Notes(description, 0, 0, 0)
+cdef inline void start_listing(Notes* notes, Description* description) noexcept nogil:
+    notes.adds_up = False
+    notes.block = notes.length = description.count = 0
+    notes.description = description
+
+
+cdef inline void start_adding(
+    Notes* notes, const int16_t* table, int16_t* first_layers
+) noexcept nogil:
+    cdef int part
+    notes.adds_up = True
+    notes.block = 0
+    notes.table = table
+    notes.first_layers = <Shorts*>first_layers
+    for part in range(WIDTH_IN_SHORTS):
+        notes.sums[part] = <Shorts>each_word(0)
 
 
 cdef inline void note_one_of_many(Notes* notes, Trait fact) noexcept nogil:
     """For traits that share their rows, as the cards of a hand do. `skip` follows the last."""
-    notes.description.rows[notes.length] = notes.block + fact.value
-    notes.length += 1
+    cdef const Shorts* row
+    cdef int part
+    if notes.adds_up:
+        row = <const Shorts*>(notes.table + notes.block * WIDTH + fact.value * WIDTH)
+        for part in range(WIDTH_IN_SHORTS):
+            notes.sums[part] += row[part]
+    else:
+        notes.description.rows[notes.length] = notes.block + fact.value
+        notes.length += 1
 
 
 cdef inline void skip(Notes* notes, unsigned span) noexcept nogil:
@@ -95,13 +122,24 @@ cdef inline void note_if(Notes* notes, bint matters, Trait fact) noexcept nogil:
 
 
 cdef inline void end_shared(Notes* notes) noexcept nogil:
-    notes.description.ends[0] = notes.length
+    cdef int part
     notes.own_block = notes.block
+    if notes.adds_up:
+        for part in range(WIDTH_IN_SHORTS):
+            notes.shared[part] = notes.sums[part]
+    else:
+        notes.description.ends[0] = notes.length
 
 
 cdef inline void end_candidate(Notes* notes) noexcept nogil:
-    cdef Description* description = notes.description
-    description.count += 1
-    description.ends[description.count] = notes.length
-    description.table_size = notes.block
+    cdef int part
+    if notes.adds_up:
+        for part in range(WIDTH_IN_SHORTS):
+            notes.first_layers[part] = positive_shorts(notes.sums[part])
+            notes.sums[part] = notes.shared[part]
+        notes.first_layers += <int>WIDTH_IN_SHORTS
+    else:
+        notes.description.count += 1
+        notes.description.ends[notes.description.count] = notes.length
+        notes.description.table_size = notes.block
     notes.block = notes.own_block

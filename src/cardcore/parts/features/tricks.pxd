@@ -1,10 +1,10 @@
 # cython: language_level=3, cdivision=True
 """What the features of all trick games use."""
 
-from cardcore.base.bits cimport Mask, bits_below, count_bits, pop_lowest_bit
+from cardcore.base.bits cimport Mask, bit, bits_below, count_bits, pop_lowest_bit
 from cardcore.base.moveset cimport moves_from_mask
 from cardcore.parts.facts cimport PublicFacts
-from cardcore.parts.features.rows cimport Groups, Trait, trait
+from cardcore.parts.features.rows cimport Groups, Trait
 from cardcore.parts.trick cimport Tricks
 
 cdef enum Task:
@@ -33,10 +33,14 @@ cdef inline Standing standing_of(int card, Mask theirs, int suit_size) noexcept 
 
 cdef inline int seat_after(int seat, int steps, int players) noexcept nogil:
     """For steps from 0 to `players`."""
+    if players == 4:
+        return (seat + steps) & 3
     return seat + steps - (players if seat + steps >= players else 0)
 
 
 cdef inline int steps_to(int seat, int other, int players) noexcept nogil:
+    if players == 4:
+        return (other - seat) & 3
     return other - seat + (players if other < seat else 0)
 
 
@@ -48,18 +52,25 @@ cdef inline Mask unplayed_cards(const PublicFacts* facts, Mask deck, int players
 
 
 cdef inline Trait task_of(const Tricks* tricks, Mask hand, bint is_playing) noexcept nogil:
-    if tricks.size:
-        return trait(FOLLOWING if hand & tricks.suit_led else DISCARDING, NUM_TASKS)
-    return trait(LEADING if is_playing else BEFORE_PLAY, NUM_TASKS)
+    cdef int after_lead = DISCARDING - (hand & tricks.suit_led != 0)
+    return Trait(after_lead * (tricks.size != 0) + BEFORE_PLAY * (not is_playing), NUM_TASKS)
 
 
-cdef inline unsigned void_suits(Mask lacks, int suits, int suit_size) noexcept nogil:
-    """A bit for each suit that a seat has shown itself to lack wholly."""
-    cdef unsigned voids = 0
-    cdef int index
-    for index in range(suits):
-        voids |= (~lacks & nth_suit(index, suit_size) == 0) << index
-    return voids
+cdef inline Mask four_bits_apart(int distance) noexcept nogil:
+    return bit(0) | bit(distance) | bit(2 * distance) | bit(3 * distance)
+
+
+cdef inline Mask void_marks(Mask lacks, int suit_size) noexcept nogil:
+    """The lowest card of each of four suits that a seat has shown itself to lack wholly."""
+    cdef Mask lowest = four_bits_apart(suit_size)
+    cdef Mask highest = lowest << (suit_size - 1)
+    # The addition carries into a suit's highest card only if all below it are lacking.
+    return (((lacks & ~highest) + lowest) & lacks & highest) >> (suit_size - 1)
+
+
+cdef inline unsigned void_suits(Mask lacks, int suit_size) noexcept nogil:
+    """The same as the four lowest bits."""
+    return void_marks(lacks, suit_size) * four_bits_apart(suit_size - 1) >> 3 * (suit_size - 1) & 15
 
 
 cdef inline void group_cards(Groups* groups, Mask legal, Mask lowest) noexcept nogil:

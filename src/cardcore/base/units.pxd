@@ -6,7 +6,7 @@ Cython is told that the vectors are numbers, so it hands their operators to C.
 
 from libc.stdint cimport int32_t, uint32_t
 
-cdef extern from "cardcore/learn/units.h" nogil:
+cdef extern from "cardcore/base/units.h" nogil:
     enum: WORDS "UNITS_WORDS"  # 32-bit values in a vector
 
     ctypedef unsigned long long Shorts "units_u16"
@@ -15,8 +15,8 @@ cdef extern from "cardcore/learn/units.h" nogil:
 
     Words each_word "units_each_word"(uint32_t word) noexcept
     Shorts positive_shorts "units_positive_shorts"(Shorts a) noexcept  # max(a, 0)
-    # Each word is the sum of the products of its two signed shorts.
-    Words dot_pairs "units_dot_pairs"(Shorts a, Shorts b) noexcept
+    # Adds to each word the products of its two signed shorts in `a` and in `b`.
+    Words add_dot_pairs "units_add_dot_pairs"(Words sum, Shorts a, Shorts b) noexcept
     # max(a, 0) >> shift, in the low short of each word.
     Shorts positive_narrowed "units_positive_narrowed"(Words a, int shift) noexcept
     int32_t total_words "units_total_words"(Words a) noexcept

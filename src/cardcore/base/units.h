@@ -50,6 +50,15 @@ UNITS_INLINE units_u32 units_dot_pairs(units_u16 a, units_u16 b) {
 #endif
 }
 
+UNITS_INLINE units_u32 units_add_dot_pairs(units_u32 sum, units_u16 a, units_u16 b) {
+    sum += units_dot_pairs(a, b);
+#ifdef UNITS_X86
+    /* Otherwise gcc copies all the weights to the stack, and then all the products. */
+    __asm__ volatile("" : "+x"(sum) : : "memory");
+#endif
+    return sum;
+}
+
 UNITS_INLINE units_u16 units_positive_narrowed(units_u32 a, int shift) {
     return (units_u16)((a & (units_u32)((units_i32)a > 0)) >> shift & 0x7FFF);
 }
