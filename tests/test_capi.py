@@ -15,30 +15,19 @@ from scipy.stats import chisquare
 
 import cardcore as cc
 from cardcore import capi
-from support import CPU_PATHS, default_games, every_game, every_position, play_randomly, run_python
+from support import (
+    CPU_PATHS,
+    DEFAULT_GAMES,
+    default_games,
+    every_game,
+    every_position,
+    play_randomly,
+    run_python,
+)
 
 HEADER = Path(cc.get_include(), "cardcore", "cardcore.h")
 
-# The first release's table, written out again: modules that were compiled then expect just this.
-FIRST_CALLS = """
-    int (*load)(cardcore_position *position, void *state);
-    cardcore_sampler *(*open_sampler)(void *view);
-    void (*close_sampler)(cardcore_sampler *sampler);
-    int (*copy)(cardcore_position *target, const cardcore_position *source);
-    int (*sample)(cardcore_position *target, const cardcore_sampler *sampler, uint64_t *rng);
-    int64_t (*play)(cardcore_position *position, int64_t move);
-    int (*legal_moves)(const cardcore_position *position, uint8_t *moves);
-    int64_t (*legal_mask)(const cardcore_position *position);
-    int (*random_move)(const cardcore_position *position, uint64_t *rng);
-    int (*players)(const cardcore_position *position);
-    int (*player)(const cardcore_position *position);
-    int (*phase)(const cardcore_position *position);
-    int64_t (*hand)(const cardcore_position *position, int64_t seat);
-    int (*trick)(const cardcore_position *position, uint8_t *moves);
-    int (*scores)(const cardcore_position *position, int32_t *scores);
-    int (*returns)(const cardcore_position *position, double *returns);
-    int64_t (*key)(const cardcore_position *position);
-"""
+FIRST_HEADER = Path(__file__).with_name("stored") / "cardcore-0.1.h"
 FIRST_CONSTANTS = {
     "ABI": 1,
     "POSITION_SIZE": 256,
@@ -58,6 +47,14 @@ FIRST_CONSTANTS = {
 
 def blank(size=capi.POSITION_SIZE, dtype=np.uint8):
     return np.zeros(size, dtype)
+
+
+def compiled(source, folder):
+    command = ["cc", "-xc", "-shared", "-fPIC", "-I", sysconfig.get_path("include"), "-"]
+    if sys.platform == "darwin":
+        command += ["-undefined", "dynamic_lookup"]
+    subprocess.run([*command, "-o", folder / "caller.so"], input=source, text=True, check=True)
+    return ctypes.PyDLL(str(folder / "caller.so"))
 
 
 def listed(call, position, dtype=np.uint8):
@@ -163,6 +160,24 @@ def test_random_moves_are_uniform_along_one_stream_and_across_neighbouring_seeds
         assert chisquare(list(counts.values())).pvalue > 0.001
 
 
+@pytest.mark.parametrize(
+    "words",
+    [(0, 1), (1, 2), (2, 3), (0, 2**32), (0, 2**63), (2**64 - 1, 0), (12345, 12345 ^ 256)],
+    ids=str,
+)
+def test_neighbouring_words_give_independent_streams(words):
+    """The words are raw, as C passes them. Every pair of moves must be as likely as any other."""
+    position = capi.position(cc.Hearts().deal(1))
+    raw = ctypes.CFUNCTYPE(ctypes.c_int, *[ctypes.c_void_p] * 2)(capi._ADDRESSES["random_move"])
+    pointers = [ctypes.byref(ctypes.c_uint64(word)) for word in words]
+    address = position.ctypes.data
+    pairs = Counter(tuple(raw(address, rng) for rng in pointers) for _ in range(20_000))
+    agreeing = sum(count for (one, other), count in pairs.items() if one == other)
+    assert agreeing / 20_000 == pytest.approx(1 / 13, abs=0.008)
+    assert len(pairs) == 13 * 13 and chisquare(list(pairs.values())).pvalue > 1e-4
+    assert [capi.rng(word)[0] for word in words] == list(words)
+
+
 def test_a_sampler_keeps_its_view_for_as_long_as_it_is_in_use():
     view = cc.Hearts().deal(1).view(0)
     alone = sys.getrefcount(view)
@@ -191,12 +206,15 @@ def test_a_buffer_that_holds_no_position_is_refused():
     misaligned[:] = good
     assert capi.copy(misaligned, good) == capi.BAD_ARGUMENT
     others = {
-        **dict.fromkeys(["legal_mask", "players", "player", "phase", "key"], ()),
+        **dict.fromkeys(["legal_mask", "players", "player", "phase", "key", "tensor_size"], ()),
         **dict.fromkeys(["play", "hand"], (0,)),
         **dict.fromkeys(["legal_moves", "trick"], (blank(),)),
         "random_move": (capi.rng(0),),
         "scores": (blank(dtype=np.int32),),
         "returns": (blank(dtype=np.float64),),
+        "tensor": (0, blank(2000, np.int8)),
+        "policy_move": (capi.policy(None), capi.rng(0)),
+        "playout": (capi.policy(None), capi.rng(0), blank(dtype=np.float64)),
     }
     for buffer in (blank(), ~blank(), misaligned):
         assert capi.copy(blank(), buffer) == capi.BAD_ARGUMENT
@@ -208,11 +226,11 @@ def test_a_buffer_that_holds_no_position_is_refused():
 
 def test_null_pointers_are_refused():
     position = capi.position(cc.Hearts().deal(1)).ctypes
-    for name in capi._CALLS[3:]:
-        raw = ctypes.CFUNCTYPE(ctypes.c_int, *[ctypes.c_void_p] * 3)(capi._ADDRESSES[name])
-        assert raw(None, None, None) == capi.BAD_ARGUMENT
-        if name in ("copy", "sample", "legal_moves", "random_move", "trick", "scores", "returns"):
-            assert raw(position, None, None) == capi.BAD_ARGUMENT
+    for name in set(capi._CALLS) & set(capi.__all__):
+        raw = ctypes.CFUNCTYPE(ctypes.c_int, *[ctypes.c_void_p] * 4)(capi._ADDRESSES[name])
+        assert raw(None, None, None, None) == capi.BAD_ARGUMENT
+        if any(hasattr(kind, "contents") for kind in getattr(capi, name).argtypes[1:]):
+            assert raw(position, None, None, None) == capi.BAD_ARGUMENT
 
 
 @pytest.mark.parametrize(
@@ -266,9 +284,11 @@ def test_buffers_are_made_only_from_the_right_things():
 
 def test_the_header_the_pxd_and_the_module_keep_the_first_release():
     header = HEADER.read_text()
-    calls = re.findall(r"^ +\w.*\(\*\w+\).*;$", header, re.MULTILINE)
-    first = FIRST_CALLS.strip("\n").split("\n")
-    assert calls[: len(first)] == first
+    calls, first = (
+        re.findall(r"^ +\w.*\(\*\w+\).*;$", text, re.MULTILINE)
+        for text in (header, FIRST_HEADER.read_text())
+    )
+    assert len(first) == 17 and calls[:17] == first
     names = re.findall(r"\(\*(\w+)\)", header)
     assert names == re.findall(r"\(\*(\w+)\)", HEADER.with_name("capi.pxd").read_text())
     assert names == list(capi._CALLS)
@@ -292,7 +312,7 @@ def test_the_header_compiles_alone_without_warnings(language):
 @pytest.mark.parametrize(
     ("old", "new", "fits"),
     [
-        ("int64_t (*key)(const cardcore_position *position);", "", True),
+        ("int (*tensor_size)(const cardcore_position *position);", "", True),
         ("} cardcore_api;", "void (*later)(void); } cardcore_api;", False),
         ("CARDCORE_ABI 1", "CARDCORE_ABI 2", False),
     ],
@@ -301,14 +321,48 @@ def test_the_header_compiles_alone_without_warnings(language):
 def test_a_module_gets_the_table_only_if_it_fits_its_header(tmp_path, old, new, fits):
     source = "#include <Python.h>\n" + HEADER.read_text().replace(old, new)
     source += "const void *table(void) { return cardcore_import(); }\n"
-    command = ["cc", "-xc", "-shared", "-fPIC", "-I", sysconfig.get_path("include"), "-"]
-    if sys.platform == "darwin":
-        command += ["-undefined", "dynamic_lookup"]
-    subprocess.run([*command, "-o", tmp_path / "caller.so"], input=source, text=True, check=True)
-    table = ctypes.PyDLL(str(tmp_path / "caller.so")).table
+    table = compiled(source, tmp_path).table
     table.restype = ctypes.c_void_p
     if fits:
         assert table() == capi.TABLE
     else:
         with pytest.raises(ImportError, match="upgrade cardcore, or compile the module again"):
             table()
+
+
+FIRST_CALLER = """
+int finish(PyObject *state, PyObject *view, uint8_t *moves, int32_t *scores) {
+    const cardcore_api *api = cardcore_import();
+    struct { cardcore_position position; uint64_t guard; } root = {.guard = 7}, copy = root;
+    uint64_t rng = 5;
+    int count = 0;
+    if (!api || api->load(&root.position, state)) return -1;
+    if (view != Py_None) {
+        cardcore_sampler *sampler = api->open_sampler(view);
+        api->sample(&root.position, sampler, &rng);
+        api->close_sampler(sampler);
+    }
+    api->copy(&copy.position, &root.position);
+    while (api->player(&copy.position) != CARDCORE_NOBODY) {
+        moves[count] = api->random_move(&copy.position, &rng);
+        api->play(&copy.position, moves[count++]);
+    }
+    api->scores(&copy.position, scores);
+    return root.guard == 7 && copy.guard == 7 ? count : -1;
+}
+"""
+
+
+def test_a_module_built_with_the_first_header_still_runs(tmp_path):
+    source = "#include <Python.h>\n" + FIRST_HEADER.read_text() + FIRST_CALLER
+    finish = compiled(source, tmp_path).finish
+    finish.argtypes = [ctypes.py_object] * 2 + [ctypes.c_void_p] * 2
+    for game in DEFAULT_GAMES:
+        state = play_randomly(game.deal(3), 3, moves=15)
+        for view in (None, state.view(1)):
+            moves, scores = blank(), blank(capi.MAX_SEATS, np.int32)
+            count = finish(state, view, moves.ctypes.data, scores.ctypes.data)
+            same = state.clone() if view is None else view.sample(5)
+            for move in moves[:count]:
+                same.play(move)
+            assert same.is_over and tuple(scores[: game.players]) == tuple(same.scores())

@@ -1,4 +1,4 @@
-"""The rules and the sampler as C function pointers, for ctypes, Numba and C.
+"""The rules, the sampler, tensors and policies as C function pointers, for ctypes, Numba and C.
 
     position = capi.position(state)
     capi.play(position, move)           # in Python
@@ -11,14 +11,27 @@ can check a position whose bytes were edited.
 
 import ctypes
 import weakref
-from ctypes import c_double, c_int, c_int32, c_int64, c_uint8, c_uint32, c_uint64, c_void_p
+from ctypes import (
+    c_double,
+    c_int,
+    c_int8,
+    c_int32,
+    c_int64,
+    c_uint8,
+    c_uint32,
+    c_uint64,
+    c_void_p,
+    py_object,
+)
+from numbers import Real
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from cardcore import _capi
 from cardcore._basics.seeds import Seed
+from cardcore._learning.policy import Policy
 from cardcore._state import State
 from cardcore._view import View
 from cardcore.cpython._arguments import read_seed
@@ -47,6 +60,9 @@ __all__ = [
     "play",
     "player",
     "players",
+    "playout",
+    "policy",
+    "policy_move",
     "position",
     "random_move",
     "returns",
@@ -54,6 +70,8 @@ __all__ = [
     "sample",
     "sampler",
     "scores",
+    "tensor",
+    "tensor_size",
     "trick",
 ]
 
@@ -77,11 +95,17 @@ ABI: int = c_uint32.from_address(TABLE).value
 _CALLS = (
     *("load", "open_sampler", "close_sampler", "copy", "sample", "play"),
     *("legal_moves", "legal_mask", "random_move", "players", "player", "phase", "hand", "trick"),
-    *("scores", "returns", "key"),
+    *("scores", "returns", "key", "open_weighted_sampler", "open_policy", "close_policy"),
+    *("tensor_size", "tensor", "policy_move", "playout"),
 )
 _ADDRESSES = dict(zip(_CALLS, (c_void_p * len(_CALLS)).from_address(TABLE + 8), strict=True))
-# All that a call reads of something that is not a sampler.
-_SAMPLER_SIZE = 8
+# All that a call reads of something that is not a sampler or a policy.
+_HANDLE_SIZE = 8
+
+
+def _array_of(buffer: Any) -> NDArray[Any]:
+    # `array.ctypes` is taken too, so that code for Numba also runs without it.
+    return np.asarray(memoryview(getattr(buffer, "_arr", buffer)))
 
 
 def _buffer(name: str, item: Any, length: int, *, is_written: bool) -> Any:
@@ -89,8 +113,7 @@ def _buffer(name: str, item: Any, length: int, *, is_written: bool) -> Any:
     dtype = np.dtype(item)
 
     def from_param(value: Any) -> Any:
-        # `array.ctypes` is taken too, so that code for Numba also runs without it.
-        array = np.asarray(memoryview(getattr(value, "_arr", value)))
+        array = _array_of(value)
         if array.dtype != dtype or not array.flags.c_contiguous:
             raise TypeError(f"{name} must be a contiguous buffer of {dtype}")
         if array.size < length:
@@ -106,12 +129,14 @@ def _buffer(name: str, item: Any, length: int, *, is_written: bool) -> Any:
 
 _Source = _buffer("position", c_uint8, POSITION_SIZE, is_written=False)
 _Target = _buffer("position", c_uint8, POSITION_SIZE, is_written=True)
-_Sampler = _buffer("sampler", c_uint8, _SAMPLER_SIZE, is_written=False)
+_Sampler = _buffer("sampler", c_uint8, _HANDLE_SIZE, is_written=False)
+_Policy = _buffer("policy", c_uint8, _HANDLE_SIZE, is_written=False)
 _Rng = _buffer("rng", c_uint64, 1, is_written=True)
 _Moves = _buffer("moves", c_uint8, MAX_MOVES, is_written=True)
 _Trick = _buffer("moves", c_uint8, MAX_SEATS, is_written=True)
 _Scores = _buffer("scores", c_int32, MAX_SEATS, is_written=True)
 _Returns = _buffer("returns", c_double, MAX_SEATS, is_written=True)
+_Tensor = _buffer("tensor", c_int8, 0, is_written=True)
 
 
 def _call(usage: str, result: Any, *arguments: Any) -> Any:
@@ -136,33 +161,74 @@ trick = _call("trick(position, moves): list and count the moves in it", c_int, _
 scores = _call("scores(position, scores): write each seat's score", c_int, _Source, _Scores)
 returns = _call("returns(position, returns): write each seat's return", c_int, _Source, _Returns)
 key = _call("key(position): as State.key()", c_int64, _Source)
+tensor_size = _call("tensor_size(position): the number of entries in a tensor", c_int, _Source)
+policy_move = _call("policy_move(position, policy, rng): its move", c_int, _Source, _Policy, _Rng)
+playout = _call(
+    "playout(position, policy, rng, returns): finish a copy, and write each seat's return",
+    *(c_int, _Source, _Policy, _Rng, _Returns),
+)
+_Plain: Any = ctypes.CFUNCTYPE(c_int, _Source, c_int64, _Tensor)
+
+
+class _TensorCall(_Plain):  # type: ignore[misc]
+    """tensor(position, seat, tensor): write what the seat knows, and return its size"""
+
+    _flags_, _restype_, _argtypes_ = _Plain._flags_, _Plain._restype_, _Plain._argtypes_
+
+    def __call__(self, position: Any, seat: int, tensor: Any) -> Any:
+        # The room needed depends on another argument. Numba goes straight to the address.
+        if (room := _array_of(tensor).size) < (size := tensor_size(position)):
+            raise ctypes.ArgumentError(f"tensor needs room for {size} items, not {room}")
+        return super().__call__(position, seat, tensor)
+
+
+tensor: Any = _TensorCall(_ADDRESSES["tensor"])
 
 # These keep the GIL, and raise what the call raises.
-_load = ctypes.PYFUNCTYPE(c_int, _Target, ctypes.py_object)(_ADDRESSES["load"])
-_open_sampler = ctypes.PYFUNCTYPE(c_void_p, ctypes.py_object)(_ADDRESSES["open_sampler"])
+_load = ctypes.PYFUNCTYPE(c_int, _Target, py_object)(_ADDRESSES["load"])
+_open_sampler = ctypes.PYFUNCTYPE(c_void_p, py_object, py_object)(
+    _ADDRESSES["open_weighted_sampler"]
+)
 _close_sampler = ctypes.PYFUNCTYPE(None, _Sampler)(_ADDRESSES["close_sampler"])
+_open_policy = ctypes.PYFUNCTYPE(c_void_p, py_object, c_double)(_ADDRESSES["open_policy"])
+_close_policy = ctypes.PYFUNCTYPE(None, _Policy)(_ADDRESSES["close_policy"])
+
+
+def _handle(address: int, close: Any) -> NDArray[np.uint8]:
+    """Return a read-only array at an address, which is closed when the array goes."""
+    window = c_uint8 * _HANDLE_SIZE
+    owner = window.from_address(address)
+    # A daemon thread may still be using it when the interpreter exits.
+    weakref.finalize(owner, close, window.from_address(address)).atexit = False
+    return np.frombuffer(memoryview(owner).toreadonly(), np.uint8)
 
 
 def position(state: State) -> NDArray[np.uint8]:
     """Return a new array of `POSITION_SIZE` bytes that holds a copy of a state's position."""
     array = np.zeros(POSITION_SIZE, np.uint8)
-    _load(array, ctypes.py_object(state))
+    _load(array, py_object(state))
     return array
 
 
-def sampler(view: View) -> NDArray[np.uint8]:
+def sampler(view: View, *, weights: ArrayLike | None = None) -> NDArray[np.uint8]:
     """Return a view's sampler, as a read-only array that keeps it alive.
 
-    The array's address is the `cardcore_sampler*`, so a copy of the array is no sampler.
+    The array's address is the `cardcore_sampler*`, so a copy of the array is no sampler. `weights`
+    is as in `View.sample`.
     """
-    address = _open_sampler(ctypes.py_object(view))
-    window = c_uint8 * _SAMPLER_SIZE
-    owner = window.from_address(address)
-    # A daemon thread may still be drawing when the interpreter exits.
-    weakref.finalize(owner, _close_sampler, window.from_address(address)).atexit = False
-    return np.frombuffer(memoryview(owner).toreadonly(), np.uint8)
+    return _handle(_open_sampler(py_object(view), py_object(weights)), _close_sampler)
+
+
+def policy(policy: Policy | None, *, temperature: float = 1.0) -> NDArray[np.uint8]:
+    """Return a policy, or uniform play for None, as an array like a sampler's.
+
+    At temperature 1 it draws each move by the policy's chances, and at 0 it makes the best.
+    """
+    if not isinstance(temperature, Real):
+        raise TypeError(f"temperature must be a number, not {type(temperature).__name__}")
+    return _handle(_open_policy(py_object(policy), float(temperature)), _close_policy)
 
 
 def rng(seed: Seed | None = None) -> NDArray[np.uint64]:
-    """Return a generator for `sample` and `random_move`: an array of one word, the seed."""
+    """Return a generator for the calls that draw: an array of one word, the seed."""
     return np.array([read_seed(seed)], np.uint64)

@@ -8,7 +8,7 @@
 cardcore.h says what each call does.
 """
 
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 cdef extern from "cardcore/cardcore.h":
     enum:
@@ -31,6 +31,8 @@ cdef extern from "cardcore/cardcore.h":
 
     ctypedef struct Sampler "cardcore_sampler"
 
+    ctypedef struct Policy "cardcore_policy"
+
     ctypedef struct Api "cardcore_api":
         uint32_t abi
         uint32_t size
@@ -51,5 +53,16 @@ cdef extern from "cardcore/cardcore.h":
         int (*scores)(const Position* position, int32_t* scores) noexcept nogil
         int (*returns)(const Position* position, double* returns) noexcept nogil
         int64_t (*key)(const Position* position) noexcept nogil
+        Sampler* (*open_weighted_sampler)(object view, object weights) except NULL
+        Policy* (*open_policy)(object policy, double temperature) except NULL
+        void (*close_policy)(Policy* policy) noexcept
+        int (*tensor_size)(const Position* position) noexcept nogil
+        int (*tensor)(const Position* position, int64_t seat, int8_t* tensor) noexcept nogil
+        int (*policy_move)(
+            const Position* position, const Policy* policy, uint64_t* rng
+        ) noexcept nogil
+        int (*playout)(
+            const Position* position, const Policy* policy, uint64_t* rng, double* returns
+        ) noexcept nogil
 
     const Api* import_api "cardcore_import"() except NULL

@@ -32,8 +32,8 @@
 #define CARDCORE_PHASE_HOOK 4
 #define CARDCORE_PHASE_OVER 5
 
-/* A deal of any game with its options, and without its history. Any buffer of this size at a
- * multiple of 8 will do. It owns nothing, and means nothing to another process. */
+/* A deal of any game with its options, which cannot take a move back. Any buffer of this size at
+ * a multiple of 8 will do. It owns nothing, and means nothing to another process. */
 typedef struct cardcore_position {
     uint64_t opaque[CARDCORE_POSITION_SIZE / 8];
 } cardcore_position;
@@ -41,11 +41,14 @@ typedef struct cardcore_position {
 /* Draws the worlds that fit one view. It never changes, so threads can share it. */
 typedef struct cardcore_sampler cardcore_sampler;
 
+/* Chooses moves as a cardcore.Policy does. It never changes, so threads can share it. */
+typedef struct cardcore_policy cardcore_policy;
+
 /* `rng` is one word of any value, which each use advances. Give each thread its own.
  *
  * A null or misaligned pointer, or a position that was never filled in, is CARDCORE_BAD_ARGUMENT.
- * Nothing checks the room behind a pointer, a position whose bytes were edited, or a sampler that
- * was closed. */
+ * Nothing checks the room behind a pointer, a position whose bytes were edited, or a sampler or
+ * policy that was closed. */
 typedef struct cardcore_api {
     uint32_t abi;
     uint32_t size; /* of this table, in bytes */
@@ -83,6 +86,27 @@ typedef struct cardcore_api {
     int (*scores)(const cardcore_position *position, int32_t *scores);
     int (*returns)(const cardcore_position *position, double *returns);
     int64_t (*key)(const cardcore_position *position);
+
+    /* The calls from here on came after release 0.1. These three need the GIL, take PyObject
+     * pointers, and fail as `open_sampler` does. NULL counts as None for `weights`, which is as in
+     * View.sample, and for `policy`. */
+    cardcore_sampler *(*open_weighted_sampler)(void *view, void *weights);
+    /* `policy` is a cardcore.Policy, which is kept alive, or None for uniform moves. At temperature
+     * 1 a move is drawn by the policy's chances, and at 0 it is the best. Close it once. */
+    cardcore_policy *(*open_policy)(void *policy, double temperature);
+    void (*close_policy)(cardcore_policy *policy);
+
+    /* The rest never touch Python. */
+    int (*tensor_size)(const cardcore_position *position);
+    /* Writes what View.tensor gives for a seat, and returns its size. Needs room for that. */
+    int (*tensor)(const cardcore_position *position, int64_t seat, int8_t *tensor);
+    /* The policy's move, or CARDCORE_ILLEGAL_MOVE if the deal is over. Here and in `playout`, a
+     * policy for another game is CARDCORE_BAD_ARGUMENT. */
+    int (*policy_move)(const cardcore_position *position, const cardcore_policy *policy,
+                       uint64_t *rng);
+    /* Finishes a copy of the deal by the policy, and then does as `returns` does. */
+    int (*playout)(const cardcore_position *position, const cardcore_policy *policy, uint64_t *rng,
+                   double *returns);
 } cardcore_api;
 
 /* Whether a table has every call that this header declares. */

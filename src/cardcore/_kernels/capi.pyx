@@ -1,22 +1,37 @@
 """The calls of cardcore.h that never touch Python. `_capi.pyx` adds the others to the table."""
 
 from cpython.pycapsule cimport PyCapsule_New
-from libc.stdint cimport int16_t, int32_t, int64_t, uint64_t, uint8_t
+from libc.stdint cimport int16_t, int32_t, int64_t, int8_t, uint64_t, uint8_t
+from libc.string cimport memmove
 
 cimport cardcore.games.rules as game_rules
 from cardcore cimport capi
 from cardcore._cpu cimport kernel_table
-from cardcore._kernels.capi_types cimport Handle, Slot, is_aligned, is_open
+from cardcore._kernels.capi_recall cimport recall_world
+from cardcore._kernels.capi_types cimport (
+    ANY_KIND,
+    PolicyHandle,
+    SamplerHandle,
+    Slot,
+    Trail,
+    is_aligned,
+    is_policy,
+    is_sampler,
+)
 from cardcore.base.bits cimport Mask, count_bits, has_bit, nth_bit, pop_lowest_bit
 from cardcore.base.checks cimport must_hold
 from cardcore.base.choices cimport Wide
 from cardcore.base.deck cimport MAX_SEATS
-from cardcore.base.moveset cimport MAX_MOVES, MOVE_WORDS, count_moves, has_move, nth_move
-from cardcore.base.rng cimport FOR_WORLDS, Rng, scramble, seed_rng
+from cardcore.base.moveset cimport MAX_MOVES, MOVE_WORDS, MoveSet, count_moves, has_move, nth_move
+from cardcore.base.rng cimport FOR_PLAYOUTS, FOR_WORLDS, Purpose, Rng, scramble, seed_rng
 from cardcore.capi cimport BAD_ARGUMENT, ILLEGAL_MOVE
+from cardcore.games.facts cimport play_noting
+from cardcore.games.history cimport World
 from cardcore.games.position cimport NUM_KINDS, TrickGamePosition, has_tricks
 from cardcore.games.table cimport Rules
-from cardcore.parts.turn cimport DETAIL_TO_BEAT, PHASE_OVER, PHASE_PLAY
+from cardcore.parts.facts cimport PublicFacts
+from cardcore.parts.turn cimport DETAIL_TO_BEAT, PHASE_DOUBLE, PHASE_OVER, PHASE_PLAY, asks_another
+from cardcore.search.interfaces cimport Chooser
 
 cdef extern from * nogil:
     const uint64_t WORD_STEP "0xA0761D6478BD642FULL"
@@ -40,45 +55,76 @@ cdef inline int draw_below(uint64_t* rng, unsigned bound) noexcept nogil:
     return <int>(<Wide>scramble(rng[0]) * bound >> 64)
 
 
+cdef inline void start_stream(Rng* stream, uint64_t* rng, Purpose purpose) noexcept nogil:
+    seed_rng(stream, rng[0], purpose, 0)
+    rng[0] += WORD_STEP
+
+
 cdef int copy(capi.Position* target, const capi.Position* source) noexcept nogil:
     if not (is_aligned(target, 8) and is_filled(<const Slot*>source)):
         return BAD_ARGUMENT
-    cdef Slot copied = (<Slot*>source)[0]
-    (<Slot*>target)[0] = copied
+    memmove(target, source, sizeof(Slot))
     return 0
 
 
 cdef int sample(capi.Position* opaque, const capi.Sampler* sampler, uint64_t* rng) noexcept nogil:
     cdef Slot* target = <Slot*>opaque
-    cdef const Handle* handle = <const Handle*>sampler
+    cdef const SamplerHandle* handle = <const SamplerHandle*>sampler
     cdef Rng stream
-    if not (is_aligned(target, 8) and is_open(handle) and is_aligned(rng, 8)):
+    if not (is_aligned(target, 8) and is_sampler(handle) and is_aligned(rng, 8)):
         return BAD_ARGUMENT
-    seed_rng(&stream, rng[0], FOR_WORLDS, 0)
-    rng[0] += WORD_STEP
+    start_stream(&stream, rng, FOR_WORLDS)
     handle.sampler.draw_position(handle.sampler, &stream, &target.position)
-    target.legal = rules_of(target).legal_moves(&target.position)
+    target.notes = handle.notes
     target.mark = &calls
+    if has_tricks(&target.position):
+        target.notes.play.trail.seed_of_picks = stream.words[0]
+        if not handle.is_legal_known:
+            target.notes.play.trail.legal = rules_of(target).legal_moves(&target.position).words[0]
+    elif not handle.is_legal_known:
+        target.notes.play.legal = rules_of(target).legal_moves(&target.position)
     return 0
 
 
-cdef int64_t play_any(Slot* slot, int64_t move) noexcept nogil:
-    if not (0 <= move < MAX_MOVES and has_move(&slot.legal, move)):
+cdef int64_t play_without_tricks(Slot* slot, int64_t move) noexcept nogil:
+    if not (0 <= move < MAX_MOVES and has_move(&slot.notes.play.legal, move)):
         return ILLEGAL_MOVE
-    rules_of(slot).play(&slot.position, move, &slot.legal)
-    return slot.legal.words[0] if has_tricks(&slot.position) else 0
+    rules_of(slot).play(&slot.position, move, &slot.notes.play.legal)
+    return 0
+
+
+cdef int64_t pick_or_call(TrickGamePosition* position, int64_t move) noexcept nogil:
+    cdef Slot* slot = <Slot*>position
+    cdef Trail* trail = &slot.notes.play.trail
+    cdef PublicFacts facts
+    if position.turn.phase == PHASE_PLAY:
+        unreachable()
+    if not (0 <= move < 64 and has_bit(trail.legal, move)):
+        return ILLEGAL_MOVE
+    if position.turn.phase == PHASE_DOUBLE:
+        facts.noted_seat = slot.notes.noted_seat
+        play_noting(position, &facts, move)
+        slot.notes.noted_seat = facts.noted_seat
+    else:
+        game_rules.play(position, move)
+    trail.first_leader = position.tricks.leader
+    trail.legal = game_rules.legal_moves(position).words[0]
+    return trail.legal
 
 
 cdef int64_t play_card(TrickGamePosition* position, int64_t card) noexcept nogil:
     """Most moves put a card on a trick. Compiled alone, that needs few registers and no call."""
-    cdef Slot* slot = <Slot*>position
+    cdef Trail* trail = &(<Slot*>position).notes.play.trail
+    cdef size_t length = trail.length
     if position.turn.phase != PHASE_PLAY:
         unreachable()
-    if not (0 <= card < 64 and has_bit(slot.legal.words[0], card)):
+    if not (0 <= card < 64 and has_bit(trail.legal, card)):
         return ILLEGAL_MOVE
+    trail.cards[length] = card
+    trail.length = length + 1
     game_rules.play(position, card)
-    slot.legal.words[0] = game_rules.legal_moves(position).words[0]
-    return slot.legal.words[0]
+    trail.legal = game_rules.legal_moves(position).words[0]
+    return trail.legal
 
 
 include "cardcore/_kernels/capi_dispatch.pxi"
@@ -90,7 +136,7 @@ cdef int64_t play(capi.Position* opaque, int64_t move) noexcept nogil:
         return BAD_ARGUMENT
     if slot.position.turn.phase == PHASE_PLAY:
         return play_by_kind(&slot.position, move)
-    return play_any(slot, move)
+    return open_by_kind(&slot.position, move)
 
 
 cdef int legal_moves(const capi.Position* opaque, uint8_t* moves) noexcept nogil:
@@ -100,8 +146,8 @@ cdef int legal_moves(const capi.Position* opaque, uint8_t* moves) noexcept nogil
     cdef Mask left
     if not is_filled(slot) or moves == NULL:
         return BAD_ARGUMENT
-    for word in range(MOVE_WORDS):
-        left = slot.legal.words[word]
+    for word in range(1 if has_tricks(&slot.position) else MOVE_WORDS):
+        left = slot.notes.play.legal.words[word]
         while left:
             moves[count] = 64 * word + pop_lowest_bit(&left)
             count += 1
@@ -112,7 +158,11 @@ cdef int64_t legal_mask(const capi.Position* opaque) noexcept nogil:
     cdef const Slot* slot = <const Slot*>opaque
     if not is_filled(slot) or not has_tricks(&slot.position):
         return BAD_ARGUMENT
-    return slot.legal.words[0]
+    return slot.notes.play.trail.legal
+
+
+cdef int random_among(const MoveSet* moves, uint64_t* rng) noexcept nogil:
+    return nth_move(moves, draw_below(rng, count_moves(moves)))
 
 
 cdef int random_move(const capi.Position* opaque, uint64_t* rng) noexcept nogil:
@@ -122,8 +172,9 @@ cdef int random_move(const capi.Position* opaque, uint64_t* rng) noexcept nogil:
     if slot.position.turn.phase == PHASE_OVER:
         return ILLEGAL_MOVE
     if not has_tricks(&slot.position):
-        return nth_move(&slot.legal, draw_below(rng, count_moves(&slot.legal)))
-    return nth_bit(slot.legal.words[0], draw_below(rng, count_bits(slot.legal.words[0])))
+        return random_among(&slot.notes.play.legal, rng)
+    cdef Mask legal = slot.notes.play.trail.legal
+    return nth_bit(legal, draw_below(rng, count_bits(legal)))
 
 
 cdef int players(const capi.Position* opaque) noexcept nogil:
@@ -193,6 +244,71 @@ cdef int64_t key(const capi.Position* opaque) noexcept nogil:
     return rules_of(slot).key(&slot.position)
 
 
+cdef int tensor_size(const capi.Position* opaque) noexcept nogil:
+    cdef const Slot* slot = <const Slot*>opaque
+    return rules_of(slot).tensor_size(&slot.position) if is_filled(slot) else <int>BAD_ARGUMENT
+
+
+cdef int tensor(const capi.Position* opaque, int64_t seat, int8_t* out) noexcept nogil:
+    cdef const Slot* slot = <const Slot*>opaque
+    cdef World world
+    cdef MoveSet legal
+    cdef int refusal
+    if not (is_filled(slot) and 0 <= seat < slot.position.turn.players and out != NULL):
+        return BAD_ARGUMENT
+    recall_world(rules_of(slot), slot, &world)
+    if asks_another(&world.position.turn, seat):
+        refusal = game_rules.declining_move(&world.position.four_a_four)
+        rules_of(slot).advance(&world, refusal, &legal)
+    return rules_of(slot).write_tensor(
+        &world.position, &world.facts, &world.deal, world.target, seat, out
+    ) - out
+
+
+cdef inline bint take_chooser(
+    const Slot* slot, const capi.Policy* policy, Chooser* chooser
+) noexcept nogil:
+    """False unless these are a position and a policy for its game."""
+    cdef const PolicyHandle* handle = <const PolicyHandle*>policy
+    if not (is_filled(slot) and is_policy(handle)):
+        return False
+    chooser[0] = handle.chooser
+    chooser.rules = rules_of(slot)
+    return handle.kind == ANY_KIND or handle.kind == slot.position.turn.kind
+
+
+cdef int policy_move(
+    const capi.Position* opaque, const capi.Policy* policy, uint64_t* rng
+) noexcept nogil:
+    cdef const Slot* slot = <const Slot*>opaque
+    cdef Chooser chooser
+    cdef World world
+    cdef Rng stream
+    if not (take_chooser(slot, policy, &chooser) and is_aligned(rng, 8)):
+        return BAD_ARGUMENT
+    if slot.position.turn.phase == PHASE_OVER:
+        return ILLEGAL_MOVE
+    start_stream(&stream, rng, FOR_PLAYOUTS)
+    recall_world(chooser.rules, slot, &world)
+    return chooser.choose(&world, &chooser, &stream)
+
+
+cdef int playout(
+    const capi.Position* opaque, const capi.Policy* policy, uint64_t* rng, double* out
+) noexcept nogil:
+    cdef const Slot* slot = <const Slot*>opaque
+    cdef Chooser chooser
+    cdef World world
+    cdef Rng stream
+    if not (take_chooser(slot, policy, &chooser) and is_aligned(rng, 8) and is_aligned(out, 8)):
+        return BAD_ARGUMENT
+    start_stream(&stream, rng, FOR_PLAYOUTS)
+    recall_world(chooser.rules, slot, &world)
+    chooser.play_out(&world, &chooser, &stream)
+    chooser.rules.returns(&world.position, out)
+    return slot.position.turn.players
+
+
 cdef int fill_calls() except -1:
     cdef int kind
     must_hold(sizeof(Slot) <= sizeof(capi.Position))
@@ -216,6 +332,10 @@ cdef int fill_calls() except -1:
     calls.scores = scores
     calls.returns = returns
     calls.key = key
+    calls.tensor_size = tensor_size
+    calls.tensor = tensor
+    calls.policy_move = policy_move
+    calls.playout = playout
     return 0
 
 
