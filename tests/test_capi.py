@@ -101,9 +101,10 @@ def test_the_calls_agree_with_a_state_at_every_move(game):
 
 def test_every_cpu_path_has_its_own_table_and_gives_the_same():
     code = """if True:
+        import sys
         import cardcore as cc
         from cardcore import capi
-        assert f".{cc.cpu_path()}." in capi._kernel.__spec__.name
+        assert sys.modules[f"cardcore._kernels.{cc.cpu_path()}.capi"].capsule is capi._capsule
         for seed, name in enumerate(["hearts", "jinx", "quinto", "4a4"] * 10):
             state, rng = cc.game(name).deal(seed), capi.rng(seed)
             position = capi.position(state)

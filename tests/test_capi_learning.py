@@ -10,7 +10,16 @@ import pytest
 
 import cardcore as cc
 from cardcore import capi
-from support import default_games, endgame, every_game, every_position, lopsided_deal, play_randomly
+from positions import can_be_cut, position_of
+from support import (
+    DEFAULT_GAMES,
+    default_games,
+    endgame,
+    every_game,
+    every_position,
+    lopsided_deal,
+    play_randomly,
+)
 from view_support import assert_frequencies, piles_of
 
 
@@ -49,6 +58,16 @@ def test_tensors_and_best_moves_follow_a_loaded_state(game):
     for seed, moves in enumerate((0, 3, 29)):
         state = play_randomly(lopsided_deal(game, seed, seed + 4, totals), seed, moves)
         follow(capi.position(state), state, range(seed % 2, game.players, 2))
+
+
+@pytest.mark.parametrize("game", [*DEFAULT_GAMES, cc.Quinto(doubling=True)], ids=repr)
+def test_a_deal_may_start_from_a_position(game):
+    states = filter(can_be_cut, every_position(lopsided_deal(game, 2), 2))
+    for seed, state in enumerate(map(position_of, list(states)[1::9])):
+        position, view = capi.position(state), state.view(seed % game.players)
+        follow(position, state, [view.seat])
+        capi.sample(position, capi.sampler(view), capi.rng(seed))
+        follow(position, view.sample(seed), [(view.seat + 1) % game.players])
 
 
 def test_the_seat_that_redoubled_is_kept():

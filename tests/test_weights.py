@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 import cardcore as cc
+from positions import position_of
 from support import DEFAULT_GAMES, default_games, endgame, lopsided_deal, play_randomly
 from test_worlds_4a4 import brute_force
 from test_worlds_tricks import small_endgame
@@ -165,6 +166,18 @@ def test_whole_deals(game):
         if not state.is_over:
             truth = only_in(piles_of(state), -1, game)
             assert piles_of(view.sample(seed, weights=truth)) == piles_of(state)
+
+
+@default_games
+def test_a_deal_may_start_from_a_position(game):
+    state, weights = position_of(endgame(game, 1, 6)), ordinary(game, 0)
+    view = state.view(state.player)
+    hands = view.sample_hands(20_000, 0)
+    held = hands[:, :, None] >> np.arange(game.num_cards) & 1
+    weights[view.seat] = 1
+    estimate = np.average(held, axis=0, weights=(weights ** (held / 4)).prod(axis=(1, 2)))
+    np.testing.assert_allclose(view.marginals(weights=weights**0.25), estimate, atol=0.03)
+    assert view.sample(0, weights=weights).view(view.seat) == view
 
 
 def test_a_wish_that_no_world_grants_is_kept_as_far_as_can_be():
