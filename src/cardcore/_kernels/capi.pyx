@@ -23,21 +23,32 @@ from cardcore.base.checks cimport must_hold
 from cardcore.base.choices cimport Wide
 from cardcore.base.deck cimport MAX_SEATS
 from cardcore.base.moveset cimport MAX_MOVES, MOVE_WORDS, MoveSet, count_moves, has_move, nth_move
-from cardcore.base.rng cimport FOR_PLAYOUTS, FOR_WORLDS, Purpose, Rng, scramble, seed_rng
+from cardcore.base.rng cimport FOR_PLAYOUTS, FOR_WORLDS, Purpose, Rng, seed_rng
 from cardcore.capi cimport BAD_ARGUMENT, ILLEGAL_MOVE
 from cardcore.games.facts cimport play_noting
 from cardcore.games.history cimport World
-from cardcore.games.position cimport NUM_KINDS, TrickGamePosition, has_tricks
+from cardcore.games.position cimport KIND_HEARTS, NUM_KINDS, TrickGamePosition, has_tricks
 from cardcore.games.table cimport Rules
 from cardcore.parts.facts cimport PublicFacts
 from cardcore.parts.turn cimport DETAIL_TO_BEAT, PHASE_DOUBLE, PHASE_OVER, PHASE_PLAY, asks_another
 from cardcore.search.interfaces cimport Chooser
 
 cdef extern from * nogil:
+    """
+    /* Left to itself, gcc joins the wrong functions, and the common calls then save registers. */
+    #undef CYTHON_INLINE
+    #define CYTHON_INLINE inline __attribute__((always_inline, unused))
+    static __attribute__((noinline)) int cardcore_random_among(const void* moves, uint64_t* rng);
+    """
     const uint64_t WORD_STEP "0xA0761D6478BD642FULL"
     void unreachable "__builtin_unreachable"() noexcept
+    bint likely(bint condition) noexcept
+    bint unlikely(bint condition) noexcept
+
+ctypedef int64_t (*PlayCall)(Slot* slot, int64_t move) noexcept nogil
 
 cdef capi.Api calls
+cdef PlayCall plays[PHASE_OVER + 1][NUM_KINDS]
 cdef Rules rules[NUM_KINDS]
 
 
@@ -50,9 +61,14 @@ cdef inline const Rules* rules_of(const Slot* slot) noexcept nogil:
 
 
 cdef inline int draw_below(uint64_t* rng, unsigned bound) noexcept nogil:
-    """SplitMix64, whose whole state is one word. Its mixing parts even neighbouring words."""
+    """SplitMix64, whose whole state is one word. Its mixing parts even neighbouring words.
+
+    Its last step is left out, since that changes only the low bits, and the high ones decide.
+    """
     rng[0] += WORD_STEP
-    return <int>(<Wide>scramble(rng[0]) * bound >> 64)
+    cdef uint64_t word = (rng[0] ^ (rng[0] >> 30)) * 0xBF58476D1CE4E5B9ULL
+    word = (word ^ (word >> 27)) * 0x94D049BB133111EBULL
+    return <int>(<Wide>word * bound >> 64)
 
 
 cdef inline void start_stream(Rng* stream, uint64_t* rng, Purpose purpose) noexcept nogil:
@@ -93,7 +109,7 @@ cdef int64_t play_without_tricks(Slot* slot, int64_t move) noexcept nogil:
     return 0
 
 
-cdef int64_t pick_or_call(TrickGamePosition* position, int64_t move) noexcept nogil:
+cdef inline int64_t pick_or_call(TrickGamePosition* position, int64_t move) noexcept nogil:
     cdef Slot* slot = <Slot*>position
     cdef Trail* trail = &slot.notes.play.trail
     cdef PublicFacts facts
@@ -112,19 +128,27 @@ cdef int64_t pick_or_call(TrickGamePosition* position, int64_t move) noexcept no
     return trail.legal
 
 
-cdef int64_t play_card(TrickGamePosition* position, int64_t card) noexcept nogil:
-    """Most moves put a card on a trick. Compiled alone, that needs few registers and no call."""
+cdef inline int64_t play_card(TrickGamePosition* position, int64_t card) noexcept nogil:
     cdef Trail* trail = &(<Slot*>position).notes.play.trail
-    cdef size_t length = trail.length
+    cdef size_t length
     if position.turn.phase != PHASE_PLAY:
         unreachable()
-    if not (0 <= card < 64 and has_bit(trail.legal, card)):
+    if unlikely(not (0 <= card < 64 and has_bit(trail.legal, card))):
         return ILLEGAL_MOVE
+    game_rules.play(position, card)
+    cdef Mask legal = game_rules.legal_moves(position).words[0]
+    trail.legal = legal
+    # This comes last, where no load has to wait for the store's address.
+    length = trail.length
     trail.cards[length] = card
     trail.length = length + 1
-    game_rules.play(position, card)
-    trail.legal = game_rules.legal_moves(position).words[0]
-    return trail.legal
+    return legal
+
+
+cdef void set_plays(int kind, PlayCall in_play, PlayCall otherwise) noexcept:
+    cdef int phase
+    for phase in range(PHASE_OVER + 1):
+        plays[phase][kind] = in_play if phase == PHASE_PLAY else otherwise
 
 
 include "cardcore/_kernels/capi_dispatch.pxi"
@@ -134,9 +158,10 @@ cdef int64_t play(capi.Position* opaque, int64_t move) noexcept nogil:
     cdef Slot* slot = <Slot*>opaque
     if not is_filled(slot):
         return BAD_ARGUMENT
-    if slot.position.turn.phase == PHASE_PLAY:
-        return play_by_kind(&slot.position, move)
-    return open_by_kind(&slot.position, move)
+    if likely(slot.position.turn.phase == PHASE_PLAY and slot.position.turn.kind == KIND_HEARTS):
+        # One game can be inlined here at no cost to the others.
+        return play_card(&slot.position.hearts, move)
+    return plays[slot.position.turn.phase][slot.position.turn.kind](slot, move)
 
 
 cdef int legal_moves(const capi.Position* opaque, uint8_t* moves) noexcept nogil:
@@ -161,8 +186,9 @@ cdef int64_t legal_mask(const capi.Position* opaque) noexcept nogil:
     return slot.notes.play.trail.legal
 
 
-cdef int random_among(const MoveSet* moves, uint64_t* rng) noexcept nogil:
-    return nth_move(moves, draw_below(rng, count_moves(moves)))
+cdef int random_among "cardcore_random_among"(const void* moves, uint64_t* rng) noexcept nogil:
+    cdef MoveSet legal = (<MoveSet*>moves)[0]
+    return nth_move(&legal, draw_below(rng, count_moves(&legal)))
 
 
 cdef int random_move(const capi.Position* opaque, uint64_t* rng) noexcept nogil:
@@ -171,7 +197,7 @@ cdef int random_move(const capi.Position* opaque, uint64_t* rng) noexcept nogil:
         return BAD_ARGUMENT
     if slot.position.turn.phase == PHASE_OVER:
         return ILLEGAL_MOVE
-    if not has_tricks(&slot.position):
+    if unlikely(not has_tricks(&slot.position)):
         return random_among(&slot.notes.play.legal, rng)
     cdef Mask legal = slot.notes.play.trail.legal
     return nth_bit(legal, draw_below(rng, count_bits(legal)))
