@@ -27,7 +27,13 @@ from cardcore.base.rng cimport FOR_PLAYOUTS, FOR_WORLDS, Purpose, Rng, seed_rng
 from cardcore.capi cimport BAD_ARGUMENT, ILLEGAL_MOVE
 from cardcore.games.facts cimport play_noting
 from cardcore.games.history cimport World
-from cardcore.games.position cimport KIND_HEARTS, NUM_KINDS, TrickGamePosition, has_tricks
+from cardcore.games.position cimport (
+    KIND_HEARTS,
+    NUM_KINDS,
+    OtherGamePosition,
+    TrickGamePosition,
+    has_tricks,
+)
 from cardcore.games.table cimport Rules
 from cardcore.parts.facts cimport PublicFacts
 from cardcore.parts.turn cimport DETAIL_TO_BEAT, PHASE_DOUBLE, PHASE_OVER, PHASE_PLAY, asks_another
@@ -90,9 +96,9 @@ cdef int sample(capi.Position* opaque, const capi.Sampler* sampler, uint64_t* rn
     if not (is_aligned(target, 8) and is_sampler(handle) and is_aligned(rng, 8)):
         return BAD_ARGUMENT
     start_stream(&stream, rng, FOR_WORLDS)
-    handle.sampler.draw_position(handle.sampler, &stream, &target.position)
     target.notes = handle.notes
     target.mark = &calls
+    handle.sampler.draw_position(handle.sampler, &stream, &target.position)
     if has_tricks(&target.position):
         target.notes.play.trail.seed_of_picks = stream.words[0]
         if not handle.is_legal_known:
@@ -102,10 +108,12 @@ cdef int sample(capi.Position* opaque, const capi.Sampler* sampler, uint64_t* rn
     return 0
 
 
-cdef int64_t play_without_tricks(Slot* slot, int64_t move) noexcept nogil:
-    if not (0 <= move < MAX_MOVES and has_move(&slot.notes.play.legal, move)):
+cdef inline int64_t play_without_tricks(OtherGamePosition* position, int64_t move) noexcept nogil:
+    cdef MoveSet* legal = &(<Slot*>position).notes.play.legal
+    if not (0 <= move < MAX_MOVES and has_move(legal, move)):
         return ILLEGAL_MOVE
-    rules_of(slot).play(&slot.position, move, &slot.notes.play.legal)
+    game_rules.play(position, move)
+    legal[0] = game_rules.legal_moves(position)
     return 0
 
 
