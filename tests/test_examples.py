@@ -1,11 +1,11 @@
 """The examples run, from outside the checkout, and do what they say."""
 
-import math
 import re
 import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -13,7 +13,7 @@ import pytest
 import cardcore as cc
 from bench.compiled import EXAMPLES, ROLLOUTS
 from cardcore import capi
-from support import default_games, play_randomly
+from support import play_randomly
 
 every_compiler = pytest.mark.parametrize("compiler", ROLLOUTS)
 
@@ -92,16 +92,13 @@ def test_the_c_search_beats_random_play_in_every_game(tmp_path):
     assert min(means) > 0
 
 
-@default_games
-def test_ismcts_plays_every_game(tmp_path, game):
-    output = run_example(tmp_path, "ismcts.py", game.name, "--deals=1", "--simulations=20")
-    assert len(mean_returns_printed(output)) == 1
-
-
-def test_ismcts_beats_random_play(tmp_path):
-    output = run_example(tmp_path, "ismcts.py", "jinx", "--deals=60", "--simulations=100")
-    scores = cc.simulate(cc.JinxHearts(), 10_000, seed=0)
-    assert mean_returns_printed(output)[0] > 3 * scores[:, 0].std() / math.sqrt(60)
+@pytest.mark.skipif(not find_spec("torch"), reason="needs the extra torch")
+def test_the_torch_example_trains_duels_and_draws(tmp_path):
+    sizes = ["--rounds=2", "--deals=8", "--simulations=2", "--test-deals=8"]
+    output = run_example(tmp_path, "train_torch.py", "jinx", *sizes)
+    assert "after 16 deals, the network over heuristic: " in output
+    assert re.search(r"its search over the network: [-+]\d", output)
+    assert (tmp_path / "learning-curve.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_the_list_of_examples_is_whole():
