@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 from cardcore._basics.models import Model
 from cardcore._basics.seeds import Seed
 from cardcore._cardset import CardSet
-from cardcore._games.base import Game
 from cardcore._learning.policy import Policy
 from cardcore._view import View
 from cardcore.cpython._engine import Engine
@@ -58,5 +57,5 @@ def set_up(
     game: Engine, hands: list[int], number: int, totals: object, setup: tuple[Any, ...]
 ) -> State: ...
 def replayed(
-    game: Game, hands: object, number: object, totals: object, moves: Iterable[object]
+    game: Engine, hands: object, number: object, totals: object, moves: Iterable[object]
 ) -> State: ...

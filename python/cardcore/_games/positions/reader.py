@@ -52,7 +52,7 @@ class PositionReader:
     def state(self, keywords: Mapping[str, object]) -> State:
         """A keyword that is None counts as left out."""
         given = {name: value for name, value in keywords.items() if value is not None}
-        known = _keywords_of(type(self))
+        known = _keywords_of(type(self).__mro__)
         for name in given:
             if name not in known:
                 raise TypeError(
@@ -103,8 +103,8 @@ class PositionReader:
 
 
 @cache
-def _keywords_of(reader: type[PositionReader]) -> list[str]:
+def _keywords_of(classes: tuple[type, ...]) -> list[str]:
     """A `read` that has `**more` hands those on to the `read` of its base."""
-    methods = [vars(cls)["read"] for cls in reversed(reader.__mro__) if "read" in vars(cls)]
+    methods = [vars(cls)["read"] for cls in reversed(classes) if "read" in vars(cls)]
     parameters = (item for read in methods for item in inspect.signature(read).parameters.values())
     return [item.name for item in parameters if item.kind is item.KEYWORD_ONLY]

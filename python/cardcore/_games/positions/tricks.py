@@ -100,7 +100,7 @@ class TrickReader(PositionReader):
         )
         if len(items) == self.game.players:
             raise ValueError(f"a trick in play has at most {self.game.players - 1} cards")
-        cards = []
+        cards: list[int] = []
         for index, item in enumerate(items):
             if isinstance(item, tuple | list) and len(item) == 2:
                 seat, item = self.seat(item[0], "a seat in trick"), item[1]
