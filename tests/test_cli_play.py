@@ -119,8 +119,8 @@ def test_a_hint_can_be_typed_back_and_makes_no_move(play):
     assert play(cc.Hearts(), [hint])[1][0].phase == "play"
     rows = re.findall(r"^.{10}(\S+ \S+ \S+) +([-+][\d.]+)   ", out, re.MULTILINE)
     values = [float(value) for _, value in rows]
-    assert rows[0][0] == hint.strip() and values == sorted(values, reverse=True)
-    assert len(dict(rows)) == 6 and out.count(" ± ") == 5
+    assert rows[0][0] == hint.strip() and values[1:] == sorted(values[1:], reverse=True)
+    assert len(dict(rows)) == 5 and out.count(" ± ") == 4
 
 
 @pytest.mark.parametrize("answer", ["y", "n", ""])

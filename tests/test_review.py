@@ -66,13 +66,21 @@ def test_a_pass_is_valued_as_a_whole():
     state = cc.Hearts().deal(1)
     hand = list(state.hand(0))
     for left in (3, 2, 1):
-        advice = appraisal.advise(Sloped(0), state.view(0))
+        advice = appraisal.advise(Sloped(0), state.view(0), 99)
         assert len({frozenset(each.moves) for each in advice}) == len(advice) == 1 + 10 * left
         for picks, value, loss, _ in advice:
             assert len(picks) == left
             assert value == pytest.approx(3 * sum((*picks, *state.picked(0))), abs=1.5)
-            assert loss == pytest.approx(advice[0].value - value) and loss >= 0
+            assert loss == pytest.approx(advice[0].value - value) and loss > -1.5
+        assert max(advice[0].moves) == hand[-1]
         state.play(hand.pop(0))
+
+
+def test_advice_seldom_leaves_the_bot_for_an_equal_move():
+    views = [cc.FourAFour().deal(seed) for seed in range(40)]
+    views = [state.view(state.player) for state in views]
+    kept = [appraisal.advise(Noisy(0), view, 5)[0].moves == (Noisy(0)(view),) for view in views]
+    assert np.mean(kept) > 0.75
 
 
 @default_games

@@ -14,6 +14,8 @@ from cardcore.bots._search import SearchBot
 from cardcore.errors import quote
 
 SIMULATIONS = 2_000
+# A lead of so many standard errors is taken to be real.
+CLEAR_ERRORS = 2
 
 
 class Valued(NamedTuple):
@@ -60,35 +62,45 @@ def appraise(bot: FlatBot, view: View, played: int) -> list[Valued]:
     return sorted(valued, key=lambda each: (each.loss, each.moves != (best,)))
 
 
-def advise(bot: FlatBot, view: View) -> list[Valued]:
-    """Value the mover's answers, best first.
+def advise(bot: FlatBot, view: View, count: int) -> list[Valued]:
+    """Return the answer to give, and then the next best by value: `count` in all.
 
-    In a pass an answer is all the picks that are left: the bot's own, and each set that differs
-    from those in one card.
+    In a pass an answer is all the picks that are left. The bot's own is weighed against each that
+    differs from it in one move, and gives way only to a clear lead. So a loss may be negative.
     """
-    world, answer = view.sample(0), [bot(view)]
-    if view.phase != "pass":
-        return appraise(bot, view, answer[0])
-    while len(view.passed) + len(answer) < view.game._picks:
-        world.play(answer[-1])
-        answer.append(bot(world.view(view.seat)))
-    levels, leads = [], {tuple(answer): (0.0, 0.0)}
-    for last in answer:
-        world, kept = view.sample(0), [card for card in answer if card != last]
-        for card in kept:
-            world.play(card)
-        found = {each.moves[0]: each for each in appraise(bot, world.view(view.seat), last)}
-        own = found.pop(last)
-        levels.append(own.value)
-        for card, each in found.items():
-            leads[(*kept, card)] = own.loss - each.loss, max(own.error, each.error)
-    order = sorted(leads, key=lambda picks: -leads[picks][0])
-    level, (most, its_error) = sum(levels) / len(levels), leads[order[0]]
-    return [
-        Valued(picks, level + lead, most - lead, math.hypot(error, its_error) * (picks != order[0]))
-        for picks in order
-        for lead, error in [leads[picks]]
-    ]
+    own = [bot(view)]
+    while view.phase == "pass" and len(view.passed) + len(own) < view.game._picks:
+        own.append(bot(_after_picks(view, own)))
+    rest = {last: [move for move in own if move != last] for last in own}
+    views = {last: _after_picks(view, rest[last]) for last in own}
+    swaps = []
+    for last in own:
+        first = bot._values(views[last])
+        swaps += [((first[last] - first[new]).mean(), last, new) for new in first if new != last]
+    swaps = sorted(swaps)[: count - 1]
+    levels, leads = [], {tuple(own): (0.0, 0.0)}
+    for last in own:
+        others = [new for _, old, new in swaps if old == last]
+        second = _reseeded(bot)._values(views[last], sorted([last, *others]))
+        levels.append(float(second[last].mean()))
+        for new in others:
+            gains = second[new] - second[last]
+            leads[(*rest[last], new)] = float(gains.mean()), _error_of(gains, view)
+    # max keeps the first of equals, which is the bot's own.
+    best = max(leads, key=lambda answer: leads[answer][0] - CLEAR_ERRORS * leads[answer][1])
+    level, (most, its_error) = sum(levels) / len(levels), leads.pop(best)
+    others_valued = (
+        Valued(answer, level + lead, most - lead, math.hypot(error, its_error))
+        for answer, (lead, error) in leads.items()
+    )
+    return [Valued(best, level + most, 0, 0), *sorted(others_valued, key=lambda each: each.loss)]
+
+
+def _after_picks(view: View, picks: list[int]) -> View:
+    world = view.sample(0)
+    for card in picks:
+        world.play(card)
+    return world.view(view.seat)
 
 
 def _reseeded(bot: FlatBot) -> FlatBot:

@@ -10,13 +10,13 @@ from cardcore._pictures.layout import Picture, lay_out
 from cardcore._pictures.rendering import render
 from cardcore._pictures.scene import scene_of_state
 from cardcore._review import Choice, Judged, steps_of
+from cardcore._review.appraisal import CLEAR_ERRORS
 from cardcore._review.deals import ReviewedDeal, stage_of, totals_of, with_error, worst_of
 from cardcore._state import State
 from cardcore.phase import Phase
 
 _WORST = 8
-# A loss is called a mistake from so many standard errors on, and so many points.
-_CLEAR_ERRORS = 2
+# A real loss is called a mistake from so many points on.
 _CLEAR_POINTS = 0.5
 
 
@@ -86,7 +86,7 @@ def _cards_of(before: State, seat: int, move: int) -> list[int]:
 def _verdict(choice: Choice) -> str:
     if choice.best == choice.played:
         return "best"
-    is_clear = choice.loss >= _CLEAR_POINTS and choice.loss >= _CLEAR_ERRORS * choice.error
+    is_clear = choice.loss >= _CLEAR_POINTS and choice.loss >= CLEAR_ERRORS * choice.error
     return "mistake" if is_clear else "close"
 
 

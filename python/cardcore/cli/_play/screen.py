@@ -20,7 +20,6 @@ from cardcore.cli._play.reckoning import finished_trick, reckoning
 from cardcore.phase import Phase
 
 _MARGIN = 10
-_HINTS = 6
 _COMPASS = ("You", "West", "North", "East")
 _HELP = {
     Command.HINT: "the best moves and their values, from what you know",
@@ -170,12 +169,13 @@ class Screen:
             self._row("Lead" if is_lead else label, Text.assemble(self._faces.choices(legal), only))
 
     def hint(self, advice: Sequence[Valued]) -> None:
-        shown = [(self._faces.choices(list(each.moves)), each) for each in advice[:_HINTS]]
+        shown = [(self._faces.choices(list(each.moves)), each) for each in advice]
         width = max(face.cell_len for face, _ in shown)
         self._row("Hint", shown[0][0])
         for index, (face, each) in enumerate(shown):
-            loss = with_error(each.loss, each.error, self._console.options.ascii_only)
-            about = f"{loss} less" if index else "expected points better than the average seat"
+            loss = with_error(abs(each.loss), each.error, self._console.options.ascii_only)
+            way = "less" if each.loss >= 0 else "more"
+            about = f"{loss} {way}" if index else "expected points better than the average seat"
             value = f"{' ' * (width - face.cell_len)} {each.value:+7.2f}   "
             self._row("" if index else "Values", Text.assemble(face, value, (about, "dim")))
 

@@ -20,6 +20,7 @@ from cardcore.cli._play.screen import Screen
 from cardcore.cli._review import judge_into, show_losses
 from cardcore.phase import Phase
 
+_HINTS = 5
 _QUESTIONS = (Phase.FORK, Phase.HOOK)
 # Someone who has just missed the limit is still typing for about this long.
 _LATE_SECONDS = 1.0
@@ -202,7 +203,7 @@ class Sitting:
             case Command.HINT if state.is_over:
                 self.screen.warn("The deal is over.")
             case Command.HINT:
-                self.screen.hint(advise(self.adviser, state.view(self.screen.seat)))
+                self.screen.hint(advise(self.adviser, state.view(self.screen.seat), _HINTS))
             case Command.UNDO if not self._marks:
                 self.screen.warn("You have made no move in this deal.")
             case Command.UNDO:
