@@ -117,7 +117,6 @@ cdef inline void add_move(History* history, int move) noexcept nogil:
     history.moves[history.length] = move
     history.length += 1
     four_a_four.play(&history.position.four_a_four, move)
-    history.legal = four_a_four.legal_moves(&history.position.four_a_four)
 
 
 cdef inline void put_back_refusal(const InfoSet* info, int index, History* history) noexcept nogil:
@@ -127,10 +126,10 @@ cdef inline void put_back_refusal(const InfoSet* info, int index, History* histo
             add_move(history, PASS)
 
 
-cdef inline bint retrace(
-    const RankSampler* sampler, Share deal, History* history
+cdef inline bint replay(
+    const RankSampler* sampler, Share deal, History* history, bint checks
 ) noexcept nogil:
-    """Replay a deal, with the rivals' refusals put back. False if some move is not legal."""
+    """Replay a deal, with the rivals' refusals put back. False if a move fails the checks."""
     cdef const InfoSet* info = &sampler.info
     cdef FourAFourPosition* position = &history.position.four_a_four
     cdef Mask hands[RIVALS]
@@ -142,18 +141,25 @@ cdef inline bint retrace(
     for rival in range(RIVALS):
         history.deal.hands[seat_of(sampler, rival)] = hands[rival]
     rules.start(position, &history.deal)
-    history.legal = four_a_four.legal_moves(position)
     if is_given(&info.setup):
         put_back_refusal(info, 0, history)
     elif position.turn.player != info.leader:
         return False
     for index in range(info.length):
         move = info.moves[index]
-        if position.turn.player != info.movers[index] or not has_move(&history.legal, move):
-            return False
+        if checks:
+            history.legal = four_a_four.legal_moves(position)
+            if position.turn.player != info.movers[index] or not has_move(&history.legal, move):
+                return False
         add_move(history, move)
         put_back_refusal(info, index + 1, history)
+    history.legal = four_a_four.legal_moves(position)
     return True
+
+
+cdef inline bint retrace(const RankSampler* sampler, Share deal, History* history) noexcept nogil:
+    """`study` has checked the moves in one deal, which holds for all that fit."""
+    return replay(sampler, deal, history, checks=False)
 
 
 cdef inline Share random_deal(const RankSampler* sampler, Rng* rng) noexcept nogil:
@@ -316,7 +322,7 @@ cdef inline Verdict study(RankSampler* sampler) noexcept nogil:
         if dealing.hand_sizes[rival] < 0:
             return IMPOSSIBLE
     sampler.base.count = ranks.count_deals(dealing)
-    if sampler.base.count == 0 or not retrace(sampler, ranks.nth_deal(dealing, 0), &history):
+    if sampler.base.count == 0 or not replay(sampler, ranks.nth_deal(dealing, 0), &history, True):
         return IMPOSSIBLE
     sampler.position = history.position
     sampler.hand = cards_left(info.dealt, history.position.four_a_four.holdings[info.seat])
