@@ -38,7 +38,7 @@ def report(game: cc.Game, moves: int) -> None:
     assert state.player is not None
     view = state.view(state.player)
     draw = partial(view.sample_hands, WORLDS, 0, np.empty((WORLDS, game.players + 1), np.int64))
-    calls = [
+    calls: list[tuple[Callable[[], object], int]] = [
         (draw, 1),
         (partial(draw, weights=weights), 1),
         (partial(view.sample_hands, 0, 0, weights=weights), 20),
