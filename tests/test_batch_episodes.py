@@ -8,6 +8,7 @@ import pytest
 
 import cardcore as cc
 from batches import assert_rows_show, states_of
+from positions import can_be_cut, position_of
 from support import default_games, endgame, every_game, every_position
 
 RANDOM = cc.bots.make("random", seed=5)
@@ -130,6 +131,7 @@ def test_an_episode_with_no_choice_is_passed_over(player):
 @every_game
 def test_a_bot_chooses_as_it_does_alone(game):
     states = list(every_position(game.deal(1, 1), 1))
+    states[:0] = [position_of(state) for state in states[20:30] if can_be_cut(state)]
     batch = cc.Batch.from_states(states)
     for bot in (RANDOM, HEURISTIC, BEST, cc.bots.make("policy", 1, policy="uniform")):
         moves = [bot(state.view(state.player)) for state in states[:-1]]

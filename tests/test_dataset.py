@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import cardcore as cc
-from support import every_game, play_randomly
+from positions import can_be_cut, position_of
+from support import default_games, every_game, every_position, play_randomly
 
 
 def joined(states):
@@ -40,6 +41,19 @@ def test_each_move_has_its_row(game):
             state.play(move)
             row += 1
     assert {len(column) for column in data.values()} == {row}
+
+
+@default_games
+def test_a_deal_from_a_position_has_the_rows_that_follow_it(game):
+    start = position_of(next(filter(can_be_cut, list(every_position(game.deal(1), 1))[20:])))
+    final = play_randomly(start.clone(), 1)
+    data = joined([final])
+    for tensor, hands, (seat, move) in zip(
+        data["tensors"], data["hands"], final.history(), strict=True
+    ):
+        assert np.array_equal(tensor, start.view(seat).tensor())
+        assert start.view(seat).world(hands).view(seat) == start.view(seat)
+        start.play(move)
 
 
 def test_it_streams_whole_deals():

@@ -6,7 +6,7 @@ A call reads its arguments first, which may run any Python code, and only then c
 import numpy as np
 
 cimport cython
-from libc.stdint cimport int64_t, uint64_t, uint8_t
+from libc.stdint cimport INT64_MAX, int64_t, uint64_t, uint8_t
 from libc.stdlib cimport calloc, free
 
 from cardcore._batch_input cimport (
@@ -205,34 +205,34 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
     @property
     def players(self):
         """The seat to move in each deal, or -1 where it is over: int64, of shape (size,)."""
-        return self.filled(self.jobs.players, None, None, (), np.int64)
+        return self.filled(self.jobs.players, None, None, 0, np.int64)
 
     def legal(self, out=None, *, rows=None):
         """Return which moves are legal in each deal: bools of shape (size, num_moves)."""
-        return self.filled(self.jobs.legal, out, rows, (self.engine.shape.num_moves,), np.bool_)
+        return self.filled(self.jobs.legal, out, rows, self.engine.shape.num_moves, np.bool_)
 
     def observe(self, out=None, *, rows=None, seat=None):
         """Return each mover's `view.tensor()`, one to a row. A deal that is over gives zeros.
 
         With `seat`, which is one seat or an array with one for each row, it is that seat's tensor.
         """
-        return self.filled(self.jobs.observe, out, rows, (self.context.tensor_size,), np.int8, seat)
+        return self.filled(self.jobs.observe, out, rows, self.context.tensor_size, np.int8, seat)
 
     def hands(self, out=None, *, rows=None):
         """Return all hands, then the face-down cards: int64 masks of shape (size, players + 1)."""
-        return self.filled(self.jobs.hands, out, rows, (self.engine.shape.players + 1,), np.int64)
+        return self.filled(self.jobs.hands, out, rows, self.engine.shape.players + 1, np.int64)
 
     def keys(self, *, rows=None):
         """Return each row's `state.key()`: int64, of shape (size,)."""
-        return self.filled(self.jobs.keys, None, rows, (), np.int64)
+        return self.filled(self.jobs.keys, None, rows, 0, np.int64)
 
     def scores(self, *, rows=None):
         """Return each row's `state.scores()`: int64, of shape (size, players)."""
-        return self.filled(self.jobs.scores, None, rows, (self.engine.shape.players,), np.int64)
+        return self.filled(self.jobs.scores, None, rows, self.engine.shape.players, np.int64)
 
     def totals(self, *, rows=None):
         """Return each row's `state.totals`, before its deal: int64, of shape (size, players)."""
-        return self.filled(self.jobs.totals, None, rows, (self.engine.shape.players,), np.int64)
+        return self.filled(self.jobs.totals, None, rows, self.engine.shape.players, np.int64)
 
     def choose(self, logits=None, temperature=1.0, *, rows=None):
         """Return a legal move for each row, or -1 where the deal is over, and make none of them.
@@ -428,11 +428,13 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
         cdef int chunk = min(share, ROWS_PER_THREAD) // 4
         return run_in_chunks(do_rows, &work, size, chunk, threads, interruptible)
 
-    cdef object filled(self, RowJob job, out, rows, tuple shape, dtype, seat=None):
+    cdef object filled(self, RowJob job, out, rows, int width, dtype, seat=None):
+        """The array that a job writes: flat, if `width` is 0."""
         cdef Output chosen = self.read_chosen(rows)
         cdef int size = self.count_of(chosen)
         cdef Output seats = None if seat is None else read_seats(self.engine, seat, size)
-        cdef Output output = open_output(out, (size,) + shape, dtype)
+        cdef object length = size
+        cdef Output output = open_output(out, (length, width) if width else (length,), dtype)
         cdef int share = ROWS_PER_THREAD if job == self.jobs.observe else LIGHT_ROWS_PER_THREAD
         self.claim(chosen)
         try:
@@ -549,7 +551,7 @@ cdef int first_wrong_entry(const BatchCall* batch, int size, int num_moves) noex
     """The first unfinished deal whose move is not legal, or -1."""
     cdef const History* history
     cdef int64_t move
-    cdef int entry
+    cdef int64_t entry
     for entry in range(size):
         history = &batch.rows[row_number(batch.chosen, entry)].history
         move = batch.moves[entry]
@@ -569,7 +571,7 @@ cdef object refusal_of(State state, object move):
 
 def restored(
     states, seed, threads, auto_reset, opponents=None, skip_forced=False, matches=False,
-    uint64_t choices=0, uint64_t takes=0,
+    choices=0, takes=0,
 ):
     """Make a batch from states, checking everything. Pickles name this function."""
     cdef list listed = read_tables(states, State, "row", MAX_SIZE)
@@ -579,7 +581,7 @@ def restored(
     batch.set_up((<State>listed[0]).engine, len(listed), seed, settings)
     for index in range(batch.count):
         batch.context.rows[index].history = (<State>listed[index]).so_far
-    batch.context.choices = choices
-    batch.takes = takes
+    batch.context.choices = read_int(choices, "the count of choices", 0, INT64_MAX)
+    batch.takes = read_int(takes, "the count of takes", 0, INT64_MAX)
     batch.start(batch.jobs.trace)
     return batch

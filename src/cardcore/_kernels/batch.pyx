@@ -1,6 +1,6 @@
 """The loops over a batch's rows."""
 
-from libc.stdint cimport INT64_MAX, int16_t, int32_t, int64_t, int8_t, uint64_t, uint8_t
+from libc.stdint cimport INT64_MAX, int16_t, int32_t, int64_t, int8_t, uint64_t
 from libc.string cimport memcpy, memset
 
 cimport cardcore.games.rules as rules
@@ -59,11 +59,27 @@ cdef inline void deal_next(
     deal_row(options, batch, index, (batch.rows[index].history.deal.number + 1) & INT64_MAX, totals)
 
 
-cdef inline void make_move(Position* position, Row* row, int move) noexcept nogil:
-    play_noting(position, &row.facts, move)
-    row.history.legal = rules.legal_moves(position)
-    row.history.moves[row.history.length] = move
-    row.history.length += 1
+cdef uint64_t make_moves(
+    const Position* options, Row* rows, const int64_t* moves, uint64_t count
+) noexcept nogil:
+    """Move in each row up to the first whose deal is then over. Return its place, or `count`.
+
+    All moves are made here: with a second caller the compiler would stop inlining the rules.
+    """
+    cdef Row* row = rows
+    cdef Position* position
+    cdef uint64_t place
+    for place in range(count):
+        position = <Position*>&row.history.position
+        if not rules.is_over(position):
+            play_noting(position, &row.facts, moves[place])
+            row.history.legal = rules.legal_moves(position)
+            row.history.moves[row.history.length] = moves[place]
+            row.history.length += 1
+        if rules.is_over(position):
+            return place
+        row += 1
+    return count
 
 
 cdef bint ends_episode(
@@ -106,7 +122,7 @@ cdef inline int own_move(const BatchCall* batch, uint64_t index) noexcept nogil:
 
 
 cdef void resume(
-    const Position* options, const BatchCall* batch, uint64_t entry, int move
+    const Position* options, const BatchCall* batch, uint64_t entry, int64_t move
 ) noexcept nogil:
     """Make the move, unless it is negative, and all that the batch then does by itself."""
     cdef uint64_t index = row_number(batch.chosen, entry)
@@ -117,7 +133,7 @@ cdef void resume(
     cdef bint is_reported
     while True:
         if move >= 0:
-            make_move(position, row, move)
+            make_moves(options, row, &move, 1)
         if not rules.is_over(position):
             move = own_move(batch, index)
             if move < 0:
@@ -171,26 +187,20 @@ cdef void step(const Position* options, const BatchCall* call, Span span) noexce
     cdef int seats = rules.num_players(options)
     cdef double* returns = <double*>call.out
     cdef const int64_t* moves = call.moves
-    cdef uint8_t* done = call.done
-    cdef Position* position
-    cdef Row* row
+    cdef uint64_t end = span.first + span.count
     cdef uint64_t entry
     memset(returns + span.first * seats, 0, span.count * seats * sizeof(double))
-    memset(done + span.first, 0, span.count)
+    memset(call.done + span.first, 0, span.count)
     if call.chosen != NULL or call.makes_moves:
-        for entry in range(span.first, span.first + span.count):
-            position = <Position*>&call.rows[row_number(call.chosen, entry)].history.position
-            resume(options, call, entry, <int>NO_MOVE if rules.is_over(position) else moves[entry])
+        for entry in range(span.first, end):
+            resume(options, call, entry, moves[entry])
         return
-    # The plain step has a loop of its own, with no call in it until a deal ends.
-    row = &call.rows[span.first]
-    for entry in range(span.first, span.first + span.count):
-        position = <Position*>&row.history.position
-        if not rules.is_over(position):
-            make_move(position, row, moves[entry])
-        if rules.is_over(position):
+    entry = span.first
+    while entry < end:
+        entry += make_moves(options, &call.rows[entry], &moves[entry], end - entry)
+        if entry < end:
             resume(options, call, entry, NO_MOVE)
-        row += 1
+            entry += 1
 
 
 cdef void players(const Position* options, const BatchCall* call, Span span) noexcept nogil:
@@ -221,7 +231,8 @@ cdef void legal(const Position* options, const BatchCall* call, Span span) noexc
 cdef void observe(const Position* options, const BatchCall* call, Span span) noexcept nogil:
     cdef BatchCall batch = call[0]
     cdef const Position* position
-    cdef Position declined
+    cdef int64_t declining = rules.declining_move(options)
+    cdef Row declined
     cdef const Row* row
     cdef int8_t* out
     cdef uint64_t entry
@@ -234,9 +245,10 @@ cdef void observe(const Position* options, const BatchCall* call, Span span) noe
         if Position not in TrickGamePosition:
             # A view does not show that another seat is being asked.
             if asks_another(&position.turn, seat):
-                declined = position[0]
-                rules.play(&declined, rules.declining_move(position))
-                position = &declined
+                declined = row[0]
+                make_moves(options, &declined, &declining, 1)
+                row = &declined
+                position = <const Position*>&row.history.position
         if seat < 0:
             memset(out, 0, batch.tensor_size)
         else:

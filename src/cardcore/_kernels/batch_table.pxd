@@ -82,7 +82,7 @@ cdef struct RowJobs:
     void (*step)(const AnyPosition* options, const BatchCall* batch, Span span) noexcept nogil
     # Makes the legal move that Python chose for one entry.
     void (*resume)(
-        const AnyPosition* options, const BatchCall* batch, uint64_t entry, int move
+        const AnyPosition* options, const BatchCall* batch, uint64_t entry, int64_t move
     ) noexcept nogil
     # These write `out`, as the members of Batch with their names describe it.
     void (*players)(const AnyPosition* options, const BatchCall* batch, Span span) noexcept nogil
