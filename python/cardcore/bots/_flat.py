@@ -10,6 +10,7 @@ from cardcore._basics.limits import MAX_COUNT
 from cardcore._search import FlatSearch
 from cardcore._view import View, holder_of_sampler
 from cardcore.bots._search import Beliefs, Estimate, SearchBot
+from cardcore.cpython._threads import call_with_room
 from cardcore.errors import SearchLimit
 
 # The budget is spent in this many parts, with a cut after each.
@@ -72,9 +73,10 @@ class Trial:
         spent = 0
         while spent < nodes if self.budget.seconds is None else self.budget.share(1)[0]:
             try:
-                spent += self.search.solve_world(nodes // max(fewest, 2)) + NODES_PER_WORLD
+                spent += call_with_room(self.search.solve_world, nodes // max(fewest, 2))
             except SearchLimit:
                 break
+            spent += NODES_PER_WORLD
             if is_open:
                 break
         if self.search.drawn < fewest:

@@ -1,23 +1,35 @@
 """Exact values with all cards known: alpha-beta, as a series of yes-or-no searches."""
 
 from libc.stdint cimport INT16_MAX, INT16_MIN, uint64_t
+from libc.stdlib cimport free, malloc
+from libc.string cimport memset
 
 cimport cardcore.games.bounds as solving
 cimport cardcore.games.rules as rules
 from cardcore._kernels.solver_table cimport Solution, Solving
-from cardcore.base.bits cimport highest_bit
+from cardcore.base.bits cimport Mask, has_bit
 from cardcore.base.interrupt cimport count_step
-from cardcore.base.moveset cimport MAX_MOVES, MoveSet, count_moves, has_move, nth_move, pop_move
-from cardcore.games.position cimport Position
+from cardcore.base.moveset cimport MAX_LENGTH, MAX_MOVES, MoveSet, count_moves, has_move, pop_move
+from cardcore.games.position cimport AnyPosition, Position, TrickGamePosition
 from cardcore.parts.bounds cimport Bounds, Key
+from cardcore.search.pinning cimport (
+    cards_as_good,
+    find_owners,
+    packed_pins,
+    play_pinning,
+    unpacked_pins,
+    with_whole_runs,
+)
 from cardcore.search.transposition cimport (
     NO_CHOICE,
-    Entry,
+    Result,
+    Slot,
     Transpositions,
     close_transpositions,
     open_transpositions,
     recall,
     remember,
+    slot_for,
 )
 from cardcore.search.values cimport final_value
 
@@ -30,8 +42,19 @@ cdef enum:
     UNBOUNDED = 10000
     TRY_FIRST = 2000
 
+# What one level of the search keeps. These are not on the stack, which a thread may have little of.
+cdef struct Ply:
+    AnyPosition child
+    int ranked[MAX_MOVES]
+
+# What a search found beside the value.
+cdef struct Proof:
+    Mask pinned
+    int choice  # the place among the legal moves of one that settled the goal, or NO_CHOICE
+
 cdef struct Solver:
     Transpositions known
+    Ply* plies
     uint64_t nodes
     uint64_t max_nodes
     int steps
@@ -60,78 +83,117 @@ cdef inline int take_best(int* ranked, int count) noexcept nogil:
     return best
 
 
+cdef inline Mask make_move(Position* position, int move) noexcept nogil:
+    """Return what the move pins."""
+    if Position in TrickGamePosition:
+        return play_pinning(position, move)
+    else:
+        rules.play(position, move)
+        return 0
+
+
 cdef inline int try_moves(
-    Solver* solver, const Position* position, MoveSet moves, int goal, int* choice
+    Solver* solver, Ply* ply, const Position* position, int goal, Proof* proof
 ) except FAILED nogil:
-    """Search the moves, `choice` first, until one settles the goal. That one becomes `choice`."""
-    cdef int ranked[MAX_MOVES]
+    """Search the moves, the proof's choice first, until one settles the goal."""
+    cdef MoveSet legal = rules.legal_moves(position)
+    cdef MoveSet distinct = rules.distinct_moves(position)
+    cdef MoveSet rest = legal
+    cdef Position* child = <Position*>&ply.child
     cdef bint is_for_hero = solving.is_for_hero(position, solver.hero)
     cdef int best = -UNBOUNDED if is_for_hero else UNBOUNDED
-    cdef int count = count_moves(&moves)
-    cdef Position child
+    cdef int count = 0
+    cdef Mask settled = 0
+    cdef Mask pinned
     cdef int place, move, order, value, taken
-    for place in range(count):
-        move = pop_move(&moves)
-        order = TRY_FIRST if place == choice[0] else solving.move_order(position, solver.hero, move)
-        ranked[place] = (order + TRY_FIRST) << 16 | place << 8 | move
+    for place in range(count_moves(&legal)):
+        move = pop_move(&rest)
+        if has_move(&distinct, move):
+            order = solving.move_order(position, solver.hero, move)
+            ply.ranked[count] = (order + TRY_FIRST) << 16 | place << 8 | move
+            count += 1
+        if place == proof.choice:
+            ply.ranked[count - 1] += TRY_FIRST << 16
+    proof[0] = Proof(0, NO_CHOICE)
     while count:
-        taken = take_best(ranked, count)
+        taken = take_best(ply.ranked, count)
+        move = taken & 255
         count -= 1
-        child = position[0]
-        rules.play(&child, taken & 255)
-        value = search(solver, &child, goal)
+        if Position in TrickGamePosition:
+            if has_bit(settled, move):
+                continue
+        child[0] = position[0]
+        pinned = make_move(child, move)
+        value = search(solver, ply + 1, child, goal, &pinned)
         if (value >= goal) == is_for_hero:
-            choice[0] = taken >> 8 & 255
+            proof[0] = Proof(pinned, taken >> 8 & 255)
             return value
         best = max(best, value) if is_for_hero else min(best, value)
+        proof.pinned |= pinned
+        if Position in TrickGamePosition:
+            settled |= cards_as_good(position, move, pinned)
+    if Position in TrickGamePosition:
+        proof.pinned = with_whole_runs(position, legal.words[0], distinct.words[0], proof.pinned)
     return best
 
 
-cdef int search(Solver* solver, Position* position, int goal) except FAILED nogil:
-    """Find whether the hero can force `goal`. Forced moves are made in `position` itself.
+cdef inline int recall_or_search(
+    Solver* solver, Ply* ply, const Position* position, int goal, int banked, Mask* pinned
+) except FAILED nogil:
+    cdef Key key = solving.key(position)
+    cdef const Slot* slot = slot_for(&solver.known, &key)
+    cdef Proof proof = Proof(0, slot.choice if slot.count else <int>NO_CHOICE)
+    cdef const Result* recalled
+    cdef Mask in_play
+    cdef Result found
+    cdef int value
+    memset(&found, 0, sizeof(found))
+    if Position in TrickGamePosition:
+        in_play = find_owners(position, &found.owners)
+    recalled = recall(&solver.known, slot, &found.owners, goal - banked)
+    if recalled != NULL:
+        if Position in TrickGamePosition:
+            pinned[0] |= unpacked_pins(recalled.pinned, in_play, solving.suit_size(position))
+        return banked + (recalled.least if recalled.least >= goal - banked else recalled.most)
+    value = try_moves(solver, ply, position, goal, &proof)
+    found.least = value - banked if value >= goal else INT16_MIN
+    found.most = value - banked if value < goal else INT16_MAX
+    if Position in TrickGamePosition:
+        found.pinned = packed_pins(proof.pinned, in_play, solving.suit_size(position))
+    remember(&solver.known, &key, &found, proof.choice)
+    pinned[0] |= proof.pinned
+    return value
 
-    A result of `goal` or more is a lower bound on the value, and any other an upper bound.
+
+cdef int search(
+    Solver* solver, Ply* ply, Position* position, int goal, Mask* pinned
+) except FAILED nogil:
+    """Find whether the hero can force `goal`, and add to `pinned` what that rests on.
+
+    A result of `goal` or more is a lower bound on the value, and any other an upper bound. Forced
+    moves are made in `position` itself.
     """
-    cdef int choice = NO_CHOICE
-    cdef uint64_t nodes_before
+    cdef Proof proof = Proof(0, NO_CHOICE)
     cdef MoveSet moves
     cdef Bounds bounds
-    cdef Entry entry
-    cdef Key key
     cdef int value
     while True:
         count_node(solver)
         if rules.is_over(position):
             return final_value(position, solver.hero)
         if solving.has_key(position):
-            bounds = solving.bounds(position, solver.hero)
-            if bounds.least >= goal:
-                return bounds.least
-            if bounds.most < goal:
-                return bounds.most
-        moves = rules.distinct_moves(position)
+            bounds = solving.bounds(position, solver.hero, goal)
+            if bounds.least >= goal or bounds.most < goal:
+                pinned[0] |= bounds.pinned
+                return bounds.least if bounds.least >= goal else bounds.most
+        moves = rules.legal_moves(position)
         if count_moves(&moves) > 1:
             break
-        rules.play(position, nth_move(&moves, 0))
-    if not solving.has_key(position):
-        return try_moves(solver, position, moves, goal, &choice)
-
-    key = solving.key(position)
-    entry = recall(&solver.known, &key)
-    if entry.least + bounds.banked >= goal:
-        return entry.least + bounds.banked
-    if entry.most + bounds.banked < goal:
-        return entry.most + bounds.banked
-    choice = entry.choice
-    nodes_before = solver.nodes
-    value = try_moves(solver, position, moves, goal, &choice)
-    if value >= goal:
-        entry.least = value - bounds.banked
-    else:
-        entry.most = value - bounds.banked
-    entry.choice = choice
-    entry.effort = max(entry.effort, 1 + highest_bit(solver.nodes - nodes_before))
-    remember(&solver.known, &entry)
+        pinned[0] |= make_move(position, pop_move(&moves))
+    if solving.has_key(position):
+        return recall_or_search(solver, ply, position, goal, bounds.banked, pinned)
+    value = try_moves(solver, ply, position, goal, &proof)
+    pinned[0] |= proof.pinned
     return value
 
 
@@ -141,10 +203,11 @@ cdef int value_of(Solver* solver, const Position* position, int guess) except FA
     cdef int most = INT16_MAX
     cdef int goal = guess
     cdef Position copy
+    cdef Mask pinned = 0
     cdef int bound
     while least < most:
         copy = position[0]
-        bound = search(solver, &copy, goal)
+        bound = search(solver, solver.plies, &copy, goal, &pinned)
         if bound >= goal:
             least = bound
             goal = bound + 1
@@ -186,13 +249,15 @@ cdef int solve(const Position* position, int hero, Solution* solution) except -1
     solver.max_nodes = solution.max_nodes
     solver.nodes = 0
     solver.steps = 0
-    if not open_transpositions(&solver.known):
-        with gil:
-            raise MemoryError("there is no memory for the solver's positions")
+    solver.plies = <Ply*>malloc(MAX_LENGTH * sizeof(Ply))
     try:
+        if not open_transpositions(&solver.known) or solver.plies == NULL:
+            with gil:
+                raise MemoryError("there is no memory for the solver's positions")
         solution.value = value_moves(&solver, position, solution.move_values)
     finally:
         close_transpositions(&solver.known)
+        free(solver.plies)
     solution.nodes = solver.nodes
     return 0
 

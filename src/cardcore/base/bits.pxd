@@ -88,13 +88,23 @@ cdef inline int nth_bit(Mask mask, int n) noexcept nogil:
 
 
 cdef inline Mask gather_bits(Mask word, Mask places) noexcept nogil:
-    """The bits of `word` at `places`, closed up at the low end."""
-    cdef Mask gathered = 0
-    cdef Mask next_bit = 1
+    """The bits of `word` at `places`, closed up at the low end.
+
+    Without pext, step s moves the bits whose count of gaps below has binary digit s. The method is
+    the "compress" of Warren's Hacker's Delight.
+    """
+    cdef Mask gaps = ~places << 1
+    cdef Mask odd_gaps, moving
+    cdef int step, doubling
     if has_fast_pdep():
         return pext(word, places)
-    while places:
-        gathered |= next_bit if word & places & -places else 0
-        places &= places - 1
-        next_bit <<= 1
-    return gathered
+    word &= places
+    for step in range(6):
+        odd_gaps = gaps
+        for doubling in range(6):
+            odd_gaps ^= odd_gaps << (1 << doubling)
+        moving = odd_gaps & places
+        places = places ^ moving | moving >> (1 << step)
+        word = word & ~moving | (word & moving) >> (1 << step)
+        gaps &= ~odd_gaps
+    return word

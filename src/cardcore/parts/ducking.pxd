@@ -2,6 +2,7 @@
 """For the solver, where points are bad: the hero ducks, and the others feed it points."""
 
 from cardcore.base.bits cimport Mask, bit, bits_below, count_bits, lowest_bit
+from cardcore.parts.bounds cimport SUITS, from_card_up
 from cardcore.parts.trick cimport Tricks
 from cardcore.parts.turn cimport left_of
 
@@ -10,23 +11,30 @@ cdef enum:
     NO_CARD = -1
 
 
-cdef inline bint is_out_of_reach(
-    const Tricks* tricks, int hero, int players, Mask lowest_suit, int suit_size
+cdef inline bint can_duck_all(
+    const Tricks* tricks, int hero, Mask in_play, int suit_size, Mask* pinned
 ) noexcept nogil:
-    """Between tricks: whether the hero can win no more of them, however they are played."""
-    cdef Mask others = 0
-    cdef Mask theirs, suit
-    cdef int seat, index
+    """Between tricks: whether the hero can lose all that are left. If so, add the pins for that.
+
+    It can if in each suit its lowest card is below the others' lowest, its next below their next,
+    and so on. Playing its highest card that loses, or discarding a suit's highest, keeps that so.
+    """
+    cdef Mask pins = 0
+    cdef Mask own, theirs
+    cdef int index
     if tricks.leader == hero:
         return False
-    for seat in range(players):
-        others |= tricks.hands[seat]
-    others ^= tricks.hands[hero]
-    for index in range(4):
-        suit = lowest_suit << index * suit_size
-        theirs = others & suit
-        if theirs and tricks.hands[hero] & suit > theirs & -theirs:
-            return False
+    for index in range(SUITS):
+        own = tricks.hands[hero] & bits_below(suit_size) << index * suit_size
+        theirs = in_play & ~own & bits_below(suit_size) << index * suit_size
+        if own and theirs:
+            pins |= from_card_up(lowest_bit(theirs), suit_size)
+        while own and theirs:
+            if own & -own > theirs & -theirs:
+                return False
+            own &= own - 1
+            theirs &= theirs - 1
+    pinned[0] |= pins
     return True
 
 

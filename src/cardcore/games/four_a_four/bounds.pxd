@@ -13,7 +13,7 @@ cdef enum:
     PACKED_BITS = 41
 
 
-cdef inline Bounds bounds(const FourAFourPosition* position, int hero) noexcept nogil:
+cdef inline Bounds bounds(const FourAFourPosition* position, int hero, int goal) noexcept nogil:
     """No penalty ever rises, and all but one seat keep a card."""
     cdef int own = penalty_of(position, hero)
     cdef int others = -own
@@ -23,7 +23,7 @@ cdef inline Bounds bounds(const FourAFourPosition* position, int hero) noexcept 
         others += penalty_of(position, seat)
     if position.options.settlement == SETTLE_ALL:
         least = PLAYERS - 2 - (PLAYERS - 1) * own
-    return Bounds(0, PLAYERS * least, PLAYERS * others)
+    return Bounds(0, PLAYERS * least, PLAYERS * others, 0)
 
 
 cdef inline uint64_t packed(Holding holding) noexcept nogil:

@@ -4,21 +4,20 @@
 from libc.stdint cimport uint64_t
 
 from cardcore.base.bits cimport Mask, bit
-from cardcore.base.deck cimport CLUBS, SUIT_SIZE, suit_of
+from cardcore.base.deck cimport SUIT_SIZE, suit_of
 from cardcore.games.hearts.position cimport (
     ALL_POINTS,
     JACK_OF_DIAMONDS,
     MOON_OFF,
-    NUM_CARDS,
     PLAYERS,
     QUEEN_OF_SPADES,
     HeartsPosition,
 )
 from cardcore.games.hearts.rules cimport points_in
-from cardcore.parts.bounds cimport Bounds, Key, append, key_of_hands, place_among
-from cardcore.parts.ducking cimport is_out_of_reach, order_of
-from cardcore.parts.trick cimport cards_in_play
-from cardcore.parts.turn cimport NOBODY, PHASE_PASS
+from cardcore.parts.bounds cimport Bounds, Key, append, key_of_lengths, whereabouts
+from cardcore.parts.ducking cimport can_duck_all, order_of
+from cardcore.parts.trick cimport Tricks, cards_in_play
+from cardcore.parts.turn cimport NOBODY
 
 cdef enum:
     # Both ways of scoring the moon put the shooter 26 points ahead of each other seat.
@@ -36,56 +35,67 @@ cdef inline Mask possible_shooters(const HeartsPosition* position) noexcept nogi
     return with_points if with_points else bit(PLAYERS) - 1
 
 
-cdef inline Bounds bounds(const HeartsPosition* position, int hero) noexcept nogil:
+cdef inline int suit_size() noexcept nogil:
+    return SUIT_SIZE
+
+
+cdef inline Mask special_cards(const HeartsPosition* position) noexcept nogil:
+    cdef Mask jack = bit(JACK_OF_DIAMONDS) if position.options.jack_of_diamonds else 0
+    return bit(QUEEN_OF_SPADES) | jack
+
+
+cdef inline Bounds bounds(const HeartsPosition* position, int hero, int goal) noexcept nogil:
     cdef Mask shooters = possible_shooters(position)
-    cdef bint can_win_tricks = position.turn.phase == PHASE_PASS or not is_out_of_reach(
-        &position.tricks, hero, PLAYERS, CLUBS, SUIT_SIZE
-    )
     # A bonus is worth its size three times to the seat that gets it, and costs each other once.
     cdef int jack = -position.options.jack_of_diamonds
     cdef int bonus = -position.options.no_trick_bonus
     cdef int banked = ALL_POINTS - PLAYERS * position.points[hero]
-    cdef int least = banked
-    cdef int most = banked
+    cdef int ducking = banked  # the least that the hero gets if it takes no more tricks
     cdef int points_left = ALL_POINTS
-    cdef int seat
+    cdef Bounds found = Bounds(banked, banked, banked, 0)
+    cdef int seat, jack_value
     for seat in range(PLAYERS):
         points_left -= position.points[seat]
         if bonus and position.tricks.won[seat] == 0:
             if seat == hero:
-                most += (PLAYERS - 1) * bonus
+                found.most += (PLAYERS - 1) * bonus
             else:
-                least -= bonus
-    if can_win_tricks:
-        least -= PLAYERS * points_left
-    if shooters & bit(hero) and (can_win_tricks or points_left == 0):
-        most = max(most, <int>OWN_MOON)
+                ducking -= bonus
+    found.least = ducking - PLAYERS * points_left
+    if shooters & bit(hero):
+        found.most = max(found.most, <int>OWN_MOON)
     if shooters & ~bit(hero):
-        least = min(least, <int>OTHERS_MOON)
+        found.least = min(found.least, <int>OTHERS_MOON)
+        ducking = min(ducking, <int>OTHERS_MOON)
     if position.jack_taker == hero:
-        return Bounds(banked + PLAYERS * jack, least + 3 * jack, most + 3 * jack)
-    if position.jack_taker == NOBODY and can_win_tricks:
-        return Bounds(banked, least - jack, most + 3 * jack)
-    return Bounds(banked, least - jack, most - jack)
+        found.banked += PLAYERS * jack
+    jack_value = 3 * jack if position.jack_taker == hero else -jack
+    found.least += jack_value
+    found.most += 3 * jack if position.jack_taker == NOBODY else jack_value
+    ducking += jack_value
+    # On the first trick the hero may not discard what it likes.
+    if found.least < goal <= ducking and position.tricks.finished:
+        if can_duck_all(
+            &position.tricks, hero, cards_in_play(&position.tricks, PLAYERS), SUIT_SIZE,
+            &found.pinned,
+        ):
+            found.least = ducking
+    return found
 
 
 cdef inline Key key(const HeartsPosition* position) noexcept nogil:
     """A seat that can still shoot has all the points that are gone, so the key tells them."""
-    cdef Mask in_play = cards_in_play(&position.tricks, PLAYERS)
-    cdef uint64_t facts
+    cdef const Tricks* tricks = &position.tricks
+    cdef Mask in_play = cards_in_play(tricks, PLAYERS)
+    cdef uint64_t facts = append(possible_shooters(position), 1, position.hearts_broken)
     cdef int seat
-    if position.turn.phase == PHASE_PASS:
-        in_play = bit(NUM_CARDS) - 1
-    facts = append(possible_shooters(position), 6, place_among(in_play, QUEEN_OF_SPADES))
-    facts = append(facts, 1, position.hearts_broken)
+    facts = append(facts, 7, whereabouts(tricks, PLAYERS, in_play, QUEEN_OF_SPADES, SUIT_SIZE))
     if position.options.jack_of_diamonds:
-        facts = append(facts, 6, place_among(in_play, JACK_OF_DIAMONDS))
+        facts = append(facts, 7, whereabouts(tricks, PLAYERS, in_play, JACK_OF_DIAMONDS, SUIT_SIZE))
     if position.options.no_trick_bonus:
         for seat in range(PLAYERS):
-            facts = append(facts, 1, position.tricks.won[seat] == 0)
-    return key_of_hands(
-        &position.turn, &position.tricks, &position.passing, PLAYERS, SUIT_SIZE, facts
-    )
+            facts = append(facts, 1, tricks.won[seat] == 0)
+    return key_of_lengths(&position.turn, tricks, PLAYERS, SUIT_SIZE, facts)
 
 
 cdef inline int move_order(const HeartsPosition* position, int hero, int card) noexcept nogil:

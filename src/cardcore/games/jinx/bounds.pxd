@@ -1,43 +1,47 @@
 # cython: language_level=3, cdivision=True
 """What the solver knows of Jinx Hearts."""
 
-from cardcore.base.bits cimport Mask, bit, bits_below
-from cardcore.games.jinx.position cimport CLOVERS, JINX_POINTS, SUIT_SIZE, JinxPosition
-from cardcore.games.jinx.rules cimport final_points, num_cards, points_in, suit_of
-from cardcore.parts.bounds cimport Bounds, Key, key_of_hands, place_among
-from cardcore.parts.ducking cimport is_out_of_reach, order_of
-from cardcore.parts.trick cimport cards_in_play
-from cardcore.parts.turn cimport PHASE_PASS
+from libc.stdint cimport uint64_t
+
+from cardcore.base.bits cimport Mask, bit
+from cardcore.games.jinx.position cimport JINX_POINTS, SUIT_SIZE, JinxPosition
+from cardcore.games.jinx.rules cimport final_points, points_in, suit_of
+from cardcore.parts.bounds cimport Bounds, Key, key_of_lengths, whereabouts
+from cardcore.parts.ducking cimport can_duck_all, order_of
+from cardcore.parts.trick cimport Tricks, cards_in_play
 
 cdef enum:
     ALL_POINTS = SUIT_SIZE + JINX_POINTS
 
 
-cdef inline Bounds bounds(const JinxPosition* position, int hero) noexcept nogil:
+cdef inline int suit_size() noexcept nogil:
+    return SUIT_SIZE
+
+
+cdef inline Mask special_cards(const JinxPosition* position) noexcept nogil:
+    return bit(position.options.jinx)
+
+
+cdef inline Bounds bounds(const JinxPosition* position, int hero, int goal) noexcept nogil:
     cdef int players = position.turn.players
     cdef int banked = ALL_POINTS - players * final_points(position, hero)
-    cdef int points_left = ALL_POINTS
+    cdef Mask in_play = cards_in_play(&position.tricks, players)
+    cdef Bounds found = Bounds(banked, banked - players * ALL_POINTS, banked, 0)
     if position.tricks.finished:
-        points_left = points_in(position, cards_in_play(&position.tricks, players))
-        if is_out_of_reach(&position.tricks, hero, players, CLOVERS, SUIT_SIZE):
-            points_left = 0
-    return Bounds(banked, banked - players * points_left, banked)
+        found.least = banked - players * points_in(position, in_play)
+        if found.least < goal <= banked:
+            if can_duck_all(&position.tricks, hero, in_play, SUIT_SIZE, &found.pinned):
+                found.least = banked
+    return found
 
 
 cdef inline Key key(const JinxPosition* position) noexcept nogil:
     """The number of cards left tells whether the face-down cards are still to be won."""
+    cdef const Tricks* tricks = &position.tricks
     cdef int players = position.turn.players
-    cdef Mask in_play = cards_in_play(&position.tricks, players)
-    if position.turn.phase == PHASE_PASS:
-        in_play = bits_below(num_cards(position)) & ~position.tricks.face_down
-    return key_of_hands(
-        &position.turn,
-        &position.tricks,
-        &position.passing,
-        players,
-        SUIT_SIZE,
-        place_among(in_play, position.options.jinx),
-    )
+    cdef Mask in_play = cards_in_play(tricks, players)
+    cdef uint64_t facts = whereabouts(tricks, players, in_play, position.options.jinx, SUIT_SIZE)
+    return key_of_lengths(&position.turn, tricks, players, SUIT_SIZE, facts)
 
 
 cdef inline int move_order(const JinxPosition* position, int hero, int card) noexcept nogil:

@@ -3,8 +3,8 @@
 
 from libc.stdint cimport uint64_t
 
-from cardcore.base.bits cimport Mask, bit, bits_below, count_bits, has_bit, highest_bit
-from cardcore.base.deck cimport ANY_CARD, CLUBS, SPADES, SUIT_SIZE, suit_of
+from cardcore.base.bits cimport Mask, bit, bits_below, count_bits, highest_bit, nth_bit
+from cardcore.base.deck cimport ANY_CARD, SPADES, SUIT_SIZE, TWOS, suit_of
 from cardcore.games.quinto.position cimport (
     ACE,
     FIVE,
@@ -17,8 +17,8 @@ from cardcore.games.quinto.position cimport (
     QuintoPosition,
 )
 from cardcore.games.quinto.rules cimport quints_in, strength_of, tricks_of_team
-from cardcore.parts.bounds cimport Bounds, Key, append, key_of_hands, place_among
-from cardcore.parts.trick cimport cards_in_play
+from cardcore.parts.bounds cimport Bounds, Key, append, from_card_up, holder_of, key_of_lengths
+from cardcore.parts.trick cimport Tricks, cards_in_play
 from cardcore.parts.turn cimport PHASE_DOUBLE, left_of
 
 cdef enum:
@@ -33,9 +33,29 @@ cdef inline Mask by_strength(Mask cards) noexcept nogil:
     return ((cards & SPADES) >> 3 * SUIT_SIZE | higher_suits << SUIT_SIZE) << 1
 
 
+cdef inline int suit_size() noexcept nogil:
+    return SUIT_SIZE
+
+
+cdef inline Mask other_halves(Mask cards) noexcept nogil:
+    cdef Mask twos_and_threes = (cards & TWOS) << THREE | (cards >> THREE) & TWOS
+    cdef Mask fours = TWOS << FOUR
+    return twos_and_threes | (cards & fours) << (ACE - FOUR) | (cards >> (ACE - FOUR)) & fours
+
+
+cdef inline Mask special_cards(const QuintoPosition* position) noexcept nogil:
+    """Those that can still make a quint. Two halves in one hand never meet."""
+    cdef Mask in_play = cards_in_play(&position.tricks, PLAYERS)
+    cdef Mask halves = in_play & other_halves(in_play)
+    cdef int seat
+    for seat in range(PLAYERS):
+        halves &= ~(position.tricks.hands[seat] & other_halves(position.tricks.hands[seat]))
+    return halves | in_play & (bit(JOKER) | (TWOS << FIVE if position.options.fives else 0))
+
+
 cdef inline int quints_left(const QuintoPosition* position) noexcept nogil:
     return (
-        quints_in(position, cards_in_play(&position.tricks, PLAYERS))
+        quints_in(position, special_cards(position))
         + quints_in(position, position.tricks.face_down)
     )
 
@@ -46,60 +66,98 @@ cdef inline int steps_to_target(const QuintoPosition* position, int team, int le
     return short_by // QUINT_STEP if short_by <= left else 0
 
 
-cdef inline int sure_tricks(const QuintoPosition* position, int team) noexcept nogil:
-    """A card above all of the other team's wins its trick, whenever it is played."""
+cdef inline int sure_tricks(
+    const QuintoPosition* position, int team, int wanted, Mask* pinned
+) noexcept nogil:
+    """A card above all of the other team's wins its trick, whenever it is played.
+
+    If one hand has as many such cards as are wanted, pin them and return that number. Else 0.
+    """
     cdef const Mask* hands = &position.tricks.hands[0]
     cdef int top = highest_bit(by_strength(hands[1 - team] | hands[3 - team]) | 1)
-    return max(
-        count_bits(by_strength(hands[team]) >> top), count_bits(by_strength(hands[team + 2]) >> top)
-    )
+    cdef Mask first = by_strength(hands[team]) & ~bits_below(top)
+    cdef Mask second = by_strength(hands[team + 2]) & ~bits_below(top)
+    cdef Mask winners = first if count_bits(first) >= count_bits(second) else second
+    cdef int count = count_bits(winners)
+    cdef int weakest
+    if 0 < wanted <= count:
+        weakest = nth_bit(winners, count - wanted) - 1
+        # In a higher suit than any that the others hold, rank is of no account.
+        if top and weakest // SUIT_SIZE == (top - 1) // SUIT_SIZE:
+            pinned[0] |= from_card_up((weakest + 3 * SUIT_SIZE) % (4 * SUIT_SIZE), SUIT_SIZE)
+        return wanted
+    return 0
 
 
-cdef inline Bounds bounds(const QuintoPosition* position, int hero) noexcept nogil:
+cdef inline Bounds bounds(const QuintoPosition* position, int hero, int goal) noexcept nogil:
     cdef int team = hero & 1
     cdef int left = quints_left(position)
     cdef int lead = position.points[team] - position.points[1 - team]
     cdef int tricks_ahead = tricks_of_team(position, team) - tricks_of_team(position, 1 - team)
     cdef int tricks_left = NUM_TRICKS + 1 - position.tricks.finished
-    cdef int trick = position.trick_value
-    cdef int least, most, banked
-    if position.turn.phase == PHASE_DOUBLE:
-        trick = 4 * PLAIN_TRICK_VALUE
-        least, most = -trick * tricks_left, trick * tricks_left
-    else:
-        least = trick * (tricks_ahead - tricks_left + 2 * sure_tricks(position, team))
-        most = trick * (tricks_ahead + tricks_left - 2 * sure_tricks(position, 1 - team))
-    banked = lead + trick * tricks_ahead
+    cdef bint is_doubling = position.turn.phase == PHASE_DOUBLE
+    cdef int trick = 4 * PLAIN_TRICK_VALUE if is_doubling else position.trick_value
+    cdef int banked = lead + trick * tricks_ahead
+    cdef Bounds found = Bounds(
+        POINT * banked,
+        POINT * (banked - trick * tricks_left - left),
+        POINT * (banked + trick * tricks_left + left),
+        0,
+    )
+    cdef int swing = 2 * POINT * trick
+    if not is_doubling and found.least < goal <= found.most:
+        found.least += swing * sure_tricks(
+            position, team, (goal - found.least + swing - 1) // swing, &found.pinned
+        )
+        found.most -= swing * sure_tricks(
+            position, 1 - team, (found.most - goal) // swing + 1, &found.pinned
+        )
     # A team that reaches the target wipes out the tricks, so until then they are not banked.
     if steps_to_target(position, 0, left) or steps_to_target(position, 1, left):
-        least, most, banked = min(least, 0), max(most, 0), lead
-    return Bounds(POINT * banked, POINT * (lead + least - left), POINT * (lead + most + left))
+        found.banked = POINT * lead
+        found.least = min(found.least, POINT * (lead - left))
+        found.most = max(found.most, POINT * (lead + left))
+    return found
 
 
-cdef inline uint64_t quint_cards(const QuintoPosition* position, Mask suit) noexcept nogil:
-    """Where the cards of one suit that can still make a quint lie, as a number below 32."""
-    cdef int four = place_among(suit, FOUR) if has_bit(suit, ACE) else 0
-    cdef int five = place_among(suit, FIVE) if position.options.fives else 0
-    # A two and a three that are both there fix the four's place.
-    if has_bit(suit, 0) and has_bit(suit, THREE):
-        return 20 + 5 * (four != 0) + five
-    return 5 * four + five
+cdef inline uint64_t low_ranks(Mask cards) noexcept nogil:
+    """The twos to fives among some cards, in 16 bits."""
+    return cards & 0xF | cards >> 9 & 0xF0 | cards >> 18 & 0xF00 | cards >> 27 & 0xF000
+
+
+cdef inline uint64_t quint_ranks(Mask cards) noexcept nogil:
+    """The same and the aces, in 20 bits."""
+    cdef Mask aces = cards >> ACE & TWOS
+    return append(low_ranks(cards), 4, (aces | aces >> 12 | aces >> 24 | aces >> 36) & 15)
+
+
+cdef inline Mask below_any(Mask low_cards) noexcept nogil:
+    """The cards of the same suit below some twos to fives."""
+    return (low_cards >> 1 | low_cards >> 2 | low_cards >> 3) & TWOS * 7
 
 
 cdef inline Key key(const QuintoPosition* position) noexcept nogil:
-    cdef Mask in_play = cards_in_play(&position.tricks, PLAYERS)
+    cdef const Tricks* tricks = &position.tricks
+    cdef Mask special = special_cards(position)
+    cdef Mask in_play = cards_in_play(tricks, PLAYERS)
     cdef int left = quints_left(position)
     cdef uint64_t steps = append(
         steps_to_target(position, 0, left), 6, steps_to_target(position, 1, left)
     )
     cdef uint64_t facts = append(steps, 4, tricks_of_team(position, 0) if steps else 0)
-    cdef int suit
+    cdef Mask low_cards = special & TWOS * 15
+    cdef Mask odd_seats = tricks.hands[1] | tricks.hands[3]
+    cdef Mask high_seats = tricks.hands[2] | tricks.hands[3]
     facts = append(facts, 3, position.trick_value // PLAIN_TRICK_VALUE)
-    facts = append(facts, 1, has_bit(in_play, JOKER))
     facts = append(facts, 1, position.turn.phase == PHASE_DOUBLE and position.doubler & 1)
-    for suit in range(4):
-        facts = append(facts, 5, quint_cards(position, in_play >> suit * SUIT_SIZE & CLUBS))
-    return key_of_hands(&position.turn, &position.tricks, NULL, PLAYERS, SUIT_SIZE, facts)
+    facts = append(facts, 3, holder_of(tricks, PLAYERS, JOKER))
+    # Which of the twos to fives are special, and which cards lie below those, fixes their places.
+    facts = append(facts, 16, low_ranks(low_cards))
+    facts = append(facts, 16, low_ranks(in_play & below_any(low_cards)))
+    cdef Key found = key_of_lengths(&position.turn, tricks, PLAYERS, SUIT_SIZE, facts)
+    # Four seats' lengths leave this word free.
+    found.words[1] = append(quint_ranks(special & odd_seats), 20, quint_ranks(special & high_seats))
+    return found
 
 
 cdef inline int best_answer(const QuintoPosition* position, int seat, Mask led) noexcept nogil:
