@@ -96,7 +96,7 @@ seal(CardSet)
 
 
 cdef object common_deck(CardSet first, CardSet second):
-    """Decks that differ only by jokers, or by the extra Jinx, share their ids."""
+    """Decks that differ only by extra cards, such as jokers, share their ids."""
     if first._deck is second._deck:
         return first._deck
     if first._deck.family != second._deck.family:

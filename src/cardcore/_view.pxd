@@ -6,13 +6,11 @@ left blank, and the viewer's legal moves (none unless it is to move).
 
 cimport cython
 
-from cardcore.base.rng cimport Rng
 from cardcore.belief.info_set cimport InfoSet
 from cardcore.belief.sampler cimport Sampler
 from cardcore.cpython._engine cimport Engine
 from cardcore.cpython._public_state cimport PublicState
 from cardcore.games.history cimport History, World
-from cardcore.games.position cimport AnyPosition
 from cardcore.parts.facts cimport PublicFacts
 
 
@@ -52,11 +50,3 @@ cdef inline void fill_known_world(View view, World* world) noexcept:
     world.facts = view.facts
     world.deal = view.so_far.deal
     world.target = view.engine.match_target
-
-
-cdef inline void draw_world(const Sampler* sampler, Rng* rng, AnyPosition* position) noexcept nogil:
-    """Fill `position` with a draw from the worlds that fit, ready for the rules.
-
-    Its mover is the view's: a seat that was being asked to fork or hook has declined.
-    """
-    sampler.draw_position(sampler, rng, position)

@@ -10,6 +10,7 @@ from cardcore._cardset cimport new_card_set
 from cardcore._cpu cimport kernel_table
 from cardcore._kernels.worlds_table cimport Evaluation, Worlds as WorldsTable
 from cardcore._state cimport State, list_of_moves, state_from_history
+from cardcore._weights cimport fitted_weights, weigh_worlds
 from cardcore.base.bits cimport Mask
 from cardcore.base.deck cimport Deal, Setup
 from cardcore.base.moveset cimport MAX_MOVES, count_moves
@@ -29,7 +30,6 @@ from cardcore.cpython._network cimport chooser_of
 from cardcore.cpython._playouts cimport evaluate_by_policy
 from cardcore.cpython._public_state cimport PublicState
 from cardcore.cpython._threads cimport run_in_chunks
-from cardcore.cpython._weights cimport fitted_weights, weigh_worlds
 from cardcore.cpython.sealed cimport seal
 from cardcore.games.history cimport History, World
 from cardcore.games.position cimport NUM_KINDS, AnyPosition

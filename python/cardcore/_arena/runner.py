@@ -18,8 +18,8 @@ from cardcore._arena.turns import (
 )
 from cardcore._basics.player_extras import extra_of
 from cardcore._games.base import Game
+from cardcore._seated import SeatedPolicies
 from cardcore.cpython._network import CompiledPolicy
-from cardcore.cpython._seated import SeatedPolicies
 
 # How many deals are played in step for a player that takes many views at once.
 DEALS_IN_STEP = 256

@@ -249,10 +249,6 @@ class Game(Vocabulary):
         """The rules of a deal in a few sentences."""
         return [FOLLOW_SUIT, f"Points are {'good' if self.score_sign > 0 else 'bad'}."]
 
-    def _is_special(self, card: int) -> bool:
-        """Whether a card is marked at a real table, though it has a suit."""
-        return False
-
     def _points_in(self, cards: CardSet) -> int:
         """What the cards of one trick score. After the last, the scores hold more than that."""
         return 0

@@ -42,6 +42,10 @@ class Vocabulary(Engine):
 
     # What each game may do in its own way.
 
+    def _is_special(self, card: int) -> bool:
+        """Whether a card is marked at a real table, though it has a suit."""
+        return False
+
     @property
     def _move_names(self) -> Sequence[str]:
         return self._deck.names

@@ -1,12 +1,9 @@
 """What is printed on a card."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from cardcore._games.base import Game
+from cardcore._notation.vocabulary import Vocabulary
 
 _JOKERS = ("BJ", "RJ")
 
@@ -27,7 +24,7 @@ class Face(NamedTuple):
 BACK = Face()
 
 
-def face_of(game: Game, card: int) -> Face:
+def face_of(game: Vocabulary, card: int) -> Face:
     name = game.card_name(card)
     if name in _JOKERS:
         return Face(name)

@@ -2,7 +2,8 @@
 """Works out a `Placing` from its limits: the lots, the groups, the splits and the count.
 
 The count of worlds can pass 2**64, but the count by lots cannot. Many lots take many voids, and
-so many cards played: the most is 36! / (11! 10! 10! 5!) < 2**63, in Quinto's second trick.
+so many cards played: the most is 36! / (11! 10! 10! 5!) < 2**63, in the second trick of a
+deal of four twelves and five cards face down.
 """
 
 from libc.stdint cimport uint64_t

@@ -16,7 +16,7 @@ from cardcore.base.rng cimport Rng
 from cardcore.belief.sampler cimport MAX_PILES
 
 cdef enum:
-    # The rules tell apart four suits and one card more: QS, the joker or the extra Jinx.
+    # The rules tell apart four suits and one card more, such as QS or a joker.
     MAX_GROUPS = 5
     BITS_PER_GROUP = 6
     # The seat's own hand is no lot.

@@ -23,6 +23,7 @@ from cardcore.games.four_a_four.position cimport SHORT_HAND, THREE_OF_HEARTS
 
 cdef enum:
     RIVALS = 3
+    RANKS = NUM_RANKS
     COPIES = 4
     MAX_SHARES = 81  # RIVALS ** COPIES
     MAX_SPREADS = 15

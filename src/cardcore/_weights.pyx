@@ -7,12 +7,11 @@ from libc.math cimport INFINITY
 from cardcore._cpu cimport kernel_table
 from cardcore._kernels.weighing_table cimport Weighing
 from cardcore.base.bits cimport Mask, pop_lowest_bit
-from cardcore.belief.ranks cimport cards_of_rank
+from cardcore.belief.ranks cimport RANKS, cards_of_rank
 from cardcore.belief.sampler cimport FITS, OUT_OF_MEMORY, Sampler, Verdict
 from cardcore.cpython._arguments cimport Output, open_output
 from cardcore.cpython._engine cimport Engine
 from cardcore.cpython._public_state cimport PublicState
-from cardcore.games.four_a_four.holding cimport NUM_RANKS
 from cardcore.games.position cimport NUM_KINDS, AnyPosition, has_tricks
 from cardcore.parts.turn cimport PHASE_OVER
 
@@ -58,7 +57,7 @@ cdef object groups_of_cards(Engine game):
     cdef int rank
     groups = np.arange(game.shape.num_cards)
     if not has_tricks(&game.blank):
-        for rank in range(NUM_RANKS):
+        for rank in range(<int>RANKS):
             cards = cards_of_rank(rank)
             while cards:
                 groups[pop_lowest_bit(&cards)] = rank
