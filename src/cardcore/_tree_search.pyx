@@ -9,6 +9,7 @@ from libc.stdint cimport int64_t, uint64_t
 from cardcore._batch_input cimport read_temperature
 from cardcore._view cimport View, Worlds, believed_worlds, fill_known_world
 from cardcore.base.moveset cimport count_moves
+from cardcore.base.prefetch cimport prefetch
 from cardcore.base.rng cimport Rng, hash_in
 from cardcore.belief.source cimport WorldSource
 from cardcore.cpython._arguments cimport Output, open_output, read_int, read_seed, read_threads
@@ -48,16 +49,13 @@ from cardcore.errors import quote
 
 MOST_SIMULATIONS = 10**7
 
-cdef extern from * nogil:
-    void prefetch "__builtin_prefetch"(const void* address)
-
 cdef enum:
-    CACHE_LINE = 64
-    FETCHED_BUCKETS = 64
     # All that a search takes. Besides its tree, a root has its walk, its question and its results.
     MOST_GIBIBYTES = 4
     BYTES_BESIDE_TREE = 12288
     ROOTS_PER_CHUNK = 32
+    FETCHED_BUCKETS = 64
+    FETCHED_EDGES = 6
     # A root whose simulations need no model must still come up for Ctrl-C.
     SIMULATIONS_PER_TURN = 256
 
@@ -78,6 +76,7 @@ cdef struct Searcher:
 cdef struct Forest:
     Searcher* searchers
     Py_ssize_t* active  # the roots that can go on
+    uint64_t num_active
     bint has_values  # whether the answers do
     const Evaluator* evaluator  # for leaves that have none, or NULL if a model plays them out
 
@@ -108,28 +107,21 @@ cdef Stage go_on(const Forest* forest, Searcher* searcher) noexcept nogil:
     return BETWEEN_WALKS
 
 
-cdef inline void fetch(const void* start, const void* end) noexcept nogil:
-    cdef const char* line = <const char*>start
-    while line < <const char*>end:
-        prefetch(line)
-        line += CACHE_LINE
-
-
 cdef inline void fetch_searcher(const Searcher* searcher) noexcept nogil:
-    fetch(searcher, &searcher.tree.world)
-    fetch(&searcher.walk, &searcher.walk.steps[1])
+    prefetch(searcher, &searcher.tree.world)
+    prefetch(&searcher.walk, &searcher.walk.steps[1])
 
 
 cdef inline void fetch_its_data(const Searcher* searcher) noexcept nogil:
     """A choice of the root's seat is a leaf as a rule, and then the next walk begins."""
     cdef const Tree* tree = &searcher.tree
-    fetch(&searcher.answer.priors, &searcher.answer.priors.chances[1])
-    fetch(tree.buckets, tree.buckets + min(tree.bucket_mask, FETCHED_BUCKETS))
+    prefetch(&searcher.answer.priors, &searcher.answer.priors.chances[1])
+    prefetch(tree.buckets, tree.buckets + min(tree.bucket_mask, FETCHED_BUCKETS))
     if searcher.walk.world.position.turn.player == tree.seat:
-        fetch(&tree.world, tree + 1)
-        prefetch(&searcher.halving)
-        prefetch(searcher.answer.values)
-        prefetch(searcher.walk.steps[0].edge)
+        prefetch(&tree.world, tree + 1)
+        prefetch(&searcher.halving, searcher.halving.order)
+        prefetch(searcher.answer.values, searcher.answer + 1)
+        prefetch(tree.root, edges_of(tree.root) + FETCHED_EDGES)
 
 
 cdef void search_chunk(void* context, uint64_t first, uint64_t count) noexcept nogil:
@@ -138,8 +130,9 @@ cdef void search_chunk(void* context, uint64_t first, uint64_t count) noexcept n
     cdef uint64_t index
     for index in range(first, first + count):
         # Hundreds of roots take turns, so each has left the cache by its next.
-        if index + 2 < first + count:
+        if index + 2 < forest.num_active:
             fetch_searcher(&forest.searchers[forest.active[index + 2]])
+        if index + 1 < first + count:
             fetch_its_data(&forest.searchers[forest.active[index + 1]])
         searcher = &forest.searchers[forest.active[index]]
         searcher.stage = go_on(forest, searcher)
@@ -165,14 +158,16 @@ cdef class Search:
         return memory.data
 
     cdef int open_roots(self, list views, uint64_t seed, int64_t budget, beliefs) except -1:
-        cdef char* trees = <char*>self.memory_for(bytes_for(budget))
+        # In one block, which is then large enough to get the system's huge pages.
+        cdef Searcher* searchers = <Searcher*>self.memory_for(sizeof(Searcher) + bytes_for(budget))
+        cdef char* trees = <char*>(searchers + self.size)
         cdef const WorldSource* source = NULL
         cdef dict repeats = {}
         cdef Searcher* searcher
         cdef Worlds worlds = None
         cdef View view
         cdef Py_ssize_t root
-        self.forest.searchers = <Searcher*>self.memory_for(sizeof(Searcher))
+        self.forest.searchers = searchers
         self.forest.active = <Py_ssize_t*>self.memory_for(sizeof(Py_ssize_t))
         for root, view in enumerate(views):
             if budget:
@@ -220,6 +215,7 @@ cdef class Search:
         cdef Py_ssize_t index, still_active, rows
         cdef Stage stage
         while count:
+            self.forest.num_active = count
             run_in_chunks(search_chunk, &self.forest, count, ROOTS_PER_CHUNK, threads)
             still_active = rows = 0
             for index in range(count):

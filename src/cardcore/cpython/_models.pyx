@@ -10,6 +10,7 @@ from libc.stdint cimport int8_t, uint8_t
 from libc.string cimport memset
 
 from cardcore.base.moveset cimport MAX_MOVES, MoveSet, count_moves, pop_move
+from cardcore.base.prefetch cimport prefetch
 from cardcore.base.rng cimport Rng
 from cardcore.cpython._arguments cimport Output, open_output
 from cardcore.cpython._engine cimport Engine
@@ -99,6 +100,8 @@ cdef tuple inputs_of(Model model, Py_ssize_t count):
     cdef int index
     memset(legal.data, 0, count * num_moves)
     for row in range(count):
+        if row + 2 < count:
+            prefetch(model.questions[row + 2].world, model.questions[row + 2].world + 1)
         world = model.questions[row].world
         engine.rules.write_tensor(
             &world.position, &world.facts, &world.deal, world.target, world.position.turn.player,
