@@ -90,7 +90,7 @@ cdef capi.Sampler* open_weighted_sampler(void* given, void* weights) except NULL
     take_notes(view.engine.rules, &history, view.engine.match_target, &handle.notes)
     handle.is_legal_known = history.position.turn.player == view.info.seat
     if view.info.received and history.position.turn.phase != PHASE_OVER:
-        handle.notes.play.trail.viewer = view.info.seat
+        handle.notes.play.played.viewer = view.info.seat
     return <capi.Sampler*>handle
 
 

@@ -13,7 +13,7 @@ from cardcore._kernels.capi_types cimport (
     PolicyHandle,
     SamplerHandle,
     Slot,
-    Trail,
+    CardsPlayed,
     is_aligned,
     is_policy,
     is_sampler,
@@ -100,9 +100,9 @@ cdef int sample(capi.Position* opaque, const capi.Sampler* sampler, uint64_t* rn
     target.mark = &calls
     handle.sampler.draw_position(handle.sampler, &stream, &target.position)
     if has_tricks(&target.position):
-        target.notes.play.trail.seed_of_picks = stream.words[0]
+        target.notes.play.played.seed_of_picks = stream.words[0]
         if not handle.is_legal_known:
-            target.notes.play.trail.legal = rules_of(target).legal_moves(&target.position).words[0]
+            target.notes.play.played.legal = rules_of(target).legal_moves(&target.position).words[0]
     elif not handle.is_legal_known:
         target.notes.play.legal = rules_of(target).legal_moves(&target.position)
     return 0
@@ -119,11 +119,11 @@ cdef inline int64_t play_without_tricks(OtherGamePosition* position, int64_t mov
 
 cdef inline int64_t pick_or_call(TrickGamePosition* position, int64_t move) noexcept nogil:
     cdef Slot* slot = <Slot*>position
-    cdef Trail* trail = &slot.notes.play.trail
+    cdef CardsPlayed* played = &slot.notes.play.played
     cdef PublicFacts facts
     if position.turn.phase == PHASE_PLAY:
         unreachable()
-    if not (0 <= move < 64 and has_bit(trail.legal, move)):
+    if not (0 <= move < 64 and has_bit(played.legal, move)):
         return ILLEGAL_MOVE
     if position.turn.phase == PHASE_DOUBLE:
         facts.noted_seat = slot.notes.noted_seat
@@ -131,25 +131,25 @@ cdef inline int64_t pick_or_call(TrickGamePosition* position, int64_t move) noex
         slot.notes.noted_seat = facts.noted_seat
     else:
         game_rules.play(position, move)
-    trail.first_leader = position.tricks.leader
-    trail.legal = game_rules.legal_moves(position).words[0]
-    return trail.legal
+    played.first_leader = position.tricks.leader
+    played.legal = game_rules.legal_moves(position).words[0]
+    return played.legal
 
 
 cdef inline int64_t play_card(TrickGamePosition* position, int64_t card) noexcept nogil:
-    cdef Trail* trail = &(<Slot*>position).notes.play.trail
+    cdef CardsPlayed* played = &(<Slot*>position).notes.play.played
     cdef size_t length
     if position.turn.phase != PHASE_PLAY:
         unreachable()
-    if unlikely(not (0 <= card < 64 and has_bit(trail.legal, card))):
+    if unlikely(not (0 <= card < 64 and has_bit(played.legal, card))):
         return ILLEGAL_MOVE
     game_rules.play(position, card)
     cdef Mask legal = game_rules.legal_moves(position).words[0]
-    trail.legal = legal
+    played.legal = legal
     # This comes last, where no load has to wait for the store's address.
-    length = trail.length
-    trail.cards[length] = card
-    trail.length = length + 1
+    length = played.length
+    played.cards[length] = card
+    played.length = length + 1
     return legal
 
 
@@ -191,7 +191,7 @@ cdef int64_t legal_mask(const capi.Position* opaque) noexcept nogil:
     cdef const Slot* slot = <const Slot*>opaque
     if not is_filled(slot) or not has_tricks(&slot.position):
         return BAD_ARGUMENT
-    return slot.notes.play.trail.legal
+    return slot.notes.play.played.legal
 
 
 cdef int random_among "cardcore_random_among"(const void* moves, uint64_t* rng) noexcept nogil:
@@ -207,7 +207,7 @@ cdef int random_move(const capi.Position* opaque, uint64_t* rng) noexcept nogil:
         return ILLEGAL_MOVE
     if unlikely(not has_tricks(&slot.position)):
         return random_among(&slot.notes.play.legal, rng)
-    cdef Mask legal = slot.notes.play.trail.legal
+    cdef Mask legal = slot.notes.play.played.legal
     return nth_bit(legal, draw_below(rng, count_bits(legal)))
 
 

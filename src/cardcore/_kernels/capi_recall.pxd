@@ -7,7 +7,7 @@ slot only lists the cards played, and the facts are worked out when they are nee
 
 from libc.string cimport memcpy, memset
 
-from cardcore._kernels.capi_types cimport Notes, Slot, Trail
+from cardcore._kernels.capi_types cimport Notes, Slot, CardsPlayed
 from cardcore.base.bits cimport Mask, bit, count_bits
 from cardcore.base.choices cimport random_card
 from cardcore.base.deck cimport MAX_SEATS, Deal, dealer_of
@@ -35,7 +35,7 @@ cdef inline int count_cards_played(const History* history) noexcept nogil:
 cdef inline void take_notes(
     const Rules* rules, const History* history, int target, Notes* notes
 ) noexcept nogil:
-    cdef Trail* trail = &notes.play.trail
+    cdef CardsPlayed* played = &notes.play.played
     cdef AnyPosition opened = history.position
     cdef int on_table = history.deal.setup.trick_size
     cdef int before_cards = 0
@@ -52,40 +52,40 @@ cdef inline void take_notes(
     if not has_tricks(&opened):
         notes.play.legal = history.legal
         return
-    trail.legal = history.legal.words[0]
-    trail.length = on_table + history.length - before_cards
-    memcpy(trail.cards, history.deal.setup.trick, on_table)
-    memcpy(trail.cards + on_table, history.moves + before_cards, history.length - before_cards)
-    trail.first_leader = opened.trick_game.tricks.leader
-    trail.viewer = NOBODY
+    played.legal = history.legal.words[0]
+    played.length = on_table + history.length - before_cards
+    memcpy(played.cards, history.deal.setup.trick, on_table)
+    memcpy(played.cards + on_table, history.moves + before_cards, history.length - before_cards)
+    played.first_leader = opened.trick_game.tricks.leader
+    played.viewer = NOBODY
 
 
-cdef inline void replay_trail(const Rules* rules, const Slot* slot, World* world) noexcept nogil:
+cdef inline void replay_cards(const Rules* rules, const Slot* slot, World* world) noexcept nogil:
     """What a card shows does not depend on the hands, so they can be blank."""
-    cdef const Trail* trail = &slot.notes.play.trail
+    cdef const CardsPlayed* played = &slot.notes.play.played
     cdef AnyPosition replayed = slot.position
     cdef Deal blank = world.deal
     cdef int index
     blank.setup.is_given = True
-    blank.setup.leader = trail.first_leader
+    blank.setup.leader = played.first_leader
     blank.setup.gone = slot.notes.gone
-    for index in range(min(<int>trail.length, <int>MAX_SEATS)):
-        blank.setup.gone &= ~bit(trail.cards[index])
+    for index in range(min(<int>played.length, <int>MAX_SEATS)):
+        blank.setup.gone &= ~bit(played.cards[index])
     blank.setup.won[0] = count_bits(blank.setup.gone) // replayed.turn.players
-    rules.replay_noting(&replayed, &world.facts, &blank, trail.cards, trail.length)
+    rules.replay_noting(&replayed, &world.facts, &blank, played.cards, played.length)
 
 
-cdef inline void draw_unseen_picks(const Trail* trail, World* world) noexcept nogil:
+cdef inline void draw_unseen_picks(const CardsPlayed* played, World* world) noexcept nogil:
     """The deal must have the hands as they were after the pass, so the draw is always the same."""
     cdef Passing* passing = passing_in(&world.position)
     cdef int players = world.position.turn.players
     cdef int taker, giver, index
     cdef Mask pool
     cdef Rng rng
-    seed_rng(&rng, trail.seed_of_picks, FOR_WORLDS, 0)
+    seed_rng(&rng, played.seed_of_picks, FOR_WORLDS, 0)
     for taker in range(players):
         giver = giver_to(passing, taker, players)
-        if trail.viewer != taker and trail.viewer != giver:
+        if played.viewer != taker and played.viewer != giver:
             pool = world.deal.hands[taker]
             for index in range(giver * passing.per_seat, (giver + 1) * passing.per_seat):
                 passing.picks[index] = random_card(&rng, pool)
@@ -107,13 +107,13 @@ cdef inline void give_picks_back(World* world) noexcept nogil:
 cdef inline void recall_tricks(const Rules* rules, const Slot* slot, World* world) noexcept nogil:
     cdef const Mask* held = &slot.position.trick_game.tricks.hands[0]
     cdef int seat
-    replay_trail(rules, slot, world)
+    replay_cards(rules, slot, world)
     for seat in range(slot.position.turn.players):
         world.facts.hand_sizes[seat] = count_bits(held[seat])
         world.deal.hands[seat] = held[seat] | (world.facts.played[seat] & ~slot.notes.gone)
     if passing_in(&slot.position) != NULL:
-        if slot.notes.play.trail.viewer != NOBODY:
-            draw_unseen_picks(&slot.notes.play.trail, world)
+        if slot.notes.play.played.viewer != NOBODY:
+            draw_unseen_picks(&slot.notes.play.played, world)
         give_picks_back(world)
 
 

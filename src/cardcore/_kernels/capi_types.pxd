@@ -16,7 +16,7 @@ cdef enum:
     ANY_KIND = -1
 
 # What a trick game keeps beside its position.
-cdef struct Trail:
+cdef struct CardsPlayed:
     Mask legal
     uint64_t seed_of_picks
     uint8_t cards[TRAIL_ROOM]  # the first `length` are those played, in order
@@ -26,7 +26,7 @@ cdef struct Trail:
     int8_t viewer
 
 cdef union Play:
-    Trail trail
+    CardsPlayed played
     MoveSet legal  # in a game without tricks
 
 # All that a `World` has beyond the position follows from these: see capi_recall.pxd.

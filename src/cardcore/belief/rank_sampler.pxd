@@ -103,6 +103,10 @@ cdef inline Holding holding_left(Mask dealt, Holding played) noexcept nogil:
     return holding_less(holding_of(dealt), played)
 
 
+cdef inline Mask still_held(Mask dealt, Holding played) noexcept nogil:
+    return cards_left(dealt, holding_left(dealt, played))
+
+
 cdef inline void piles_left(
     const Dealing* dealing, Share share, Mask cards, Mask* piles
 ) noexcept nogil:
@@ -110,7 +114,7 @@ cdef inline void piles_left(
     cdef int rival
     hands_in(share, cards, piles)
     for rival in range(RIVALS):
-        piles[rival] = cards_left(piles[rival], holding_left(piles[rival], dealing.played[rival]))
+        piles[rival] = still_held(piles[rival], dealing.played[rival])
 
 
 cdef inline void add_move(History* history, int move) noexcept nogil:

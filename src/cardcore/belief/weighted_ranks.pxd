@@ -1,5 +1,5 @@
 # cython: language_level=3, cdivision=True
-"""The weighted sampler of 4A4: the sums of ranks.pxd, with amounts in place of counts.
+"""The weighted sampler by ranks: the sums of ranks.pxd, with amounts in place of counts.
 
 A share weighs the product over the cards that it leaves in the rivals' hands.
 """
@@ -9,6 +9,7 @@ from libc.string cimport memset
 
 cimport cardcore.belief.rank_sampler as rank_sampler
 from cardcore.base.bits cimport Mask, count_bits, gather_bits, pop_lowest_bit
+from cardcore.base.deck cimport MAX_CARDS
 from cardcore.base.rng cimport Rng, random_word
 from cardcore.belief.rank_sampler cimport RankSampler, seat_of
 from cardcore.belief.ranks cimport (
@@ -16,6 +17,7 @@ from cardcore.belief.ranks cimport (
     HAND_SIZES,
     MAX_SHARES,
     MAX_SPREADS,
+    RANKS,
     RIVALS,
     Dealing,
     Rank,
@@ -36,8 +38,6 @@ from cardcore.belief.weighted cimport (
     times,
     unit,
 )
-from cardcore.games.four_a_four.holding cimport NUM_RANKS, cards_left
-from cardcore.games.four_a_four.position cimport NUM_CARDS
 from cardcore.games.history cimport History, World
 from cardcore.games.position cimport AnyPosition
 
@@ -51,8 +51,8 @@ cdef struct Totals:
 
 cdef struct WeightedRanks:
     WeightedSampler weighted
-    RankAmounts ranks[NUM_RANKS]
-    Totals from_rank[NUM_RANKS + 1]  # for that rank and all higher ones
+    RankAmounts ranks[RANKS]
+    Totals from_rank[RANKS + 1]  # for that rank and all higher ones
 
 # A value for each rival, and each subset of a rank's cards that it could have been dealt.
 cdef struct BySubset:
@@ -64,7 +64,7 @@ cdef inline const RankSampler* even_of(const void* sampler) noexcept nogil:
 
 
 cdef inline Mask cards_kept(const Dealing* dealing, int rival, Mask dealt) noexcept nogil:
-    return cards_left(dealt, rank_sampler.holding_left(dealt, dealing.played[rival]))
+    return rank_sampler.still_held(dealt, dealing.played[rival])
 
 
 cdef inline void subsets_in(Share share, Mask cards, Mask* subsets) noexcept nogil:
@@ -84,12 +84,12 @@ cdef inline void weigh_subsets(
     cdef Mask dealt, rest
     cdef int rival, subset
     for rival in range(RIVALS):
-        row = weights + seat_of(even, rival) * NUM_CARDS
+        row = weights + seat_of(even, rival) * MAX_CARDS
         rest = cards
         while rest:
             largest = max(largest, row[pop_lowest_bit(&rest)])
     for rival in range(RIVALS):
-        row = weights + seat_of(even, rival) * NUM_CARDS
+        row = weights + seat_of(even, rival) * MAX_CARDS
         dealt = 0
         for subset in range(1 << count_bits(cards)):
             amount = unit(logs)
@@ -189,7 +189,7 @@ cdef inline Share random_deal(const Sampler* base, Rng* rng) noexcept nogil:
     cdef Spread spread
     cdef double after
     cdef int rank, index
-    for rank in range(NUM_RANKS):
+    for rank in range(RANKS):
         listed = &dealing.ranks[rank]
         amounts = &sampler.ranks[rank]
         for index in range(listed.num_spreads):
@@ -268,7 +268,7 @@ cdef inline void add_chances_of_rank(
             for rival in range(RIVALS):
                 dealt_with.of[rival][subsets[rival]] += chance
     for rival in range(RIVALS):
-        row = chances + seat_of(even, rival) * NUM_CARDS
+        row = chances + seat_of(even, rival) * MAX_CARDS
         dealt = 0
         for subset in range(1 << count_bits(listed.cards)):
             kept = cards_kept(&even.dealing, rival, dealt)
@@ -289,7 +289,7 @@ cdef inline bint find_chances(const Sampler* base, int num_cards, double* chance
     cdef Totals lower_ranks, with_rank
     cdef int rank
     clear_totals(&lower_ranks, unit(logs), logs)
-    for rank in range(NUM_RANKS):
+    for rank in range(RANKS):
         add_chances_of_rank(sampler, &lower_ranks, rank, chances)
         add_rank(sampler, rank, logs, &lower_ranks, &with_rank)
         lower_ranks = with_rank
@@ -303,8 +303,8 @@ cdef inline bint fill_totals(
     """Say whether the total is enough to trust."""
     cdef int rank
     sampler.weighted.logs = logs
-    clear_totals(&sampler.from_rank[<int>NUM_RANKS], unit(logs), logs)
-    for rank in range(NUM_RANKS - 1, -1, -1):
+    clear_totals(&sampler.from_rank[<int>RANKS], unit(logs), logs)
+    for rank in range(RANKS - 1, -1, -1):
         weigh_rank(even_of(sampler), rank, weights, logs, &sampler.ranks[rank])
         add_rank(sampler, rank, logs, &sampler.from_rank[rank + 1], &sampler.from_rank[rank])
     return is_enough(total_of(sampler), logs)
