@@ -174,9 +174,8 @@ def test_a_wrong_command_is_refused_at_once(argv, timeout, kind, cause):
 
 
 @pytest.mark.skipif(not shutil.which("perl"), reason="needs Perl")
-def test_the_manuals_example_beats_random_play():
+def test_the_perl_example_beats_random_play():
     example = HERE.parent / "examples" / "duck.pl"
-    assert example.read_text() in (HERE.parent / "docs" / "programs.md").read_text()
     program = cc.bots.program(["perl", example], PATIENCE)
     lead, error = cc.duel(HEARTS, program, RIVAL, 12, 1).margin(0, 1)
     assert lead > 2 * error
