@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 import cardcore as cc
 from bench.deals import positions
@@ -13,6 +14,8 @@ PLAYOUTS = 2048
 PERFT_LEAVES = 5000
 ROWS = 512
 ENDGAME_MOVES = 16
+DEALS = 256
+SIMULATIONS = 32
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,7 @@ def operations_on_top(game: cc.Game) -> list[Operation]:
     view = midway.view(seat)
     batch = cc.Batch(game, ROWS, seed=1)
     legal, tensors = batch.legal(), batch.observe()
-    ismcts = cc.bots.make("ismcts", seed=1, simulations=ROWS)
+    ismcts = cc.bots.make("ismcts", seed=1, simulations=ROWS, policy="uniform")
     ending = positions(game, moves=game.max_length)[0]
     for _ in range(ENDGAME_MOVES):
         ending.undo()
@@ -78,5 +81,30 @@ def operations_on_top(game: cc.Game) -> list[Operation]:
     ]
 
 
+def learning_operations(game: cc.Game) -> list[Operation]:
+    dealt, policy = game.deal(1), cc.Policy.default(game)
+    states = [state for state in positions(game, moves=24) if not state.is_over]
+    views = [state.view(state.player or 0) for state in states]
+    weights = np.random.default_rng(1).random((game.players + 1, game.num_cards)) + 0.1
+    values = np.zeros((len(views), game.players), np.float32)
+
+    def free_model(tensors: NDArray[np.int8], legal: NDArray[np.bool_]) -> object:
+        return np.zeros(legal.shape, np.float32), values[: len(legal)]
+
+    def search() -> object:
+        return cc.search(views, free_model, SIMULATIONS, 1)
+
+    def sample_weighted() -> object:
+        return views[0].sample_hands(ROWS, 1, weights=weights)
+
+    return [
+        Operation("policy_playouts", game, lambda: dealt.playouts(DEALS, 1, policy=policy), DEALS),
+        Operation("train", game, lambda: cc.train(game, deals=DEALS, seed=1), DEALS),
+        Operation("weighted_sample_hands", game, sample_weighted, ROWS),
+        Operation("search", game, search, SIMULATIONS * len(views)),
+    ]
+
+
 def all_operations() -> list[Operation]:
-    return [op for game in GAMES for op in (*core_operations(game), *operations_on_top(game))]
+    kinds = (core_operations, operations_on_top, learning_operations)
+    return [operation for game in GAMES for kind in kinds for operation in kind(game)]
