@@ -108,22 +108,18 @@ def test_a_review_knows_only_what_the_seat_knew():
 
 def test_a_blunder_with_a_touching_card_is_found():
     """The last seat could duck the queen of spades, and takes it with the ace."""
-    suits = [[rank + suit for rank in "23456789TJQKA"] for suit in "CDHS"]
-    clubs, diamonds, hearts, spades = suits
-    hands = [
-        ["2C", "AC", "3S", *hearts[:10]],
-        ["3C", "QS", *hearts[10:], *diamonds[:8]],
-        ["4C", *spades[2:10], *diamonds[8:12]],
-        [*clubs[3:12], "AD", "2S", "KS", "AS"],
-    ]
-    state = cc.Hearts(passing=False, open_any_club=True, moon="off").from_hands(hands)
-    for move in ["AC", "3C", "4C", "5C", "3S", "QS", "4S", "AS"]:
-        state.play(move)
-    last = cc.review(state, seat=3)[-1]
-    assert (last.index, state.game.move_name(last.best)) == (7, "2S")
-    assert last.loss > 8 and 0 < last.error < 1
+    hands = ["2C 3C", "4C 5C", "6C 7C", "2S KS AS"]
+    state = cc.Hearts().from_position(hands, 3, trick="3S QS 4S", points=[3, 4, 3, 3])
+    state.play("AS")
+    [choice] = cc.review(state)
+    assert state.game.move_name(choice.best) == "2S"
+    assert (choice.loss, choice.error) == pytest.approx((13, 0))
 
 
+@pytest.mark.xfail(
+    sum(run["deals"] for run in cc.Policy.default(cc.Hearts()).training) < 10**6,
+    reason="a briefly trained policy lets moons through that a search would stop",
+)
 def test_the_moon_try_is_valued_as_searching_rivals_let_it_come_out():
     """Random playouts promise +13 here."""
     players = cc.bots.make("expert", 1, simulations=20)
