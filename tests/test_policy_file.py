@@ -1,6 +1,7 @@
 """A policy's file and pickle: nothing is lost, and a bad one gets a clear error."""
 
 import io
+import json
 import pickle
 import random
 import zipfile
@@ -10,6 +11,7 @@ import numpy as np
 import pytest
 
 import cardcore as cc
+from cardcore._learning.remake import RECIPES
 from support import default_games
 
 STORED = Path(__file__).with_name("stored")
@@ -48,6 +50,16 @@ def test_a_bot_keeps_its_policy_when_the_file_has_gone(path):
     bot = cc.bots.make("policy", 1, policy=path)
     path.unlink()
     assert pickle.loads(pickle.dumps(bot))._policy == POLICY
+
+
+@default_games
+def test_a_shipped_file_is_small_and_was_made_by_its_recipe(game):
+    policy, recipe = cc.Policy.default(game), RECIPES[game.name]
+    assert len(policy._encoded) < 2_000_000
+    made = [[run["deals"], run["method"], run["games"]] for run in policy.training]
+    games = [game.options for game in recipe.games]
+    planned = [[stage.deals, stage.method._asdict(), games] for stage in recipe.stages]
+    assert made == json.loads(json.dumps(planned))
 
 
 @pytest.mark.parametrize(
