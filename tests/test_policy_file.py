@@ -46,6 +46,11 @@ def test_saving_and_pickling_lose_nothing(path):
     assert cc.Policy.default("hearts") != POLICY
 
 
+def test_text_may_be_padded_and_in_either_byte_order(path):
+    rewrite(path, game=np.array(POLICY._contents.game, ">U20"))
+    assert cc.Policy.load(path) == POLICY
+
+
 def test_a_bot_keeps_its_policy_when_the_file_has_gone(path):
     bot = cc.bots.make("policy", 1, policy=path)
     path.unlink()
@@ -75,6 +80,8 @@ def test_a_shipped_file_is_small_and_was_made_by_its_recipe(game):
         ({"game": "hearts"}, "'policy' has the wrong type or shape"),
         ({"policy": POLICY._weights.astype(np.int32)}, "must be int16"),
         ({"critic": np.array([{}], object)}, "'critic' has the wrong type"),
+        ({"game": np.array(2**32 - 1, "<u4").view("<U1")}, "'game' holds no text"),
+        ({"training": np.array(0x110000, ">u4").view(">U1")}, "'training' holds no text"),
         ({"training": "[1]"}, "no JSON list of runs"),
         ({"training": "[" * 100_000}, "no JSON list of runs"),
     ],

@@ -55,7 +55,7 @@ def decode(data: bytes) -> Contents:
         raise ValueError("it is cut off or damaged" if is_zip else "it is no .npz file") from None
     with archive:
         _check_version("format", _array(archive, "format", "iu", ()).item(), FORMAT)
-        game = _array(archive, "game", "U", ()).item()
+        game = _text(archive, "game")
         if game not in GAMES:
             raise ValueError(f"it is for {quote(game)}, which is no game of this release")
         features, shape, critic_shape = layout_of(GAMES[game]())
@@ -64,7 +64,7 @@ def decode(data: bytes) -> Contents:
             game,
             _weights(archive, "policy", shape),
             _weights(archive, "critic", critic_shape),
-            _checked_training(_array(archive, "training", "U", ()).item()),
+            _checked_training(_text(archive, "training")),
         )
 
 
@@ -83,6 +83,16 @@ def _weights(archive: zipfile.ZipFile, name: str, shape: tuple[int, int]) -> Wei
     if weights.itemsize != 2:
         raise ValueError(f"its array {name!r} must be int16, not {weights.dtype}")
     return weights.astype(np.int16)
+
+
+def _text(archive: zipfile.ZipFile, name: str) -> str:
+    """NumPy would make a broken `str` of numbers that are no characters."""
+    array = _array(archive, name, "U", ())
+    try:
+        text = array.tobytes().decode("utf-32-be" if array.dtype.str[0] == ">" else "utf-32-le")
+    except UnicodeDecodeError:
+        raise ValueError(f"its array {name!r} holds no text") from None
+    return text.rstrip("\0")
 
 
 def _checked_training(text: str) -> str:
