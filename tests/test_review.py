@@ -143,6 +143,16 @@ def test_wrong_arguments_are_named(arguments, kind, cause):
         cc.review(**{"state": cc.Hearts().deal(0)} | arguments)
 
 
+def test_a_subclass_with_its_own_arguments_reviews_as_its_base_does():
+    class Quick(cc.bots.PimcBot):
+        def __init__(self):
+            super().__init__(1, simulations=40)
+
+    state = play_randomly(cc.Hearts().deal(0), 0, moves=2)
+    base = cc.bots.make("pimc", 1, simulations=40)
+    assert cc.review(state, bot=Quick()) == cc.review(state, bot=base) != []
+
+
 DEALS = [play_randomly(cc.JinxHearts(players=n).deal(n), n, moves=16) for n in (4, 3)]
 
 
@@ -179,6 +189,14 @@ def test_a_wrong_record_is_reported_and_the_rest_reviewed(command, tmp_path):
     name.write_text('{"game": "\\u001b[2J", "hands": []}\n' + (tmp_path / "deals").read_text())
     out, err = command(name, status=1)
     assert "line 1" in err and "in 2 deals" in out and "[red]" in out and "\x1b" not in out + err
+
+
+def test_deals_that_the_policy_does_not_play_are_reported(command):
+    cc.Policy.default("jinx").save("mine")
+    cc.write_records("mixed", [play_randomly(cc.Hearts().deal(0), 0, moves=2), DEALS[0]])
+    out, err = command("mixed", "--bot", QUICK + ",policy=mine", status=1)
+    assert "deal 1 cannot be judged: this policy plays Jinx Hearts, not Hearts" in err
+    assert "in 1 deal" in out
 
 
 @pytest.mark.parametrize(

@@ -191,3 +191,12 @@ def test_the_command_finds_bad_files_before_it_trains(tmp_path, capsys):
         assert main(["train", "hearts", "--minutes", "99", *map(str, arguments)]) == 1
         assert reason in capsys.readouterr().err
     assert list(tmp_path.iterdir()) == [other]
+
+
+@pytest.mark.parametrize("call", ["play hearts --bot expert", "duel hearts random policy"])
+def test_a_policy_for_another_game_is_refused_before_any_play(tmp_path, capsys, call):
+    cc.Policy.default("4a4").save(path := tmp_path / "other")
+    *words, bot = call.split()
+    assert main([*words, f"{bot}:policy={path}"]) == 2
+    out, err = capsys.readouterr()
+    assert not out and "plays 4A4, not Hearts" in err and err.count("\n") == 1

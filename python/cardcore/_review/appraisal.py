@@ -1,5 +1,6 @@
 """Values a seat's moves from its view, without flattering the one that happened to lead."""
 
+import copy
 import math
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from cardcore import bots
 from cardcore._view import View
-from cardcore.bots._bot import mixed, restore_bot
+from cardcore.bots._bot import mixed
 from cardcore.bots._flat import FlatBot
 from cardcore.bots._search import SearchBot
 from cardcore.errors import quote
@@ -104,8 +105,8 @@ def _after_picks(view: View, picks: list[int]) -> View:
 
 
 def _reseeded(bot: FlatBot) -> FlatBot:
-    other = restore_bot(type(bot), bot._settings() | {"seed": mixed(bot.seed, 1)})
-    assert isinstance(other, FlatBot)
+    other = copy.copy(bot)
+    other._seed = mixed(bot.seed, 1)
     return other
 
 

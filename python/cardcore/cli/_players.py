@@ -12,9 +12,11 @@ from typing import Any, SupportsIndex, TypeVar
 from cardcore import bots
 from cardcore._arena.turns import Player, PlayerError, describe_exception
 from cardcore._basics.player_extras import extra_of
+from cardcore._games.base import Game
+from cardcore._learning.policy import Policy
 from cardcore._records.fields import whole
 from cardcore._view import View
-from cardcore.bots._bot import mixed
+from cardcore.bots._bot import Bot, mixed
 from cardcore.bots._program import USUAL_TIMEOUT
 from cardcore.cli import _signals as signals
 from cardcore.cli._output import CallError, complain, describe_os_error, print_records
@@ -29,8 +31,13 @@ _Question = TypeVar("_Question")
 _Answer = TypeVar("_Answer")
 
 
-def read_player(text: str, seed: int, index: int, timeout: float = USUAL_TIMEOUT) -> Player:
-    """A built-in bot with no seed of its own gets one from the run's seed and its place."""
+def read_player(
+    text: str, seed: int, index: int, timeout: float = USUAL_TIMEOUT, game: Game | None = None
+) -> Player:
+    """A built-in bot with no seed of its own gets one from the run's seed and its place.
+
+    If the game is known, a policy for another is refused now, and not at its first move.
+    """
     if text.startswith("program="):
         return _program(text, timeout)
     name, colon, rest = text.partition(":")
@@ -46,12 +53,22 @@ def read_player(text: str, seed: int, index: int, timeout: float = USUAL_TIMEOUT
             raise CallError(f"{quote(text)}: give each option once, as NAME=VALUE")
         options[option] = _number(value)
     try:
-        return bots.make(name, options.pop("seed", mixed(seed, index)), **options)
+        bot = bots.make(name, options.pop("seed", mixed(seed, index)), **options)
+        if game is not None:
+            check_policy(bot, game)
     except (ValueError, TypeError) as error:
         is_known = name.strip().lower() in bots.NAMES
         raise CallError(
             f"{quote(text)}: {error}" if is_known else f"{error}, or give module:callable"
         ) from None
+    return bot
+
+
+def check_policy(bot: object, game: Game) -> None:
+    """Raise `ValueError` if a built-in bot was given a policy for another game."""
+    policy = bot._settings().get("policy") if isinstance(bot, Bot) else None
+    if isinstance(policy, Policy):
+        policy._check_game(game)
 
 
 def _program(text: str, timeout: float) -> Player:

@@ -9,6 +9,7 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any
 
+from cardcore._games.base import Game
 from cardcore._records.reading import Fault, scan_records, shown_path
 from cardcore._records.writing import open_records
 from cardcore._review import choices_in, judge, steps_of
@@ -22,7 +23,7 @@ from cardcore.cli import _output as output
 from cardcore.cli import _signals as signals
 from cardcore.cli._faces import Faces
 from cardcore.cli._output import CallError, Status, counted
-from cardcore.cli._players import read_player
+from cardcore.cli._players import check_policy, read_player
 from cardcore.cli._saving import anchored, check_writable
 from cardcore.errors import quote
 
@@ -66,7 +67,7 @@ def run(args: argparse.Namespace) -> Status:
     is_interrupted = True
     with signals.held():
         with suppress(KeyboardInterrupt), signals.allowed():
-            judge_into(reviewed, _deals_in(args, faults), args.seat, checked_judge(bot))
+            judge_into(reviewed, _deals_in(args, bot, faults), args.seat, checked_judge(bot))
             is_interrupted = False
         if is_interrupted:
             output.complain("interrupted")
@@ -133,7 +134,9 @@ def _check_page(args: argparse.Namespace) -> None:
     check_writable(args.html)
 
 
-def _deals_in(args: argparse.Namespace, faults: list[str]) -> Iterator[ReviewedDeal]:
+def _deals_in(
+    args: argparse.Namespace, bot: SearchBot, faults: list[str]
+) -> Iterator[ReviewedDeal]:
     """A wrong record is reported and passed over. It keeps its place in the count."""
     for place, entry in enumerate(scan_records(args.file), start=1):
         is_wanted = args.deal in (None, place)
@@ -141,15 +144,24 @@ def _deals_in(args: argparse.Namespace, faults: list[str]) -> Iterator[ReviewedD
             if is_wanted or entry.ends_reading:
                 faults.append(str(entry))
                 output.complain(faults[-1])
-        elif is_wanted and (args.seat or 0) >= entry.game.players:
-            faults.append(
-                f"deal {place} has no seat {args.seat}: its last is {entry.game.players - 1}"
-            )
+        elif is_wanted and (obstacle := _obstacle(entry.game, args.seat, bot)):
+            faults.append(f"deal {place} {obstacle}")
             output.complain(faults[-1])
         elif is_wanted:
             yield ReviewedDeal(place, entry)
         if place == args.deal:
             return
+
+
+def _obstacle(game: Game, seat: int | None, bot: SearchBot) -> str | None:
+    """Why a deal of this game cannot be reviewed as asked."""
+    if (seat or 0) >= game.players:
+        return f"has no seat {seat}: its last is {game.players - 1}"
+    try:
+        check_policy(bot, game)
+    except ValueError as error:
+        return f"cannot be judged: {error}"
+    return None
 
 
 def _report(args: argparse.Namespace, deals: list[ReviewedDeal], is_interrupted: bool) -> None:

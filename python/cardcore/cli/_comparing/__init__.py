@@ -113,7 +113,9 @@ def _contest_of(
     args: argparse.Namespace, game: Game, names: tuple[str, ...], usual_seed: int
 ) -> Contest:
     seed = usual_seed if args.seed is None else args.seed
-    players = (read_player(name, seed, place, args.timeout) for place, name in enumerate(names))
+    players = (
+        read_player(name, seed, place, args.timeout, game) for place, name in enumerate(names)
+    )
     keeps_records = args.records is not None
     return Contest(game, tuple(players), names, seed, args.seating, args.matches, keeps_records)
 

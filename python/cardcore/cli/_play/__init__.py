@@ -107,7 +107,7 @@ def run(args: argparse.Namespace) -> Status:
 
 
 def _sit_down(game: Game, saved: SavedMatch, args: argparse.Namespace) -> Sitting:
-    bots = [read_player(args.bot, args.seed, seat) for seat in range(game.players)]
+    bots = [read_player(args.bot, args.seed, seat, game=game) for seat in range(game.players)]
     if args.save is not None:
         check_writable(args.save)
         if not args.overwrite and _identity(args.save) not in (None, _identity(args.resume)):
