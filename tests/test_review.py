@@ -108,7 +108,7 @@ def test_a_review_knows_only_what_the_seat_knew():
 
 def test_a_blunder_with_a_touching_card_is_found():
     """The last seat could duck the queen of spades, and takes it with the ace."""
-    hands = ["2C 3C", "4C 5C", "6C 7C", "2S KS AS"]
+    hands = ["3C 4C", "5C 6C", "7C 8C", "2S KS AS"]
     state = cc.Hearts().from_position(hands, 3, trick="3S QS 4S", points=[3, 4, 3, 3])
     state.play("AS")
     [choice] = cc.review(state)
@@ -116,10 +116,6 @@ def test_a_blunder_with_a_touching_card_is_found():
     assert (choice.loss, choice.error) == pytest.approx((13, 0))
 
 
-@pytest.mark.xfail(
-    sum(run["deals"] for run in cc.Policy.default(cc.Hearts()).training) < 10**6,
-    reason="a briefly trained policy lets moons through that a search would stop",
-)
 def test_the_moon_try_is_valued_as_searching_rivals_let_it_come_out():
     """Random playouts promise +13 here."""
     players = cc.bots.make("expert", 1, simulations=20)
