@@ -1,34 +1,41 @@
 """The learned player, with no search."""
 
 import os
+from collections.abc import Callable
 from typing import Any, Literal
 
+from cardcore._basics.models import Model
+from cardcore._basics.player_extras import extra_of
 from cardcore._basics.seeds import Seed
-from cardcore._games.base import Game
 from cardcore._learning.policy import Policy
 from cardcore._view import View
 from cardcore.bots._bot import Bot
+from cardcore.bots._model import from_model
 from cardcore.errors import OptionError, quote
 
-PolicyOption = Policy | str | os.PathLike[str] | None
+PolicyOption = Policy | Model | str | os.PathLike[str] | None
 
 
-def read_policy(option: object) -> Policy | Literal["uniform"] | None:
+def read_policy(option: object) -> Policy | Model | Literal["uniform"] | None:
     """Check a bot's `policy`. Any other text than "uniform" names a file, which is read now."""
-    if option is None or isinstance(option, Policy):
+    if option is None or callable(option):
         return option
     if not isinstance(option, str | os.PathLike):
         raise OptionError(
-            f'policy must be None, "uniform", a cardcore.Policy or its file, not {quote(option)}'
+            'policy must be None, "uniform", a model, a cardcore.Policy or its file, '
+            f"not {quote(option)}"
         )
     return "uniform" if option == "uniform" else Policy.load(option)
 
 
 class PolicyBot(Bot):
-    """Makes a policy's best move: by default, the shipped one's. "uniform" plays at random."""
+    """Makes the best move of a policy, by default the shipped one, or of a model.
+
+    With "uniform" it plays at random.
+    """
 
     name = "policy"
-    _cardcore_extras = ("_policy_for",)
+    _cardcore_extras = ("_extra",)
 
     def __init__(self, seed: Seed | None = None, policy: PolicyOption = None) -> None:
         super().__init__(seed)
@@ -39,12 +46,19 @@ class PolicyBot(Bot):
         moves = self._moves_of(view)
         if isinstance(self._policy, str):
             return self._draw(view, moves)
-        return (self._policy or Policy.default(view.game))(view)
+        if self._policy is None:
+            return Policy.default(view.game)(view)
+        return self._player_of(self._policy)(view)
 
-    def _policy_for(self, game: Game) -> Policy | None:
+    def _player_of(self, policy: Policy | Model) -> Callable[[View], int]:
+        return policy if isinstance(policy, Policy) else from_model(policy, seed=self._seed)
+
+    def _extra(self, name: str) -> Callable[..., Any] | None:
+        if self._policy is None:
+            return Policy.default if name == "_policy_for" else None
         if isinstance(self._policy, str):
             return None
-        return (self._policy or Policy.default(game))._policy_for(game)
+        return extra_of(self._player_of(self._policy), name)
 
     def _settings(self) -> dict[str, Any]:
         return {**super()._settings(), "policy": self._policy}

@@ -42,7 +42,7 @@ class SearchBot(Bot, ABC):
         *,
         simulations: SupportsIndex | None = None,
         seconds: float | None = None,
-        policy: PolicyOption | Model = None,
+        policy: PolicyOption = None,
         beliefs: Beliefs | None = None,
     ) -> None:
         if simulations is not None and seconds is not None:
@@ -56,7 +56,7 @@ class SearchBot(Bot, ABC):
                 f"beliefs must be a callable from a View to weights, not {quote(beliefs)}"
             )
         super().__init__(seed)
-        self._policy = policy if callable(policy) else read_policy(policy)
+        self._policy = read_policy(policy)
         self._beliefs = beliefs
         self._simulations, self._seconds = count, time
 
