@@ -237,6 +237,12 @@ def test_a_model_is_asked_about_many_rows_at_once():
     assert max(sizes) >= 9
 
 
+def test_a_model_that_fails_names_the_rows_that_it_was_asked_about():
+    bot = cc.bots.from_model(lambda tensors, legal: np.full(legal.shape, np.nan))
+    with pytest.raises(ValueError, match=r"(?s)is NaN.*rows \[5, 2\]"):
+        cc.Batch(cc.Hearts(), 6).choose(bot, rows=[5, 2])
+
+
 def test_an_illegal_move_of_a_player_names_the_rule():
     with pytest.raises(cc.IllegalMove, match=r"^row 0: the player of seat 0: .*does not hold"):
         cc.Batch(cc.Hearts(), 1, 1).choose(lambda view: min({*range(52)} - {*view.hand}))

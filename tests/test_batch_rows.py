@@ -212,6 +212,7 @@ def test_wrong_logits_name_the_row_and_use_up_no_draws(value, message):
         (lambda batch: batch.observe(seat=4), ValueError, "seat must be from 0 to 3"),
         (lambda batch: batch.observe(seat=[0, 1, -1, 0]), ValueError, "not -1"),
         (lambda batch: batch.observe(seat=[0.0] * 4), TypeError, "seat must be an int"),
+        (lambda batch: batch.observe(seat=np.array([0, 1.5, 2, 3], object)), TypeError, "object"),
         (lambda batch: batch.observe(seat=[0]), ValueError, r"shape \(4,\)"),
         (lambda batch: batch.step(batch.choose(), rows=[1]), ValueError, r"shape \(1,\)"),
         (lambda batch: batch.step(["2C", "3C"], rows=[3, 1]), cc.IllegalMove, "^row 1: "),
@@ -239,6 +240,11 @@ def test_wrong_arguments_change_nothing(call, error, message):
     with pytest.raises(error, match=message):
         call(batch)
     assert states_of(batch) == before
+
+
+def test_no_rows_take_an_empty_array_of_any_type():
+    returns, done = cc.Batch(cc.Hearts(), 2).step(np.array([]), rows=[])
+    assert (returns.shape, done.shape) == ((0, 4), (0,))
 
 
 def test_a_finished_row_has_no_movers_view():

@@ -80,6 +80,8 @@ def test_only_the_illegal_actions_of_a_vector_are_replaced():
     tables = vector_env("hearts", 3)
     masks = tables.reset(seed=1)[1]["action_mask"]
     actions = [masks[0].argmax(), masks[1].argmin(), masks[2].argmax()]
+    with pytest.raises(cc.IllegalMove, match="row 2: there is no move 52"):
+        tables.step([*actions[:2], 52])
     assert tables.step(actions)[4]["illegal_move"].tolist() == [False, True, False]
     assert [tables.batch.state(row).history()[0][1] for row in (0, 2)] == actions[::2]
 

@@ -171,7 +171,11 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
         batch.set_up((<View>listed[0]).engine, each * len(listed), seed, settings)
         for index in range(len(listed)):
             check_interrupt()
-            believed = believed_worlds(listed[index], beliefs)
+            try:
+                believed = believed_worlds(listed[index], beliefs)
+            except Exception as error:
+                error.add_note(f"cardcore was applying the beliefs to view {index}")
+                raise
             drawing = Drawing(believed.sampler, &batch.context, index * each)
             run_in_chunks(draw_rows, &drawing, each, HEAVY_ROWS_PER_THREAD, batch.most_threads)
         batch.start(batch.jobs.trace)
@@ -339,11 +343,15 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
 
     def _views(self):
         """Return each mover's view. Raises `ValueError` if a deal is over."""
+        cdef list views = []
         self.claim(None)
         try:
-            return [self.view_at(index) for index in range(self.count)]
+            for index in range(self.count):
+                check_interrupt()
+                views.append(self.view_at(index))
         finally:
             self.is_busy = False
+        return views
 
     def __len__(self):
         return self.count

@@ -102,6 +102,8 @@ cdef Output read_seats(Engine game, object seat, int size):
     if given.shape != (size,):
         raise ValueError(f"seat must be an int or have shape ({size},), not {given.shape}")
     if size:
+        if given.dtype.kind not in "iu":
+            raise TypeError(f"seat must be an int or an array of ints, not of {given.dtype}")
         read_seat(game, given.min())
         read_seat(game, given.max())
     return own_ints(given)
@@ -118,7 +120,7 @@ cdef object copy_of_moves(Engine game, object moves, int size, dict unreadable):
             raise ValueError(f"moves must have shape ({size},), one to a row, not {moves.shape}")
         if moves.dtype.kind in "iu":
             return moves
-        if moves.dtype.kind not in "OUT":
+        if moves.dtype.kind not in "OUT" and size:
             raise TypeError(f"row 0 and all after it: moves must be ints, not {moves.dtype}")
     elif isinstance(moves, (str, bytes)) or not PyObject_IsInstance(moves, Sequence):
         raise TypeError(f"moves must be an array or a list, not {type(moves).__name__}")
@@ -175,7 +177,11 @@ cdef class Seated:
     cdef list answers(self, list views, list rows):
         """Ask the player through Python: about all the views at once, if it can take that."""
         if moves_for := extra_of(self.player, "_moves_for"):
-            return list(moves_for(views))
+            try:
+                return list(moves_for(views))
+            except Exception as error:
+                error.add_note(f"raised by a player of a batch, in one of the rows {quote(rows)}")
+                raise
         cdef list answers = []
         for view, row in zip(views, rows):
             try:

@@ -95,11 +95,11 @@ class Tables:
         self, moves: NDArray[np.integer[Any]], rows: Flags | None = None
     ) -> tuple[NDArray[np.float64], Flags, Flags]:
         """Return the learner's rewards, which episodes ended, and which moves were replaced."""
-        batch, count = self.batch, len(moves)
-        is_replaced = np.zeros(count, bool)
-        # An id that is no move at all is left for the batch to refuse.
-        if not self.strict and ((moves >= 0) & (moves < self.game.num_moves)).all():
-            is_replaced = ~batch.legal(rows=rows)[np.arange(count), moves]
+        batch, is_replaced = self.batch, np.zeros(len(moves), bool)
+        if not self.strict:
+            # An id that is no move at all is left for the batch to refuse.
+            (entries,) = np.nonzero((moves >= 0) & (moves < self.game.num_moves))
+            is_replaced[entries] = ~batch.legal(rows=rows)[entries, moves[entries]]
             if is_replaced.any():
                 moves = np.where(is_replaced, batch.choose(rows=rows), moves.astype(np.int64))
         returns, done = batch.step(moves, rows=rows)
