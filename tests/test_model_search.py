@@ -274,6 +274,46 @@ def test_bad_arguments():
             cc.search([view, view], even, **{"simulations": 4} | settings)
 
 
+def test_a_policy_is_no_model():
+    with pytest.raises(TypeError, match="model must be a callable model"):
+        cc.search([HEARTS.deal(0).view(0)], cc.Policy.default(HEARTS), 4)
+
+
+def test_games_that_only_claim_to_be_equal_are_not_mixed():
+    class Agreeable(cc.FourAFour):
+        __hash__ = cc.FourAFour.__hash__
+
+        def __eq__(self, other):
+            return True
+
+    state = Agreeable().deal(0)
+    with pytest.raises(ValueError, match="root 1 is of"):
+        cc.search([HEARTS.deal(0).view(0), state.view(state.player)], even, 4)
+
+
+@pytest.mark.parametrize(
+    ("game", "beliefs", "count"),
+    [(cc.FourAFour(), None, 90_000), (cc.Quinto(), pytest.fail, 27_000)],
+)
+def test_the_limit_of_memory_counts_the_samplers(game, beliefs, count):
+    """So many samplers alone would take over 4 GiB."""
+    state = game.deal(0)
+    with pytest.raises(ValueError, match="at most 4 GiB"):
+        cc.search([state.view(state.player)] * count, pytest.fail, 1, beliefs=beliefs)
+
+
+def test_bad_beliefs_name_their_view():
+    views = choices(HEARTS.deal(0), 0)[:3]
+
+    def beliefs(view):
+        return np.full((5, 52), view != views[2])
+
+    with pytest.raises(ValueError, match=r"(?s)no world has any weight.*root 2"):
+        cc.search(views, even, 4, beliefs=beliefs)
+    with pytest.raises(ValueError, match=r"(?s)no world has any weight.*view 2"):
+        cc.Batch.from_views(views, 4, beliefs=beliefs)
+
+
 @pytest.mark.parametrize("moves_left", [5, 40])
 def test_ctrl_c_stops_it_even_when_the_model_is_no_longer_asked(moves_left):
     state = endgame(HEARTS, 0, moves_left)
@@ -319,6 +359,15 @@ def test_the_arena_asks_a_model_about_many_deals_at_once():
     model = Scrambled(HEARTS)
     cc.duel(HEARTS, cc.bots.from_model(model), cc.bots.make("random", 0), 50, seed=0)
     assert max(len(tensors) for tensors, _ in model.asked) > 50
+
+
+def test_the_bot_policy_takes_a_model():
+    model = Scrambled(HEARTS)
+    bots = cc.bots.make("policy", policy=model), cc.bots.from_model(model)
+    views = choices(HEARTS.deal(0), 0)
+    assert list(map(bots[0], views)) == list(map(bots[1], views))
+    cc.arena(HEARTS, [bots[0]] * 4, 8, seed=0)
+    assert max(len(tensors) for tensors, _ in model.asked) > 1
 
 
 def test_from_model_checks_its_arguments():

@@ -5,11 +5,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardcore._basics.seeds import Seed
+from cardcore._games.base import Game
 from cardcore._view import View
 
 MOST_SIMULATIONS: int
 
-def most_roots(simulations: SupportsIndex) -> int: ...
+def most_roots(game: Game, simulations: SupportsIndex, has_beliefs: bool) -> int: ...
 def checked_temperature(temperature: float) -> float: ...
 def search(
     roots: Iterable[View],

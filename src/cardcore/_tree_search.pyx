@@ -3,17 +3,18 @@
 import numpy as np
 
 cimport cython
+from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport NAN
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from cardcore._batch_input cimport read_temperature
+from cardcore._batch_input cimport is_same_game, read_temperature
 from cardcore._view cimport View, Worlds, believed_worlds, fill_known_world
 from cardcore.base.moveset cimport count_moves
 from cardcore.base.prefetch cimport prefetch
 from cardcore.base.rng cimport Rng, hash_in
 from cardcore.belief.source cimport WorldSource
 from cardcore.cpython._arguments cimport Output, open_output, read_int, read_seed, read_threads
-from cardcore.cpython._engine cimport Engine
+from cardcore.cpython._engine cimport Engine, checked_engine
 from cardcore.cpython._models cimport (
     Model,
     Question,
@@ -25,6 +26,7 @@ from cardcore.cpython._models cimport (
 from cardcore.cpython._network cimport chooser_of
 from cardcore.cpython._threads cimport run_in_chunks
 from cardcore.games.history cimport World
+from cardcore.games.position cimport has_tricks
 from cardcore.search.halving cimport Halving, begin_halving, chosen_move, next_edge, write_targets
 from cardcore.search.interfaces cimport Chooser, Evaluator, playout_evaluator
 from cardcore.search.tree cimport (
@@ -53,6 +55,10 @@ cdef enum:
     # All that a search takes. Besides its tree, a root has its walk, its question and its results.
     MOST_GIBIBYTES = 4
     BYTES_BESIDE_TREE = 12288
+    # What 4A4's samplers take at most. A trick game's even one is small, and its view keeps it.
+    RANK_SAMPLER_BYTES = 53248
+    RANK_WEIGHTS_BYTES = 24576
+    BYTES_BESIDE_LATTICE = 8192
     ROOTS_PER_CHUNK = 32
     FETCHED_BUCKETS = 64
     FETCHED_EDGES = 6
@@ -170,8 +176,13 @@ cdef class Search:
         self.forest.searchers = searchers
         self.forest.active = <Py_ssize_t*>self.memory_for(sizeof(Py_ssize_t))
         for root, view in enumerate(views):
+            PyErr_CheckSignals()
             if budget:
-                worlds = believed_worlds(view, beliefs)
+                try:
+                    worlds = believed_worlds(view, beliefs)
+                except Exception as error:
+                    error.add_note(f"cardcore was applying the beliefs to root {root}")
+                    raise
                 self.owners.append(worlds)
                 source = &worlds.sampler.source
             # A root's luck depends on no other root, except that twins do not share theirs.
@@ -278,10 +289,24 @@ cdef class Search:
         return moves.array, visits.array, values.array, targets.array
 
 
-cpdef int64_t most_roots(object simulations) except -1:
+cdef int64_t bytes_of_samplers(Engine game, bint has_beliefs) except -1:
+    """The most that a root's worlds take."""
+    if not has_tricks(&game.blank):
+        return RANK_SAMPLER_BYTES + (RANK_WEIGHTS_BYTES if has_beliefs else 0)
+    if not has_beliefs:
+        return 0
+    # The lattice is largest before the first card, and has a threshold between each two piles.
+    others = game.players - 1
+    face_down = game.num_cards - game.players * game._hand_size
+    points = (game._hand_size + 1) ** others * (face_down + 1)
+    return BYTES_BESIDE_LATTICE + points * (others - (face_down == 0)) * sizeof(int32_t)
+
+
+cpdef int64_t most_roots(object game, object simulations, bint has_beliefs) except -1:
     """Return how many roots one search has room for."""
     cdef int64_t budget = read_int(simulations, "simulations", 0, MOST_SIMULATIONS)
-    return (<int64_t>MOST_GIBIBYTES << 30) // (bytes_for(budget) + BYTES_BESIDE_TREE)
+    cdef int64_t beside = BYTES_BESIDE_TREE + bytes_of_samplers(checked_engine(game), has_beliefs)
+    return (<int64_t>MOST_GIBIBYTES << 30) // (bytes_for(budget) + beside)
 
 
 def checked_temperature(temperature):
@@ -302,7 +327,7 @@ cdef Engine game_of(list views):
         view = given
         if root == 0:
             engine = view.engine
-        elif view.engine is not engine and view.engine != engine:
+        elif not is_same_game(view.engine, engine):
             raise ValueError(f"root {root} is of {view.engine!r}, and root 0 of {engine!r}")
         if count_moves(&view.so_far.legal) == 0:
             why = f"it is seat {view.seat}'s view, and seat {view.player} is to move"
@@ -320,10 +345,12 @@ def search(roots, model, simulations, seed, beliefs, threads, policy, temperatur
     cdef int thread_count = read_threads(threads)
     cdef double noise = read_temperature(temperature)
     search.engine, search.size, search.owners = game_of(views), len(views), []
-    if search.size > most_roots(budget):
+    room = most_roots(search.engine, budget, beliefs is not None)
+    if search.size > room:
         raise ValueError(
             f"a search takes at most {MOST_GIBIBYTES} GiB of memory, which at {budget:,} "
-            f"simulations is a limit of {most_roots(budget):,} roots, not {search.size:,}"
+            f"simulations{'' if beliefs is None else ' with beliefs'} is a limit of {room:,} "
+            f"roots, not {search.size:,}"
         )
     search.model = open_model(search.engine, model, search.size, "root")
     search.policy = policy

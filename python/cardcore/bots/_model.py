@@ -36,10 +36,10 @@ class ModelBot(Bot):
         legal = [self._moves_of(view) for view in views]
         # A view is searched once however often it comes, so that its move is always the same.
         choices = [*{view: None for view, moves in zip(views, legal, strict=True) if moves[1:]}]
-        room = _tree_search.most_roots(self._simulations)
         chosen: dict[View, int] = {}
-        for first in range(0, len(choices), room):
-            roots = choices[first : first + room]
+        while choices:
+            room = _tree_search.most_roots(choices[0].game, self._simulations, False)
+            roots, choices = choices[:room], choices[room:]
             policy = Policy.default(roots[0].game) if self._simulations else None
             found, *_ = _tree_search.search(
                 roots,

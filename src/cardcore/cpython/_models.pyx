@@ -78,7 +78,7 @@ cdef bint is_model(object policy) except -1:
 
 cdef Model open_model(Engine engine, object function, Py_ssize_t most_rows, str asker_noun=None):
     cdef Model model = Model.__new__(Model)
-    if not callable(function):
+    if not callable(function) or isinstance(function, CompiledPolicy):
         raise TypeError(f"model must be a callable model(tensors, legal), not {quote(function)}")
     model.function, model.engine, model.asker_noun = function, engine, asker_noun
     model.memory = reserve(most_rows, sizeof(Question))
