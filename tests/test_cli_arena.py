@@ -189,6 +189,28 @@ def test_a_run_goes_on_from_its_file(call, tmp_path, monkeypatch):
         assert gzip.open("parts.gz").read() == gzip.open("whole.gz").read()  # noqa: SIM115
 
 
+@pytest.mark.parametrize("less", [["-n", 5], ["--error", 9]])
+def test_a_shorter_run_is_the_start_of_the_saved_one(call, tmp_path, less):
+    args = ["duel", "jinx", "random", "random", "--seed", 3, "--json"]
+    kept = ["--resume", tmp_path / "run", "--records", tmp_path / "deals"]
+    call(*args, *kept, "-n", 130)
+    files = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    unbroken = call(*args, *less)[0] | {"seconds": 0}
+    assert unbroken["deals"] < 130
+    assert call(*args, *kept, *less)[0] | {"seconds": 0} == unbroken
+    assert files == {path: path.read_bytes() for path in tmp_path.iterdir()}
+
+
+def test_a_saved_run_is_packed_as_its_name_says(arena, tmp_path):
+    path = tmp_path / "run.json.gz"
+    for deals in 2, 3:
+        arena("jinx", "random", "-n", deals, "--resume", path)
+        assert len(json.loads(gzip.decompress(path.read_bytes()))["returns"]) == deals
+    path.write_bytes(path.read_bytes()[:-20])
+    assert "cut off" in arena("jinx", "random", "--resume", path, status=1)[1]
+    assert "cannot be packed" in arena("jinx", "random", "--resume", f"{path}.zip", status=1)[1]
+
+
 def test_a_long_run_saves_as_it_goes(arena, tmp_path, monkeypatch):
     monkeypatch.setattr(run_file, "_SECONDS_BETWEEN_SAVES", 0)
     monkeypatch.setattr(run_file, "_SHARE_FOR_SAVING", math.inf)

@@ -27,7 +27,7 @@ class Ledger:
         return len(self._returns) // self._players
 
     def add(self, returns: Iterable[float]) -> None:
-        """Add the returns of one deal or more, in a step that Ctrl-C cannot split."""
+        """Add the returns of a deal, in a step that Ctrl-C cannot split."""
         self._returns.extend(returns)
 
     @property

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any, BinaryIO
 
-from cardcore._records.packing import packing_named
 from cardcore._records.permissions import copy_permissions, may_replace
 
 if sys.platform != "win32":
@@ -22,7 +21,6 @@ _OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 @contextmanager
 def open_destination(path: str) -> Iterator[BinaryIO]:
     """Files are replaced when the block ends well. Pipes and devices can only be written to."""
-    packing_named(path)  # refuses a name that promises what cannot be written
     try:
         with _destination(path) as file:
             yield file
@@ -76,7 +74,7 @@ def _replacement(path: str, old: os.stat_result | None) -> Iterator[BinaryIO]:
     except BaseException as error:
         is_about_draft = isinstance(error, OSError) and error.filename == draft
         if isinstance(error, OSError) and is_whole:
-            cause = f"{error.strerror}; the deals are kept in {draft}"
+            cause = f"{error.strerror}; the new file is kept as {draft}"
             raise OSError(error.errno, cause, path) from None
         with suppress(OSError):
             os.unlink(draft)

@@ -12,8 +12,8 @@ from cardcore._arena.ledger import Ledger
 from cardcore._arena.result import ArenaResult, difference_of
 from cardcore._arena.runner import Contest
 from cardcore._games import game
-from cardcore._records.destination import open_destination
 from cardcore._records.source import Unreadable, read_lines
+from cardcore._records.writing import open_records
 from cardcore.cli import _options as options
 from cardcore.cli._output import CallError
 from cardcore.cli._saving import check_writable
@@ -45,12 +45,15 @@ class RunFile:
         self.seed = options.fresh_seed() if self._earlier is None else self._earlier.seed
 
     def ledger_for(self, contest: Contest, deals: int, error: float | None) -> Ledger:
-        """Return a ledger that has the saved deals. They must be of this very contest."""
+        """Return a ledger with as many saved deals as this run takes. They must be its own."""
         ledger = Ledger(contest, range(deals), error)
         if self._earlier is not None:
             if difference := difference_of(self._earlier, contest):
                 raise CallError(f"{self._path} holds another run than this one: {difference}")
-            ledger.add(self._earlier.returns.ravel().tolist())
+            for returns in self._earlier.returns:
+                if not ledger.rest:
+                    break
+                ledger.add(returns.tolist())
         return ledger
 
     def save_now_and_then(self, ledger: Ledger) -> None:
@@ -60,7 +63,7 @@ class RunFile:
             self._next_save = start + max(_SECONDS_BETWEEN_SAVES, took / _SHARE_FOR_SAVING)
 
     def save(self, ledger: Ledger) -> None:
-        if self._path is None or len(ledger) == self._saved:
+        if self._path is None or len(ledger) <= self._saved:
             return
         result = ledger.result()
         run = {
@@ -73,15 +76,14 @@ class RunFile:
             "matches": result.matches,
             "returns": result.returns.tolist(),
         }
-        with open_destination(self._path) as file:
+        with open_records(self._path) as file:
             file.write(json.dumps(run).encode() + b"\n")
         self._saved = result.deals
 
 
 def _read(path: str) -> ArenaResult:
     try:
-        with open(path, "rb") as file:
-            run = json.load(file)
+        run = json.loads("".join(read_lines(path)).removeprefix("\ufeff"))
         read_int(run["run_format"], "run_format, in this release,", 1, _FORMAT)
         names, returns = tuple(run["names"]), np.array(run["returns"], np.float64)
         if returns.shape[1:] != (len(names),) or not np.isfinite(returns).all():
@@ -91,7 +93,7 @@ def _read(path: str) -> ArenaResult:
         return ArenaResult(
             played, names, seed, returns, seating=run["seating"], matches=run["matches"]
         )
-    except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError, Unreadable) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else error
         raise RecordError(f"{path} is no run that --resume saved: {cause}") from None
 
