@@ -101,7 +101,8 @@ def test_there_is_no_cycle():
 
 @pytest.mark.parametrize("game", GAMES)
 def test_few_compiled_files_outside_its_folder_name_a_game(game):
-    name = rf"games\.{game}\b|KIND_{game.upper()}|{game.title().replace('_', '')}Position"
+    struct = f"{game.title().replace('_', '')}Position"
+    name = rf"(games|position)\.{game}\b|KIND_{game.upper()}|{struct}"
     naming = [
         path.name
         for top, path in SOURCES

@@ -287,13 +287,11 @@ cdef int tensor(const capi.Position* opaque, int64_t seat, int8_t* out) noexcept
     cdef const Slot* slot = <const Slot*>opaque
     cdef World world
     cdef MoveSet legal
-    cdef int refusal
     if not (is_filled(slot) and 0 <= seat < slot.position.turn.players and out != NULL):
         return BAD_ARGUMENT
     recall_world(rules_of(slot), slot, &world)
     if asks_another(&world.position.turn, seat):
-        refusal = game_rules.declining_move(&world.position.four_a_four)
-        rules_of(slot).advance(&world, refusal, &legal)
+        rules_of(slot).advance(&world, declining_move_in(&world.position), &legal)
     return rules_of(slot).write_tensor(
         &world.position, &world.facts, &world.deal, world.target, seat, out
     ) - out
