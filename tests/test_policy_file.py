@@ -51,6 +51,11 @@ def test_text_may_be_padded_and_in_either_byte_order(path):
     assert cc.Policy.load(path) == POLICY
 
 
+def test_a_policy_may_be_named_as_the_zip_that_it_is(tmp_path):
+    POLICY.save(tmp_path / "policy.zip")
+    assert cc.Policy.load(tmp_path / "policy.zip") == POLICY
+
+
 def test_a_bot_keeps_its_policy_when_the_file_has_gone(path):
     bot = cc.bots.make("policy", 1, policy=path)
     path.unlink()

@@ -188,6 +188,8 @@ def test_a_served_bot_plays_as_it_does_here():
             for state in every_position(game.deal(2), 2):
                 if not state.is_over:
                     assert served(state.view(state.player)) == bot(state.view(state.player))
+            position = position_of(endgame(game, 4, 14))
+            assert served(position.view(position.player)) == bot(position.view(position.player))
 
 
 @pytest.mark.parametrize(
