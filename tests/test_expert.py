@@ -156,8 +156,9 @@ def test_bad_policies_and_beliefs(name):
     view = movers_view(cc.Hearts().deal(0))
     with pytest.raises(TypeError, match="beliefs must be a callable"):
         cc.bots.make(name, beliefs=np.ones((5, 52)))
-    with pytest.raises(cc.OptionError, match="policy must be"):
-        cc.bots.make(name, policy=3)
+    for wrong in 3, cc.bots.make("policy"):
+        with pytest.raises(cc.OptionError, match="policy must be"):
+            cc.bots.make(name, policy=wrong)
     with pytest.raises(ValueError, match="plays Quinto, not Hearts"):
         cc.bots.make(name, policy=cc.Policy.default(cc.Quinto()))(view)
     with pytest.raises(ValueError, match="shape"):

@@ -60,7 +60,7 @@ class ExpertBot(FlatBot):
         return partial(self._read, budget) if self._beliefs is None else self._beliefs
 
     def _read(self, budget: Budget, view: View) -> NDArray[np.float64]:
-        policy = self._policy_for(view.game)
+        policy = self._playout_policy(view.game)
         has_seen_rivals = view.received or any(seat != view.seat for seat, _ in view.history())
         moves = min(int(budget.scaled(READING_PER_SIMULATION, 0)) or MAX_COUNT, MOST_MOVES_READ)
         return read_rivals(

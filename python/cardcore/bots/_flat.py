@@ -114,7 +114,7 @@ class FlatBot(SearchBot):
 
     def _open(self, view: View) -> Trial:
         budget = Budget(self._simulations, self._seconds)
-        policy, beliefs = self._policy_for(view.game), self._beliefs_within(budget)
+        policy, beliefs = self._playout_policy(view.game), self._beliefs_within(budget)
         search = FlatSearch(view, self._seed, policy, beliefs, PLAYOUT_TEMPERATURE)
         return Trial(view, search, budget)
 

@@ -3,7 +3,6 @@
 from typing import Any, SupportsIndex
 
 from cardcore import _tree_bot
-from cardcore._basics.models import Model
 from cardcore._basics.seeds import Seed
 from cardcore._view import View
 from cardcore.bots._policy import PolicyOption
@@ -33,7 +32,7 @@ class IsmctsBot(SearchBot):
         seconds: float | None = None,
         exploration: float | None = None,
         megabytes: SupportsIndex = DEFAULT_MEGABYTES,
-        policy: PolicyOption | Model = None,
+        policy: PolicyOption = None,
         beliefs: Beliefs | None = None,
     ) -> None:
         constant = None if exploration is None else read_amount(exploration, "exploration", 10**6)
@@ -50,7 +49,7 @@ class IsmctsBot(SearchBot):
             *self._limits(),
             self._exploration or 0,
             self._megabytes << 20,
-            self._policy_for(view.game),
+            self._playout_policy(view.game),
             self._beliefs,
         )
         return {move: Estimate(*pair) for move, pair in found.items()}

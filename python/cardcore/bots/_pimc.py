@@ -2,7 +2,6 @@
 
 from typing import Any, SupportsIndex
 
-from cardcore._basics.models import Model
 from cardcore._basics.seeds import Seed
 from cardcore._view import View
 from cardcore.bots._flat import FlatBot
@@ -29,7 +28,7 @@ class PimcBot(FlatBot):
         simulations: SupportsIndex | None = None,
         seconds: float | None = None,
         solve_cards: SupportsIndex | None = None,
-        policy: PolicyOption | Model = None,
+        policy: PolicyOption = None,
         beliefs: Beliefs | None = None,
     ) -> None:
         cards = None if solve_cards is None else read_int(solve_cards, "solve_cards", 0, 54)

@@ -18,7 +18,8 @@ PolicyOption = Policy | Model | str | os.PathLike[str] | None
 
 def read_policy(option: object) -> Policy | Model | Literal["uniform"] | None:
     """Check a bot's `policy`. Any other text than "uniform" names a file, which is read now."""
-    if option is None or callable(option):
+    # A bot is callable too, and would fail only at its first move, as a model.
+    if option is None or (callable(option) and not isinstance(option, Bot)):
         return option
     if not isinstance(option, str | os.PathLike):
         raise OptionError(

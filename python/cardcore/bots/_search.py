@@ -91,7 +91,7 @@ class SearchBot(Bot, ABC):
     @abstractmethod
     def _search(self, view: View) -> dict[int, Estimate]: ...
 
-    def _policy_for(self, game: Game) -> Policy | Model | None:
+    def _playout_policy(self, game: Game) -> Policy | Model | None:
         """As compiled code takes it, where None is uniform."""
         if self._policy is None:
             return Policy.default(game)
