@@ -50,6 +50,8 @@ AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl"]
 CPU_PATHS: dict[str, list[str]] = {"baseline": []}
 if sysconfig.get_platform().endswith("x86_64"):
     CPU_PATHS |= {"avx2": AVX2, "avx512": AVX512}
+if WANTED_PATHS := os.environ.get("CARDCORE_BUILD_PATHS", "").split():
+    CPU_PATHS = {path: CPU_PATHS[path] for path in WANTED_PATHS}
 
 # Cython does not notice changed settings, so each set of them gets a folder of its own.
 SETTINGS = repr((DIRECTIVES, FLAGS, LIBRARY_COPIES, NARROW_COPIES, CPU_PATHS, version("Cython")))

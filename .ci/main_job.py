@@ -16,7 +16,7 @@ for name in ("hearts", "jinx", "quinto", "4a4"):
     state = game.deal(seed=1)
     digest.update(cc.simulate(game, 5000, seed=1, threads=2).tobytes())
     batch = cc.Batch(game, 8, seed=1)
-    bot = cc.bots.make("ismcts", seed=4, simulations=30)
+    bot = cc.bots.make("expert", seed=4, simulations=20)
     while state.player is not None:
         view = state.view(state.player)
         digest.update(state.playouts(100, seed=2).tobytes())
