@@ -12,7 +12,7 @@ from positions import can_be_cut, position_of
 from support import default_games, endgame, every_game, every_position
 
 RANDOM = cc.bots.make("random", seed=5)
-BEST = cc.bots.make("policy")
+BEST = cc.bots.make("policy", 0)
 HEURISTIC = cc.bots.make("heuristic")
 
 
@@ -161,7 +161,7 @@ def test_a_policy_draws_by_its_chances(game):
     assert_drawn_by([row.history()[len(state.history())][1] for row in played], chances)
 
 
-@pytest.mark.parametrize("bot", [RANDOM, BEST], ids=repr)
+@pytest.mark.parametrize("bot", [RANDOM, BEST], ids=["random", "policy"])
 def test_a_bot_is_not_called_through_python_but_its_subclass_is(monkeypatch, bot):
     class Lowest(type(bot)):
         __call__ = staticmethod(lowest)
