@@ -21,8 +21,8 @@ def extra_of(player: object, name: str) -> Callable[..., Any] | None:
             method: Callable[..., Any] = getattr(player, name)
             return method
         if "_extra" in offered:
-            method = player._extra(name)  # type: ignore[attr-defined]
-            return method
+            found: Callable[..., Any] | None = player._extra(name)  # type: ignore[attr-defined]
+            return found
         if "__call__" in vars(kind):
             break
     return None

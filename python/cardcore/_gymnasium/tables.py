@@ -54,7 +54,8 @@ class Tables:
         self.size = read_int(size, "size", 1, MAX_SIZE)
         self.seat = read_int(seat, "seat", 0, self.game.players - 1)
         self.strict = strict
-        self.settings = settings | {"opponents": seated(self.game, opponents, self.seat)}
+        self.settings: dict[str, Any] = dict(settings)
+        self.settings["opponents"] = seated(self.game, opponents, self.seat)
         self.observation_space = spaces.Box(-127, 127, self.game.observation_shape, np.int8)
         self.action_space: spaces.Discrete[np.int64] = spaces.Discrete(self.game.num_moves)
         self._batch: Batch | None = None

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
+from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
 from cardcore.cli import _signals as signals
@@ -64,7 +65,12 @@ def workers(jobs: int) -> Iterator[Executor | None]:
         yield pool
     finally:
         ours = [child for child in multiprocessing.active_children() if child not in others]
-        killer = threading.Timer(_SECONDS_TO_FINISH, lambda: [worker.kill() for worker in ours])
+        killer = threading.Timer(_SECONDS_TO_FINISH, _kill, [ours])
         killer.start()
         pool.shutdown()
         killer.cancel()
+
+
+def _kill(workers: list[BaseProcess]) -> None:
+    for worker in workers:
+        worker.kill()
