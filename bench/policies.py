@@ -1,4 +1,4 @@
-"""Print the strength of the learned policies, with no search: `python -m bench.policies`.
+"""Print the strength of the policies and of search with them: `python -m bench.policies`.
 
 A lead is in points a seat a deal, from a duel. The status is 1 if a row misses its target.
 """
@@ -17,6 +17,7 @@ from cardcore._arena.turns import Player
 from cardcore.cli._output import describe_game
 
 TRAINING_SECONDS = 60
+SECONDS_A_MOVE = 0.02
 CLEAR_LEAD = 3  # standard errors
 GAMES = [
     cc.Hearts(),
@@ -58,7 +59,39 @@ def briefly_trained() -> Iterator[Row]:
     yield Row(game, label, trained, "`heuristic`", cc.bots.make("heuristic", 1), 2000, 2.5)
 
 
-PARTS = {"heuristic": over_heuristic, "release": over_first_release, "training": briefly_trained}
+def timed(name: str, seconds: float) -> tuple[str, Callable[[], Player]]:
+    bot = functools.partial(cc.bots.make, name, 0, seconds=seconds)
+    return f"`{name}` at {1000 * seconds:g} ms", bot
+
+
+def expert_over_policy() -> Iterator[Row]:
+    rival = cc.bots.make("policy")
+    yield Row(cc.Hearts(), *timed("expert", SECONDS_A_MOVE), "`policy`", rival, 1000, 1.5)
+
+
+def expert_over_first_release() -> Iterator[Row]:
+    rival = FirstRelease("pimc", seconds=SECONDS_A_MOVE)
+    for game in GAMES:
+        expert = timed("expert", SECONDS_A_MOVE)
+        yield Row(game, *expert, "`pimc` of 0.1, at equal time", rival, 300, None)
+
+
+def over_their_first_releases() -> Iterator[Row]:
+    seconds = SECONDS_A_MOVE / 4
+    for name in ("pimc", "ismcts"):
+        rival = FirstRelease(name, seconds=seconds)
+        for game in (game for game in GAMES if game == type(game)()):
+            yield Row(game, *timed(name, seconds), f"`{name}` of 0.1, at equal time", rival, 300, 0)
+
+
+PARTS = {
+    "heuristic": over_heuristic,
+    "release": over_first_release,
+    "training": briefly_trained,
+    "search": expert_over_policy,
+    "expert": expert_over_first_release,
+    "bots": over_their_first_releases,
+}
 
 
 def main() -> int:
