@@ -56,15 +56,21 @@ FOUR_A_FOUR: list[Game] = [
 ]
 
 
-def stage(deals: int, rate: tuple[float, float], entropy_bonus: tuple[float, float]) -> Stage:
-    return Stage(deals, Method(rate, entropy_bonus))
+def two_stages(
+    deals: tuple[int, int], rates: tuple[float, float], entropy_bonuses: tuple[float, float]
+) -> list[Stage]:
+    """The second takes the rate and the entropy bonus on down from where the first left them."""
+    return [
+        Stage(deals[0], Method(rates, entropy_bonuses)),
+        Stage(deals[1], Method((rates[1], 0.0001), (entropy_bonuses[1], 0.008))),
+    ]
 
 
 RECIPES = {
-    "hearts": Recipe(HEARTS, [stage(1_000_000, (0.01, 0.004), (0.035, 0.022))]),
-    "jinx": Recipe(JINX, [stage(400_000, (0.01, 0.003), (0.03, 0.015))]),
-    "quinto": Recipe(QUINTO, [stage(300_000, (0.01, 0.003), (0.03, 0.015))]),
-    "4a4": Recipe(FOUR_A_FOUR, [stage(300_000, (0.01, 0.003), (0.03, 0.015))]),
+    "hearts": Recipe(HEARTS, two_stages((1_000_000, 4_000_000), (0.01, 0.004), (0.035, 0.022))),
+    "jinx": Recipe(JINX, two_stages((400_000, 1_000_000), (0.01, 0.003), (0.03, 0.015))),
+    "quinto": Recipe(QUINTO, two_stages((300_000, 800_000), (0.01, 0.003), (0.03, 0.015))),
+    "4a4": Recipe(FOUR_A_FOUR, two_stages((300_000, 800_000), (0.01, 0.003), (0.03, 0.015))),
 }
 
 
