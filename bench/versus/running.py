@@ -10,7 +10,8 @@ import cardcore as cc
 from bench.versus.timing import Result, measure
 
 # Each has a module rows_<area>.py. They are in the order of the table.
-AREAS = ["playouts", "policies", "core", "views", "batch", "compiled", "search"]
+# What search and learning code does comes first, in the table and in the chart.
+AREAS = ["policies", "search", "batch", "playouts", "core", "views", "compiled"]
 
 
 def measure_here(areas: list[str], pairs: int) -> list[Result]:

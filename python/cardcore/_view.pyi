@@ -14,6 +14,9 @@ from cardcore._state import State
 from cardcore.cpython._public_state import PublicState
 
 @final
+class Worlds: ...
+
+@final
 class View(PublicState):
     @property
     def seat(self) -> int: ...

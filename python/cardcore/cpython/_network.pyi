@@ -2,6 +2,7 @@ from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import disjoint_base
 
 from cardcore._games.base import Game
 
@@ -10,6 +11,7 @@ SECOND_LAYER: Final[int]
 
 def layout_of(game: Game) -> tuple[int, tuple[int, int], tuple[int, int]]: ...
 
+@disjoint_base
 class CompiledPolicy:
     @property
     def _weights(self) -> NDArray[np.int16]: ...
