@@ -47,8 +47,9 @@ assert found == expected
 
 
 @pytest.mark.measures_memory
-def test_every_long_call_gives_the_same_on_a_stack_of_64_kib():
-    run_python(CALLS.replace("SIZE", str(64 << 10)))
+@pytest.mark.parametrize("kib", [32, 64])
+def test_every_long_call_gives_the_same_on_a_small_stack(kib):
+    run_python(CALLS.replace("SIZE", str(kib << 10)))
 
 
 @pytest.mark.measures_memory

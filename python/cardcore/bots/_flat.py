@@ -73,10 +73,9 @@ class Trial:
         spent = 0
         while spent < nodes if self.budget.seconds is None else self.budget.share(1)[0]:
             try:
-                spent += call_with_room(self.search.solve_world, nodes // max(fewest, 2))
+                spent += self.search.solve_world(nodes // max(fewest, 2)) + NODES_PER_WORLD
             except SearchLimit:
                 break
-            spent += NODES_PER_WORLD
             if is_open:
                 break
         if self.search.drawn < fewest:
@@ -129,7 +128,10 @@ class FlatBot(SearchBot):
     ) -> dict[int, NDArray[np.float64]]:
         """Each move's mean returns in independent groups of the same worlds, with no cuts."""
         tried = self._moves_of(view) if moves is None else list(moves)
-        trial = self._open(holder_of_sampler(view))
+        return call_with_room(self._try_evenly, holder_of_sampler(view), tried)
+
+    def _try_evenly(self, view: View, tried: list[int]) -> dict[int, NDArray[np.float64]]:
+        trial = self._open(view)
         if not (self._solves(view) and trial.solve()):
             trial.play_out(tried, parts=1)
         return dict(zip(tried, trial.by_group(tried), strict=True))

@@ -16,6 +16,7 @@ from cardcore._view import View, holder_of_sampler
 from cardcore.bots._bot import Bot
 from cardcore.bots._policy import PolicyOption, read_policy
 from cardcore.cpython._arguments import read_int
+from cardcore.cpython._threads import call_with_room
 from cardcore.cpython.amounts import read_amount
 from cardcore.errors import quote
 
@@ -75,7 +76,7 @@ class SearchBot(Bot, ABC):
         moves = self._moves_of(view)
         if len(moves) == 1:
             return moves[0]
-        estimates = self._search(holder_of_sampler(view))
+        estimates = call_with_room(self._search, holder_of_sampler(view))
         # The move tried most is the one that stood up best; a higher mean may be luck.
         return max(estimates, key=estimates.__getitem__)
 
@@ -86,7 +87,7 @@ class SearchBot(Bot, ABC):
         are, or if the budget is too small to try it.
         """
         self._moves_of(view)
-        return self._search(holder_of_sampler(view))
+        return call_with_room(self._search, holder_of_sampler(view))
 
     @abstractmethod
     def _search(self, view: View) -> dict[int, Estimate]: ...
