@@ -240,10 +240,11 @@ def test_ctrl_c_stops_running_tasks_at_their_next_move(tmp_path, monkeypatch):
             may_go_on.wait()
             time.sleep(0.02)
             late_moves.append(view.number)
+        # The first deal must not end before a later one has begun.
+        assert is_stuck.wait(60)
         return lowest(view)
 
     def interrupt(count):
-        is_stuck.wait()
         raise KeyboardInterrupt
 
     with ThreadPoolExecutor(2) as pool:

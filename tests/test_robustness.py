@@ -44,7 +44,8 @@ MODULES = [
         *pkgutil.iter_modules(cc.__path__, "cardcore."),
         *pkgutil.iter_modules(cc.cpython.__path__, "cardcore.cpython."),
     )
-    if "._" in module.name and not module.ispkg
+    # The calls of `_exits` are there to end the process.
+    if "._" in module.name and not module.ispkg and not module.name.endswith("._exits")
 ]
 KERNELS = f"cardcore._kernels.{cc.cpu_path()}."
 MODULES += [module for name, module in sorted(sys.modules.items()) if name.startswith(KERNELS)]
@@ -130,7 +131,7 @@ def test_private_compiled_calls_with_any_arguments(function, data):
 
 
 @pytest.mark.parametrize("cls", sorted(CLASSES, key=name_of), ids=name_of)
-@settings(max_examples=settings().max_examples // 25)
+@settings(max_examples=settings().max_examples // 4)
 @given(data=st.data())
 def test_objects_made_without_init(cls, data):
     blanks = []
@@ -140,14 +141,16 @@ def test_objects_made_without_init(cls, data):
         with contextlib.suppress(TypeError):
             subclass = type("Subclass", (cls,), {})
             blanks.append(base.__new__(subclass))
-    for blank in blanks:
+    # All members of all blanks are more than Hypothesis can draw for one example.
+    some = slice(data.draw(st.integers(0, 5)), None, 6)
+    for blank in blanks and [data.draw(st.sampled_from(blanks))]:
         for use in (repr, str, hash, len, copy.copy, pickle.dumps, cc.Match, cc.solve):
             with wild.any_error():
                 use(blank)
         for use in (cc.simulate, cc.Batch):
             with wild.any_error():
                 use(blank, 1)
-        for name in dir(cls):
+        for name in dir(cls)[some]:
             with wild.any_error():
                 member = getattr(blank, name)
                 if callable(member) and not name.startswith("__"):
@@ -172,7 +175,7 @@ def damaged(draw, value):
 @settings(max_examples=settings().max_examples * 2)
 @given(data=st.data())
 def test_damaged_pickles_are_refused_or_give_a_sound_object(kind, data):
-    rebuild, arguments = data.draw(getattr(wild, kind)).__reduce__()
+    rebuild, arguments, *_ = data.draw(getattr(wild, kind)).__reduce__()
     try:
         rebuilt = rebuild(*damaged(data.draw, arguments))
     except wild.REFUSALS:

@@ -104,6 +104,8 @@ LIKELY = {
 def argument(name):
     if name in AMOUNTS:
         return amounts
+    if name == "bot":
+        return bots | no_ints.filter(lambda x: x is not None)
     if name == "seconds":
         return st.sampled_from([0, -1, 1e-4, float("nan"), "1", None])
     if name == "path":
@@ -120,7 +122,7 @@ def call_wildly(draw, function):
         return function(*draw(st.lists(amounts, max_size=3)))
     args, keywords = [], {}
     for parameter in parameters:
-        is_needed = parameter.default is parameter.empty or parameter.name == "max_nodes"
+        is_needed = parameter.default is parameter.empty or parameter.name in ("max_nodes", "bot")
         if parameter.kind is parameter.VAR_KEYWORD:
             for name in draw(
                 st.sets(st.sampled_from(["players", "passing", "target", "simulations"]))

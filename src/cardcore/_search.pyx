@@ -116,7 +116,7 @@ cdef class FlatSearch:
     cdef float temperature  # of the playouts
     cdef Repicking repicking
     cdef const WorldSource* source
-    cdef Rng rng
+    cdef Rng first_rng, rng
     cdef Output sums
     cdef bint is_busy
     cdef readonly int64_t drawn  # worlds so far. World i is in group i % GROUPS
@@ -125,6 +125,7 @@ cdef class FlatSearch:
         if count_moves(&view.so_far.legal) == 0:
             raise ValueError("the view has no move to search for")
         seed_rng(&self.rng, read_seed(seed), FOR_SEARCH, view.key())
+        self.first_rng = self.rng
         self.view = view
         self.policy = policy
         self.model = None if isinstance(policy, CompiledPolicy) else policy
@@ -207,9 +208,10 @@ cdef class FlatSearch:
         return solution.nodes
 
     def forget(self):
-        """Drop the values so far."""
+        """Start again, as if no world had been drawn."""
         self.sums.array.fill(0)
         self.drawn = 0
+        self.rng = self.first_rng
 
     cdef int claim(self) except -1:
         if self.is_busy:
