@@ -200,7 +200,7 @@ def test_a_move_that_ends_the_deal_is_valued_as_the_worlds_say(kind):
 def test_it_beats_random_play(kind, game):
     bot = kind(0, simulations=100)
     returns = []
-    for seed in range(80):
+    for seed in range(160):
         state, seat = game.deal(seed, seed), seed % 4
         while not state.is_over:
             if state.player == seat:

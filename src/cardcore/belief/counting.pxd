@@ -25,6 +25,9 @@ from cardcore.belief.placing cimport (
 )
 from cardcore.belief.sampler cimport set_chance
 
+cdef enum:
+    BINOMIALS = (MAX_CARDS + 1) * (MAX_CARDS + 4) >> 1
+
 # What is needed only while the splits are listed.
 cdef struct Listing:
     Placing* placing
@@ -32,7 +35,8 @@ cdef struct Listing:
     int left[MAX_GROUPS]
     int capacity
     bint out_of_memory
-    uint64_t binomials[MAX_CARDS + 1][MAX_CARDS + 2]
+    # Pascal's triangle, with a zero after each row. A square would overflow the smallest stacks.
+    uint64_t binomials[BINOMIALS]
 
 
 cdef inline bint place_certain_cards(Placing* placing) noexcept nogil:
@@ -101,13 +105,20 @@ cdef inline void form_groups(Placing* placing) noexcept nogil:
         rest ^= group
 
 
+cdef inline uint64_t choose(const Listing* listing, int n, int k) noexcept nogil:
+    return listing.binomials[(n * (n + 3) >> 1) + k]
+
+
 cdef inline void fill_binomials(Listing* listing, int most) noexcept nogil:
+    cdef uint64_t* row = listing.binomials
+    cdef uint64_t* above = row
     cdef int n, k
     for n in range(most + 1):
-        listing.binomials[n][0] = 1
-        listing.binomials[n][n + 1] = 0
+        row[0], row[n + 1] = 1, 0
         for k in range(1, n + 1):
-            listing.binomials[n][k] = listing.binomials[n - 1][k - 1] + listing.binomials[n - 1][k]
+            row[k] = above[k - 1] + above[k]
+        above = row
+        row += n + 2
 
 
 cdef inline uint64_t ways_for_last_lots(const Listing* listing) noexcept nogil:
@@ -123,7 +134,7 @@ cdef inline uint64_t ways_for_last_lots(const Listing* listing) noexcept nogil:
             wanted -= listing.left[group]
         elif listing.left[group] and not placing.groups[group] & lots[1].possible:
             return 0
-    return listing.binomials[shared][wanted] if 0 <= wanted <= shared else 0
+    return choose(listing, shared, wanted) if 0 <= wanted <= shared else 0
 
 
 cdef inline void add_split(Listing* listing, uint64_t ways) noexcept nogil:
@@ -164,7 +175,7 @@ cdef inline void list_splits(
             listing.left[group] -= taken
             listing.split.taken[lot] += taken << (BITS_PER_GROUP * group)
             list_splits(
-                listing, lot, group + 1, wanted - taken, ways * listing.binomials[left][taken]
+                listing, lot, group + 1, wanted - taken, ways * choose(listing, left, taken)
             )
             listing.split.taken[lot] -= taken << (BITS_PER_GROUP * group)
             listing.left[group] += taken
@@ -178,7 +189,7 @@ cdef inline Wide ways_to_share_lots(const Listing* listing) noexcept nogil:
     memset(shared, 0, sizeof(shared))
     for pile in range(placing.limits.piles):
         shared[placing.lot_of[pile]] += placing.lacking[pile]
-        ways *= listing.binomials[shared[placing.lot_of[pile]]][placing.lacking[pile]]
+        ways *= choose(listing, shared[placing.lot_of[pile]], placing.lacking[pile])
     return ways
 
 
