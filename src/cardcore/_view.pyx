@@ -147,11 +147,16 @@ cdef class View(PublicState):
         All are equally likely, unless `weights` has a number for each pile and card. Each is then
         as likely as the product of `weights[pile, card]` over the cards in the other piles.
         """
-        cdef Worlds worlds = worlds_of(self, weights)
+        cdef const Sampler* sampler = self.sampler
+        cdef Worlds worlds
         cdef History history
         cdef Rng rng
+        # Search code calls this in a loop, and making the owner would add a sixth to its cost.
+        if weights is not None or sampler == NULL:
+            worlds = worlds_of(self, weights)
+            sampler = worlds.sampler
         seed_rng(&rng, read_seed(seed), FOR_WORLDS, 0)
-        worlds.sampler.draw_history(worlds.sampler, &rng, &history)
+        sampler.draw_history(sampler, &rng, &history)
         return state_from_history(self.engine, &history)
 
     def sample_hands(self, n, seed=None, out=None, *, weights=None):

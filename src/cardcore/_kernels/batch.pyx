@@ -28,6 +28,8 @@ from cardcore.parts.turn cimport NO_MOVE, asks_another
 
 from cardcore._basics import limits
 
+include "cardcore/base/inlining.pxi"
+
 ctypedef RowJobs KernelTable
 
 cdef int32_t MAX_TOTAL = limits.MAX_TOTAL

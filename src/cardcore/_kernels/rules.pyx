@@ -15,6 +15,8 @@ from cardcore.games.position cimport Position
 from cardcore.games.table cimport Rules
 from cardcore.parts.facts cimport PublicFacts
 
+include "cardcore/base/inlining.pxi"
+
 ctypedef Rules KernelTable
 
 cdef enum:
