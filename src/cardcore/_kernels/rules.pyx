@@ -47,6 +47,15 @@ cdef void replay(
     position[0] = current
 
 
+cdef void replay_noting(
+    Position* position, PublicFacts* facts, const Deal* deal, const uint8_t* moves, int count
+) noexcept nogil:
+    cdef Position current = position[0]
+    cdef PublicFacts noted
+    noting.replay_noting(&current, &noted, deal, moves, count)
+    position[0], facts[0] = current, noted
+
+
 cdef int count_leaves(
     const Position* position, int depth, uint64_t* leaves, int* steps
 ) except -1 nogil:
