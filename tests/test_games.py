@@ -20,7 +20,7 @@ def test_a_game_is_a_value(game):
         pickle.loads(pickle.dumps(game)),
         copy.deepcopy(game),
         cc.game(game.name, **game.options),
-        eval(repr(game), vars(cc)),
+        eval(repr(game), {type(game).__name__: type(game)}),
     ):
         assert twin == game
         assert hash(twin) == hash(game)

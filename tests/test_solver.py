@@ -22,7 +22,7 @@ from support import (
 
 
 def is_ally(state, seat):
-    return state.player == seat or (state.game.name == "quinto" and state.player == seat ^ 2)
+    return (state.player - seat) % state.game._sides == 0
 
 
 def minimax(state, seat, known=None):
