@@ -42,7 +42,9 @@ def known_fields(pairs: Pairs, known: Container[str]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for key, value in pairs:
         if key not in known:
-            key = key.strip().lower() if isinstance(key, str) else None
+            if not isinstance(key, str):
+                continue
+            key = key.strip().lower()
             if key not in known:
                 continue
         if key in fields and fields[key] != value:
