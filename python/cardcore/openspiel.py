@@ -8,13 +8,12 @@ Importing this module registers `cardcore_hearts`, `cardcore_jinx`, `cardcore_qu
 from collections.abc import Sequence
 from typing import Any, SupportsIndex
 
-from cardcore._games.base import Game
+from cardcore._games.base import Game, check_game
 from cardcore._openspiel.game import MAX_NUMBER, name_of, restore_game
 from cardcore._openspiel.state import replay
 from cardcore._state import State
 from cardcore._wording.describe import numbers
 from cardcore.cpython._arguments import read_int
-from cardcore.errors import quote
 
 __all__ = ["load", "mirror"]
 
@@ -23,8 +22,7 @@ def load(
     game: Game, number: SupportsIndex | None = None, totals: Sequence[SupportsIndex] | None = None
 ) -> Any:
     """Return the OpenSpiel game for one deal of a game. By default chance picks its number."""
-    if not isinstance(game, Game):
-        raise TypeError(f"game must be a game such as cardcore.Hearts(), not {quote(game)}")
+    check_game(game)
     params = game.options
     if number is not None:
         params["number"] = read_int(number, "number", 0, MAX_NUMBER)

@@ -17,7 +17,7 @@ from cardcore._arena.turns import Player, PlayerError
 from cardcore._basics.limits import MAX_COUNT
 from cardcore._basics.lists import is_list
 from cardcore._basics.seeds import Seed
-from cardcore._games.base import Game
+from cardcore._games.base import Game, check_game
 from cardcore._records.reading import Path
 from cardcore._records.writing import open_records
 from cardcore.cpython._arguments import read_int, read_seed
@@ -134,8 +134,7 @@ def _run(
 
 
 def _sides(game: Game) -> tuple[str, int, str]:
-    if not isinstance(game, Game):
-        raise TypeError(f"game must be a game such as cardcore.Hearts(), not {quote(game)}")
+    check_game(game)
     sides = sides_of(game)
     return game.title, sides, "seat" if sides == game.players else "team"
 

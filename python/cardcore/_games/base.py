@@ -309,6 +309,11 @@ class Game(Vocabulary):
         return record
 
 
+def check_game(game: object) -> None:
+    if not isinstance(game, Game):
+        raise TypeError(f"game must be a game such as cardcore.Hearts(), not {quote(game)}")
+
+
 class _Changed(NamedTuple):
     """A copy of this is the game with other options, and with the attributes that it has now."""
 

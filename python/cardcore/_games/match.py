@@ -4,7 +4,7 @@ from typing import Any, SupportsIndex
 
 from cardcore._basics.limits import MAX_COUNT
 from cardcore._basics.seeds import Seed
-from cardcore._games.base import Game
+from cardcore._games.base import Game, check_game
 from cardcore._state import State
 from cardcore.cpython._arguments import read_int, read_seed
 from cardcore.errors import quote
@@ -20,8 +20,7 @@ class Match:
     def __init__(
         self, game: Game, seed: Seed | None = None, deals: SupportsIndex | None = None
     ) -> None:
-        if not isinstance(game, Game):
-            raise TypeError(f"game must be a game such as cardcore.Hearts(), not {quote(game)}")
+        check_game(game)
         self._seed = read_seed(seed)
         self._deals = None if deals is None else read_int(deals, "deals", 1, MAX_COUNT)
         self._state = game.deal(self._seed)

@@ -1,7 +1,7 @@
 """Keys, numbers and option values as people write them, in records and on the command line."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from cardcore._games.base import Game
@@ -88,3 +88,10 @@ def read_options(cls: type[Game], pairs: Pairs) -> dict[str, Value]:
         if options.setdefault(option.name, value) != value:
             raise OptionError(Clash(options[option.name], value).describe(option.name))
     return options
+
+
+def read_rules(cls: type[Game], rules: object) -> dict[str, Value]:
+    """Check a record's "rules", which may be left out."""
+    if not (rules is None or type(rules) is dict or isinstance(rules, Mapping)):
+        raise TypeError(f"rules must be an object of options, not {quote(rules)}")
+    return read_options(cls, rules.items()) if rules else {}

@@ -13,7 +13,7 @@ from cardcore._games.base import POSITION_FORMAT, RECORD_FORMAT, Game
 from cardcore._games.options import Value
 from cardcore._notation import pbn
 from cardcore._notation.decks import words
-from cardcore._records.fields import known_fields, read_options, whole, whole_float
+from cardcore._records.fields import known_fields, read_rules, whole, whole_float
 from cardcore._records.position import read_position
 from cardcore._state import State, replayed
 from cardcore.cpython._arguments import whole_number
@@ -124,9 +124,7 @@ def _moves(moves: object, game: Game) -> Sequence[Any]:
 
 def _game(name: object, rules: object, hands: int) -> tuple[Game, dict[str, int]]:
     cls = game_class(name)
-    if not (rules is None or type(rules) is dict or isinstance(rules, Mapping)):
-        raise TypeError(f"rules must be an object of options, not {quote(rules)}")
-    options = read_options(cls, rules.items()) if rules else {}
+    options = read_rules(cls, rules)
     if "players" in cls._options and "players" not in options:
         try:
             options["players"] = cls._options["players"].checked(hands)

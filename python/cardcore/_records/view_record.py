@@ -6,7 +6,7 @@ from typing import Any
 from cardcore._cpu import cpu_path
 from cardcore._games import game_class
 from cardcore._games.view_input import build_view
-from cardcore._records.fields import known_fields, read_options, whole
+from cardcore._records.fields import known_fields, read_rules, whole
 from cardcore._records.record import check_format, from_record
 from cardcore._view import View
 from cardcore.errors import RecordError, quote
@@ -45,10 +45,8 @@ def _view_of(given: dict[str, Any]) -> View:
     seat = whole(given["seat"])
     if "world" in given:
         return from_record(given["world"]).view(seat)
-    cls, rules = game_class(given["game"]), given.get("rules", {})
-    if not isinstance(rules, Mapping):
-        raise TypeError(f"rules must be an object of options, not {quote(rules)}")
-    game = cls(**read_options(cls, rules.items()))
+    cls = game_class(given["game"])
+    game = cls(**read_rules(cls, given.get("rules")))
     return build_view(
         game,
         game.max_length,

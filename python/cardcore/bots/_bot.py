@@ -33,18 +33,21 @@ def legal_moves_of(view: View, name: str) -> list[int]:
 
 def restore_bot(kind: type["Bot"], settings: dict[str, Any]) -> "Bot":
     """Pickles name this function."""
-    if not (isinstance(kind, type) and issubclass(kind, Bot)):
-        raise TypeError(f"{quote(kind)} is no bot")
+    _check_is_bot(kind)
     return kind(**settings)
 
 
 def restore_subclass(kind: type["Bot"], settings: dict[str, Any]) -> "Bot":
     """Skip the class's own `__init__`, which may take anything. Pickles name this function."""
-    if not (isinstance(kind, type) and issubclass(kind, Bot)):
-        raise TypeError(f"{quote(kind)} is no bot")
+    _check_is_bot(kind)
     bot = object.__new__(kind)
     _built_in_base(kind).__init__(bot, **settings)
     return bot
+
+
+def _check_is_bot(kind: object) -> None:
+    if not (isinstance(kind, type) and issubclass(kind, Bot)):
+        raise TypeError(f"{quote(kind)} is no bot")
 
 
 def _built_in_base(kind: type["Bot"]) -> type["Bot"]:
