@@ -19,9 +19,12 @@ from bench.operations import all_operations
 UNITS_PER_OPERATION = 200
 
 
-def run_operations() -> None:
+def run_operations(names: list[str]) -> None:
+    """Run those with these names, or all."""
     units = {}
     for operation in all_operations():
+        if names and str(operation) not in names:
+            continue
         call = operation.call
         calls = -(-UNITS_PER_OPERATION // operation.units)
         call()
@@ -64,4 +67,4 @@ def total_in(dump: Path) -> int:
 
 
 if __name__ == "__main__":
-    run_operations()
+    run_operations(sys.argv[1:])

@@ -22,10 +22,14 @@
 #define CARDCORE_X86(name, a, b) _mm256_##name((__m256i)(a), (__m256i)(b))
 #elif CARDCORE_LANES == 16 && defined(__SSE2__)
 #define CARDCORE_X86(name, a, b) _mm_##name((__m128i)(a), (__m128i)(b))
+#elif CARDCORE_LANES == 16 && defined(__aarch64__) && defined(__ARM_NEON)
+#define CARDCORE_NEON
 #endif
 
 #ifdef CARDCORE_X86
 #include <immintrin.h>
+#elif defined(CARDCORE_NEON)
+#include <arm_neon.h>
 #endif
 
 /* Loops over seats and suits unroll only where the counts are constants, so every `cdef inline`
@@ -49,6 +53,8 @@ static CYTHON_INLINE lanes_u8 lanes_greater(lanes_u8 a, lanes_u8 b) {
 static CYTHON_INLINE lanes_u8 lanes_where(lanes_u8 flags, lanes_u8 yes, lanes_u8 no) {
 #if defined(CARDCORE_X86) && CARDCORE_LANES == 32
     return (lanes_u8)_mm256_blendv_epi8((__m256i)no, (__m256i)yes, (__m256i)flags);
+#elif defined(CARDCORE_NEON)
+    return (lanes_u8)vbslq_u8((uint8x16_t)flags, (uint8x16_t)yes, (uint8x16_t)no);
 #else
     return (flags & yes) | (~flags & no);
 #endif
@@ -57,6 +63,8 @@ static CYTHON_INLINE lanes_u8 lanes_where(lanes_u8 flags, lanes_u8 yes, lanes_u8
 static CYTHON_INLINE lanes_u8 lanes_larger(lanes_u8 a, lanes_u8 b) {
 #ifdef CARDCORE_X86
     return (lanes_u8)CARDCORE_X86(max_epu8, a, b);
+#elif defined(CARDCORE_NEON)
+    return (lanes_u8)vmaxq_u8((uint8x16_t)a, (uint8x16_t)b);
 #else
     return lanes_where((lanes_u8)(a > b), a, b);
 #endif
@@ -65,6 +73,8 @@ static CYTHON_INLINE lanes_u8 lanes_larger(lanes_u8 a, lanes_u8 b) {
 static CYTHON_INLINE lanes_u8 lanes_smaller(lanes_u8 a, lanes_u8 b) {
 #ifdef CARDCORE_X86
     return (lanes_u8)CARDCORE_X86(min_epu8, a, b);
+#elif defined(CARDCORE_NEON)
+    return (lanes_u8)vminq_u8((uint8x16_t)a, (uint8x16_t)b);
 #else
     return lanes_where((lanes_u8)(a < b), a, b);
 #endif
@@ -82,6 +92,10 @@ static CYTHON_INLINE lanes_u8 lanes_smaller(lanes_u8 a, lanes_u8 b) {
 static CYTHON_INLINE lanes_u16 lanes_multiply_high(lanes_u16 a, lanes_u16 b) {
 #ifdef CARDCORE_X86
     return (lanes_u16)CARDCORE_X86(mulhi_epu16, a, b);
+#elif defined(CARDCORE_NEON)
+    uint32x4_t low = vmull_u16(vget_low_u16((uint16x8_t)a), vget_low_u16((uint16x8_t)b));
+    uint32x4_t high = vmull_high_u16((uint16x8_t)a, (uint16x8_t)b);
+    return (lanes_u16)vuzp2q_u16((uint16x8_t)low, (uint16x8_t)high);
 #else
     for (int i = 0; i < CARDCORE_LANES / 2; i++) a[i] = (uint16_t)((uint32_t)a[i] * b[i] >> 16);
     return a;
@@ -91,13 +105,17 @@ static CYTHON_INLINE lanes_u16 lanes_multiply_high(lanes_u16 a, lanes_u16 b) {
 static CYTHON_INLINE lanes_u16 lanes_excess(lanes_u16 a, lanes_u16 b) {
 #ifdef CARDCORE_X86
     return (lanes_u16)CARDCORE_X86(subs_epu16, a, b);
+#elif defined(CARDCORE_NEON)
+    return (lanes_u16)vqsubq_u16((uint16x8_t)a, (uint16x8_t)b);
 #else
     return (a - b) & (lanes_u16)(a > b);
 #endif
 }
 
 static CYTHON_INLINE int lanes_any(lanes_u16 a) {
-#if !defined(CARDCORE_X86)
+#if defined(CARDCORE_NEON)
+    return ((lanes_u64)vpmaxq_u32((uint32x4_t)a, (uint32x4_t)a))[0] != 0;
+#elif !defined(CARDCORE_X86)
     uint64_t bits = 0;
     for (int i = 0; i < CARDCORE_LANES / 8; i++) bits |= ((lanes_u64)a)[i];
     return bits != 0;

@@ -1,0 +1,1 @@
+"""Counts instructions on CPUs that qemu emulates, where time means nothing."""
