@@ -137,3 +137,25 @@ def test_a_numpy_source_gives_one_word_as_the_seed(call):
 def test_a_drawn_seed_can_be_read_back():
     match = cc.Match(GAME)
     assert match.state == cc.Match(GAME, match.seed).state
+
+
+@pytest.mark.parametrize(
+    ("call", "size"),
+    [
+        (lambda items: cc.Hearts().deal(0, totals=items), 4),
+        (lambda items: cc.Batch(cc.Hearts(), 4).step(items), 4),
+        (lambda items: cc.simulate(cc.Hearts(), 1, policy=lambda *_: items), 2),
+    ],
+)
+def test_a_list_may_be_emptied_while_it_is_read(call, size):
+    class Emptying:
+        def __index__(self):
+            items.clear()
+            return 0
+
+        def __array__(self, dtype=None, copy=None):
+            return np.array(self.__index__())
+
+    items = [Emptying() for _ in range(size)]
+    with pytest.raises(IndexError):
+        call(items)

@@ -55,6 +55,7 @@ from cardcore.cpython._arguments cimport (
 )
 from cardcore.cpython._engine cimport Engine, checked_engine, read_move
 from cardcore.cpython._threads cimport run_in_chunks
+from cardcore.cpython.sharing cimport Section, end_claim, lock, try_claim, unlock
 from cardcore.games.history cimport History
 from cardcore.parts.turn cimport NOBODY, PHASE_OVER
 
@@ -268,7 +269,7 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
             self.complete_choice(<int64_t*>moves.data, size, adviser)
             self.context.choices += 1
         finally:
-            self.is_busy = False
+            end_claim(&self.is_busy)
         return moves.array
 
     def step(self, moves, *, rows=None):
@@ -301,7 +302,7 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
                 raise in_row(index, refusal_of(self.state_at(index), given[wrong]))
             self.change(self.jobs.step, size)
         finally:
-            self.is_busy = False
+            end_claim(&self.is_busy)
         return result
 
     def reset(self, rows=None):
@@ -311,7 +312,7 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
         try:
             self.change(self.jobs.reset, self.count_of(chosen))
         finally:
-            self.is_busy = False
+            end_claim(&self.is_busy)
 
     def take(self, rows):
         """Return a new batch with copies of those rows, of which any may be named twice.
@@ -331,7 +332,7 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
         seed_row(&rng, self.context.seed, 0, FOR_TAKE, self.takes)
         copies.context.seed = random_word(&rng)
         self.takes += 1
-        self.is_busy = False
+        end_claim(&self.is_busy)
         return copies
 
     def state(self, i):
@@ -339,7 +340,11 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
         index = whole_number(i, "a row")
         if not 0 <= index < self.count:
             raise IndexError(f"there is no row {quote(index)}: the rows are 0 to {self.count - 1}")
-        return self.states(index, index + 1)[0]
+        self.claim(None)
+        try:
+            return self.state_at(index)
+        finally:
+            end_claim(&self.is_busy)
 
     def _views(self):
         """Return each mover's view. Raises `ValueError` if a deal is over."""
@@ -350,15 +355,19 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
                 check_interrupt()
                 views.append(self.view_at(index))
         finally:
-            self.is_busy = False
+            end_claim(&self.is_busy)
         return views
 
     def __len__(self):
         return self.count
 
     def __reduce__(self):
-        states = self.states(0, self.count)
-        counts = self.context.choices, self.takes
+        self.claim(None)
+        try:
+            states = [self.state_at(index) for index in range(self.count)]
+            counts = self.context.choices, self.takes
+        finally:
+            end_claim(&self.is_busy)
         return restored, (states, self.context.seed, *self.settings(), *counts)
 
     def __repr__(self):
@@ -408,7 +417,7 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
                 self.run(self.jobs.go_on, self.count, self.moving_share(), True)
                 self.ask_opponents(self.count)
         finally:
-            self.is_busy = False
+            end_claim(&self.is_busy)
         return 0
 
     cdef Output read_chosen(self, object rows):
@@ -418,10 +427,9 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
         return self.count if chosen is None else chosen.buffer.len // sizeof(int64_t)
 
     cdef int claim(self, Output chosen) except -1:
-        """Keep other callers out until `is_busy` is cleared. The GIL makes this one step."""
-        if self.is_busy:
+        """Keep other callers out until `end_claim`."""
+        if not try_claim(&self.is_busy):
             raise RuntimeError("this batch is in use by another call: give each thread its own")
-        self.is_busy = True
         self.context.chosen = <int64_t*>data_of(chosen)
         self.context.done = NULL
         return 0
@@ -450,7 +458,7 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
             self.context.seats = <int64_t*>data_of(seats)
             self.run(job, size, share, True)
         finally:
-            self.is_busy = False
+            end_claim(&self.is_busy)
         return output.array
 
     cdef int change(self, RowJob job, int size) except -1:
@@ -543,13 +551,6 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
     cdef State state_at(self, int index):
         return state_from_history(self.engine, &self.context.rows[index].history)
 
-    cdef list states(self, int first, int end):
-        self.claim(None)
-        try:
-            return [self.state_at(index) for index in range(first, end)]
-        finally:
-            self.is_busy = False
-
 
 cdef inline void* data_of(Output array) noexcept:
     return NULL if array is None else array.data
@@ -584,11 +585,16 @@ def restored(
     """Make a batch from states, checking everything. Pickles name this function."""
     cdef list listed = read_tables(states, State, "row", MAX_SIZE)
     cdef Batch batch = Batch(BLANK, 0)
+    cdef Section section
+    cdef State state
     cdef int index
     settings = threads, auto_reset, opponents, skip_forced, matches
     batch.set_up((<State>listed[0]).engine, len(listed), seed, settings)
     for index in range(batch.count):
-        batch.context.rows[index].history = (<State>listed[index]).so_far
+        state = <State>listed[index]
+        lock(&section, state)
+        batch.context.rows[index].history = state.so_far
+        unlock(&section)
     batch.context.choices = read_int(choices, "the count of choices", 0, INT64_MAX)
     batch.takes = read_int(takes, "the count of takes", 0, INT64_MAX)
     batch.start(batch.jobs.trace)

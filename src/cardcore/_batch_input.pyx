@@ -109,6 +109,7 @@ cdef Output read_seats(Engine game, object seat, int size):
     return own_ints(given)
 
 
+@cython.boundscheck(True)  # reading one item may shorten the list
 cdef object copy_of_moves(Engine game, object moves, int size, dict unreadable):
     """An array of ints that no other thread can change between the check and the step.
 

@@ -21,6 +21,7 @@ from cardcore._state cimport State
 from cardcore._view cimport View, Worlds, worlds_of
 from cardcore.base.rng cimport FOR_WORLDS, Rng, seed_rng
 from cardcore.cpython._network cimport CompiledPolicy, chooser_of
+from cardcore.cpython._public_state cimport snapshot
 from cardcore.games.history cimport History
 from cardcore.parts.turn cimport PHASE_OVER
 from cardcore.search.interfaces cimport Chooser, uniform_chooser
@@ -49,9 +50,10 @@ cdef int load(capi.Position* position, void* given) except -1:
     if not is_aligned(slot, 8):
         raise ValueError("a position's address must be a multiple of 8, and not 0")
     cdef State state = <State>given
+    cdef const History* history = snapshot(state)
     slot.mark = calls
-    slot.position = state.so_far.position
-    take_notes(state.engine.rules, &state.so_far, state.engine.match_target, &slot.notes)
+    slot.position = history.position
+    take_notes(state.engine.rules, history, state.engine.match_target, &slot.notes)
     return 0
 
 

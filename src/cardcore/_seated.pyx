@@ -7,6 +7,7 @@ from cardcore.base.deck cimport MAX_SEATS
 from cardcore.base.rng cimport FOR_SEARCH, Rng, seed_rng
 from cardcore.cpython._engine cimport Engine, checked_engine
 from cardcore.cpython._network cimport chooser_of
+from cardcore.cpython._public_state cimport snapshot
 from cardcore.games.history cimport History, World
 from cardcore.parts.turn cimport PHASE_OVER
 from cardcore.search.interfaces cimport Chooser
@@ -37,7 +38,7 @@ cdef class SeatedPolicies:
         """Return the state after their best moves, up to the end or to a seat with no policy."""
         if state.engine is not self.engine:
             raise ValueError("the state is of another game")
-        cdef History history = state.so_far
+        cdef History history = snapshot(state)[0]
         cdef const Chooser* chooser
         cdef World world
         cdef Rng unused

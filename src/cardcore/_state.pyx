@@ -1,7 +1,7 @@
 """One deal with all cards known.
 
-A method reads its arguments first and then works without calling back into Python, so under the
-GIL no other thread sees a state half-changed.
+No thread sees a state half-changed. A method reads its arguments first, and then either reads one
+`snapshot` or changes the state under its lock, without calling back into Python.
 """
 
 cimport cython
@@ -9,7 +9,7 @@ from cpython.list cimport PyList_New, PyList_SET_ITEM
 from cpython.long cimport PyLong_AsLongAndOverflow
 from cpython.ref cimport Py_INCREF, PyObject
 from cpython.tuple cimport PyTuple_GET_ITEM
-from libc.stdint cimport INT64_MAX, uint64_t, uint8_t
+from libc.stdint cimport INT64_MAX, int16_t, uint64_t, uint8_t
 from libc.string cimport memcmp, memcpy
 
 from cardcore._cardset cimport CardSet, new_card_set
@@ -20,8 +20,9 @@ from cardcore.base.rng cimport FOR_CUT, FOR_DEAL, Rng, seed_rng
 from cardcore.cpython._arguments cimport read_int, read_seed
 from cardcore.cpython._engine cimport Engine, checked_engine, read_move, read_seat, start_deal
 from cardcore.cpython._playouts cimport play_out_from
-from cardcore.cpython._public_state cimport PublicState, passing_of
+from cardcore.cpython._public_state cimport PublicState, passing_of, snapshot
 from cardcore.cpython.sealed cimport seal
+from cardcore.cpython.sharing cimport Section, lock, unlock
 from cardcore.cpython.slot cimport Py_False, Py_True, PyMemberDef, add_slot
 from cardcore.games.history cimport History
 from cardcore.games.position cimport AnyPosition
@@ -63,7 +64,7 @@ cdef class State(PublicState):
     @property
     def hand_sizes(self):
         """How many cards each seat holds."""
-        cdef AnyPosition position = self.so_far.position
+        cdef AnyPosition position = snapshot(self).position
         return tuple([
             count_bits(self.engine.rules.pile(&position, seat))
             for seat in range(self.engine.shape.players)
@@ -72,9 +73,15 @@ cdef class State(PublicState):
     @property
     def match_winners(self):
         """The seats that have won the match with this deal, or () if the match goes on."""
-        if not self.is_over:
+        cdef const History* history = snapshot(self)
+        cdef int16_t scores[MAX_SEATS]
+        cdef int seat
+        if history.position.turn.phase != PHASE_OVER:
             return ()
-        return self.engine._winners([a + b for a, b in zip(self.totals, self.scores())])
+        self.engine.rules.scores(&history.position, scores)
+        return self.engine._winners([
+            history.deal.totals[seat] + scores[seat] for seat in range(self.engine.shape.players)
+        ])
 
     def hand(self, seat):
         """Return the cards that a seat holds now, as a `CardSet`."""
@@ -83,23 +90,23 @@ cdef class State(PublicState):
     def picked(self, seat):
         """Hearts and Jinx Hearts: return the cards that a seat has picked to pass."""
         cdef int giver = read_seat(self.engine, seat)
-        cdef Mask cards = picked_by(passing_of(self, "picked"), giver)
+        cdef Mask cards = picked_by(passing_of(self.engine, snapshot(self), "picked"), giver)
         return new_card_set(self.engine.deck, cards)
 
     def legal_moves(self):
         """Return the mover's legal moves as a list of ids, ascending."""
-        return list_of_moves(self.so_far.legal)
+        return list_of_moves(snapshot(self).legal)
 
     def legal_mask(self):
         """Return the legal moves as an int, with bit `move` set for each."""
-        cdef MoveSet legal = self.so_far.legal
+        cdef MoveSet legal = snapshot(self).legal
         if legal.words[1] == 0 and legal.words[2] == 0:
             return legal.words[0]
         return (<object>legal.words[2] << 64 | <object>legal.words[1]) << 64 | legal.words[0]
 
     def distinct_moves(self):
         """Return the legal moves, with only the lowest of touching cards of equal worth."""
-        return list_of_moves(self.engine.rules.distinct_moves(&self.so_far.position))
+        return list_of_moves(self.engine.rules.distinct_moves(&snapshot(self).position))
 
     def play(self, move):
         """Make a move, given by id or name.
@@ -110,15 +117,21 @@ cdef class State(PublicState):
 
     def undo(self):
         """Take back the last move and return it. Raises `IndexError` at the start."""
+        cdef Section section
+        cdef int move
+        lock(&section, self)
         if self.so_far.length == 0:
+            unlock(&section)
             raise IndexError("there is no move to undo")
         self.so_far.length -= 1
         catch_up(self)
-        return self.so_far.moves[self.so_far.length]
+        move = self.so_far.moves[self.so_far.length]
+        unlock(&section)
+        return move
 
     def history(self):
         """Return the moves so far, as a list of (seat, move)."""
-        cdef History history = self.so_far
+        cdef History history = snapshot(self)[0]
         cdef uint8_t seats[MAX_LENGTH]
         self.engine.rules.replay(
             &history.position, &history.deal, history.moves, history.length, seats
@@ -128,12 +141,12 @@ cdef class State(PublicState):
     def returns(self):
         """Return the scores less their mean, signed so that more is better. Zeros until the end."""
         cdef double returns[MAX_SEATS]
-        self.engine.rules.returns(&self.so_far.position, returns)
+        self.engine.rules.returns(&snapshot(self).position, returns)
         return tuple([returns[seat] for seat in range(self.engine.shape.players)])
 
     def key(self):
         """Return a hash below 2**63 of all that bears on later moves and final scores."""
-        return self.engine.rules.key(&self.so_far.position)
+        return self.engine.rules.key(&snapshot(self).position)
 
     def view(self, seat):
         """Return what a seat knows, as a `View`."""
@@ -152,7 +165,7 @@ cdef class State(PublicState):
         Moves are uniformly random, or drawn by the chances of a `policy`.
         Return the final scores as an int16 array of shape (n, players): `out`, if that is given.
         """
-        return play_out_from(self.engine, &self.so_far, policy, n, seed, threads, out)
+        return play_out_from(self.engine, snapshot(self), policy, n, seed, threads, out)
 
     def to_record(self):
         """Return the deal so far as a dict for JSON, which `cardcore.from_record` reads back."""
@@ -160,42 +173,45 @@ cdef class State(PublicState):
 
     def clone(self):
         """Return an independent copy."""
-        return state_from_history(self.engine, &self.so_far)
+        return state_from_history(self.engine, snapshot(self))
 
     def _at_start(self):
         """A copy with every move taken back."""
         return new_state(self.engine, &self.so_far.deal, NULL, 0)
 
     def __copy__(self):
-        return state_from_history(self.engine, &self.so_far)
+        return state_from_history(self.engine, snapshot(self))
 
     def __deepcopy__(self, memo):
-        return state_from_history(self.engine, &self.so_far)
+        return state_from_history(self.engine, snapshot(self))
 
     def __reduce__(self):
         if self.so_far.deal.setup.is_given:
             return self.engine._reduce_position(self.clone())
-        moves = (<char*>self.so_far.moves)[:self.so_far.length]
+        cdef const History* history = snapshot(self)
+        moves = (<char*>history.moves)[:history.length]
         hands = tuple([int(hand) for hand in self.dealt_hands])
         return replayed, (self.engine, hands, self.number, self.totals, moves)
 
     def __eq__(self, other):
         if not isinstance(other, State):
             return NotImplemented
-        cdef const History* theirs = &(<State>other).so_far
+        cdef const History* ours = snapshot(self)
+        cdef const History* theirs = ours if other is self else snapshot(<State>other)
         return (
             self.engine == (<State>other).engine
-            and memcmp(&self.so_far.deal, &theirs.deal, sizeof(Deal)) == 0
-            and self.so_far.length == theirs.length
-            and memcmp(self.so_far.moves, theirs.moves, theirs.length) == 0
+            and memcmp(&ours.deal, &theirs.deal, sizeof(Deal)) == 0
+            and ours.length == theirs.length
+            and memcmp(ours.moves, theirs.moves, theirs.length) == 0
         )
 
     def __str__(self):
         return self.engine._describe_state(self.clone())
 
     def __repr__(self):
-        turn = "over" if self.is_over else f"seat {self.player} to {self.phase}"
-        return f"<State of {self.engine!r}: deal {self.number}, move {self.so_far.length}, {turn}>"
+        cdef State copy = self.clone()
+        turn = "over" if copy.is_over else f"seat {copy.player} to {copy.phase}"
+        return f"<State of {copy.engine!r}: deal {copy.number}, move {copy.so_far.length}, {turn}>"
 
 
 seal(State)
@@ -217,6 +233,20 @@ cdef inline void note_if_over(State state, const History* history) noexcept:
     state.over_slot = Py_True if history.position.turn.phase == PHASE_OVER else Py_False
 
 
+cdef inline bint play_if_legal(State state, long move) noexcept:
+    cdef Section section
+    lock(&section, state)
+    if not has_move(&state.so_far.legal, move):
+        unlock(&section)
+        return False
+    state.so_far.moves[state.so_far.length] = move
+    state.so_far.length += 1
+    state.engine.rules.play(&state.so_far.position, move, &state.so_far.legal)
+    note_if_over(state, &state.so_far)
+    unlock(&section)
+    return True
+
+
 cdef inline int make_move(State state, object move) except -1:
     cdef long move_id = -1
     cdef int overflow
@@ -224,29 +254,29 @@ cdef inline int make_move(State state, object move) except -1:
         move_id = PyLong_AsLongAndOverflow(move, &overflow)
     if not 0 <= move_id < state.engine.shape.num_moves:
         move_id = read_move(state.engine, move)
-    if not has_move(&state.so_far.legal, move_id):
-        move_id = move_meant(state, move, move_id)
-    state.so_far.moves[state.so_far.length] = move_id
-    state.so_far.length += 1
-    state.engine.rules.play(&state.so_far.position, move_id, &state.so_far.legal)
-    note_if_over(state, &state.so_far)
+    if not play_if_legal(state, move_id):
+        play_meant_move(state, move, move_id)
     return 0
 
 
-cdef int move_meant(State state, object given, int move) except -1:
-    """The legal move that a name stands for here, such as a fork named by its pair."""
-    cdef State snapshot = state_from_history(state.engine, &state.so_far)
+cdef int play_meant_move(State state, object given, int move) except -1:
+    """Make the legal move that a name stands for here, such as a fork named by its pair."""
+    cdef State copy
     cdef int meant
-    if isinstance(given, str):
-        meant = state.engine._move_meant(move, snapshot.player, snapshot.history())
-        if 0 <= meant < state.engine.shape.num_moves and has_move(&state.so_far.legal, meant):
-            return meant
-    raise refusal_of(snapshot, move)
+    # It goes round again only if another thread has moved meanwhile.
+    while True:
+        copy, meant = state.clone(), move
+        if isinstance(given, str) and not has_move(&copy.so_far.legal, move):
+            meant = state.engine._move_meant(move, copy.player, copy.history())
+        if not (0 <= meant < state.engine.shape.num_moves and has_move(&copy.so_far.legal, meant)):
+            raise refusal_of(copy, move)
+        if play_if_legal(state, meant):
+            return 0
 
 
 def _count_sequences(State state not None, depth):
     cdef int plies = min(read_int(depth, "depth", 0, INT64_MAX), MAX_LENGTH)
-    cdef AnyPosition position = state.so_far.position
+    cdef AnyPosition position = snapshot(state).position
     cdef uint64_t leaves
     with nogil:
         state.engine.rules.perft(&position, plies, &leaves)
@@ -254,12 +284,13 @@ def _count_sequences(State state not None, depth):
 
 
 cdef CardSet pile_of(State state, int index):
-    return new_card_set(state.engine.deck, state.engine.rules.pile(&state.so_far.position, index))
+    cdef Mask cards = state.engine.rules.pile(&snapshot(state).position, index)
+    return new_card_set(state.engine.deck, cards)
 
 
-cdef object refusal_of(State snapshot, int move):
-    rule = snapshot.engine.rules.refusal(&snapshot.so_far.position, move)
-    return IllegalMove(snapshot.engine._explain_refusal(rule, snapshot, move))
+cdef object refusal_of(State copy, int move):
+    rule = copy.engine.rules.refusal(&copy.so_far.position, move)
+    return IllegalMove(copy.engine._explain_refusal(rule, copy, move))
 
 
 cdef void catch_up(State state) noexcept:

@@ -28,9 +28,10 @@ from cardcore.cpython._arguments cimport (
 from cardcore.cpython._engine cimport Engine, checked_engine, read_seat
 from cardcore.cpython._network cimport chooser_of
 from cardcore.cpython._playouts cimport evaluate_by_policy
-from cardcore.cpython._public_state cimport PublicState
+from cardcore.cpython._public_state cimport PublicState, snapshot
 from cardcore.cpython._threads cimport run_in_chunks
 from cardcore.cpython.sealed cimport seal
+from cardcore.cpython.sharing cimport FREE_THREADED, Section, lock, unlock
 from cardcore.games.history cimport History, World
 from cardcore.games.position cimport NUM_KINDS, AnyPosition
 from cardcore.parts.turn cimport PHASE_OVER
@@ -147,7 +148,7 @@ cdef class View(PublicState):
         All are equally likely, unless `weights` has a number for each pile and card. Each is then
         as likely as the product of `weights[pile, card]` over the cards in the other piles.
         """
-        cdef const Sampler* sampler = self.sampler
+        cdef const Sampler* sampler = prepared_sampler(self)
         cdef Worlds worlds
         cdef History history
         cdef Rng rng
@@ -347,10 +348,19 @@ cdef void adopt_sampler(View view, Sampler* sampler) noexcept:
     view.sampler = sampler
 
 
+cdef inline const Sampler* prepared_sampler(View view) noexcept:
+    cdef Section section
+    lock(&section, view)
+    cdef const Sampler* sampler = view.sampler
+    unlock(&section)
+    return sampler
+
+
 cdef const Sampler* sampler_of(View view) except NULL:
-    """The GIL is held throughout, so no two threads prepare one view."""
     cdef const WorldsTable* kernel = kernels[view.so_far.position.turn.kind]
     cdef Sampler* sampler = NULL
+    cdef Section section
+    lock(&section, view)
     if view.sampler == NULL:
         if is_over(view):
             sampler = kernel.prepare_finished(&view.so_far.position, &view.so_far)
@@ -358,8 +368,10 @@ cdef const Sampler* sampler_of(View view) except NULL:
             kernel.prepare(&view.engine.blank, &view.info, &sampler)
         # The true world fits, so nothing else can go wrong.
         if sampler == NULL:
+            unlock(&section)
             raise MemoryError
         adopt_sampler(view, sampler)
+    unlock(&section)
     return view.sampler
 
 
@@ -370,9 +382,9 @@ def holder_of_sampler(View view not None):
     goes to a copy, and only the latest few copies are kept.
     """
     cdef View holder
-    if view.sampler != NULL or is_over(view) or view.engine._has_tricks:
+    if prepared_sampler(view) != NULL or is_over(view) or view.engine._has_tricks:
         return view
-    for holder in recent_holders:
+    for holder in recent_holders[:] if FREE_THREADED else recent_holders:
         if holder.engine is view.engine and memcmp(&holder.info, &view.info, sizeof(InfoSet)) == 0:
             return holder
     holder = View.__new__(View)
@@ -437,4 +449,4 @@ cpdef tuple shape_of_tensor(object game):
 def view_of(State state not None, seat):
     """Return what a seat knows of a state. Pickles name this function."""
     cdef int viewer = read_seat(state.engine, seat)
-    return new_view(state.engine, &state.so_far, viewer)
+    return new_view(state.engine, snapshot(state), viewer)

@@ -1,5 +1,6 @@
 """The compiled base of every game: its options, and its tables for this CPU."""
 
+cimport cython
 from libc.stdint cimport INT64_MAX, int32_t
 from libc.string cimport memset
 
@@ -7,6 +8,7 @@ from cardcore._cpu cimport kernel_table
 from cardcore.base.bits cimport Mask, has_bit
 from cardcore.base.deck cimport MAX_SEATS, Deal
 from cardcore.cpython._arguments cimport read_int, whole_number
+from cardcore.cpython.sharing cimport publish
 from cardcore.games.position cimport AnyPosition, game_folders
 from cardcore.games.table cimport Playouts, Rules
 from cardcore.parts.match cimport leading_seats
@@ -40,14 +42,16 @@ cdef class Engine:
         if not rules.configure(&blank, options):
             raise ValueError(f"the options {codes} are out of range")
         deck = deck_named(f"{family}{rules.shape(&blank).num_cards}")
-        if self.rules != NULL:
-            raise TypeError("a game cannot be changed: make a new one")
+        with cython.critical_section(self):
+            if self._values is not None:
+                raise TypeError("a game cannot be changed: make a new one")
+            self._values = values
         self.blank = blank
         self.shape = rules.shape(&blank)
         self.deck = deck
-        self._values = values
         self.match_target = getattr(self, "target", 0)
         self.playouts = playouts
+        publish()
         self.rules = rules
 
     @property
@@ -104,6 +108,7 @@ cdef class Engine:
         return self.rules.beats(&self.blank, read_move(self, move), read_move(self, other))
 
 
+@cython.boundscheck(True)
 cdef int read_totals(Engine game, object totals, int32_t* numbers) except -1:
     cdef int seat
     for seat in range(game.shape.players):
@@ -123,6 +128,7 @@ cdef Engine checked_engine(object game):
     return <Engine>game
 
 
+@cython.boundscheck(True)  # reading one item may shorten the list
 cdef int start_deal(Engine game, Deal* deal, object number, object totals) except -1:
     """Check a deal's number and totals and fill them in. Its hands are left empty."""
     cdef int seat

@@ -8,12 +8,19 @@ import os
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-cdef enum:
-    POOL_SIZE = 64
-
-# The GIL guards these.
-cdef uint64_t pool[POOL_SIZE]
-cdef int unused = 0
+# Where no GIL guards the pool, each thread has its own.
+cdef extern from *:
+    """
+    #ifdef Py_GIL_DISABLED
+    #define CARDCORE_PER_THREAD __thread
+    #else
+    #define CARDCORE_PER_THREAD
+    #endif
+    static CARDCORE_PER_THREAD uint64_t cardcore_pool[64];
+    static CARDCORE_PER_THREAD int cardcore_unused;
+    """
+    uint64_t pool "cardcore_pool"[64]
+    int unused "cardcore_unused"
 
 
 cpdef uint64_t fresh_seed() except? 0:
@@ -23,7 +30,7 @@ cpdef uint64_t fresh_seed() except? 0:
     if unused == 0:
         entropy = os.urandom(sizeof(pool))
         memcpy(pool, <const char*>entropy, min(<size_t>len(entropy), sizeof(pool)))
-        unused = POOL_SIZE
+        unused = sizeof(pool) // sizeof(uint64_t)
     unused -= 1
     return pool[unused]
 

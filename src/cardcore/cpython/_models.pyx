@@ -116,6 +116,7 @@ cdef tuple inputs_of(Model model, Py_ssize_t count):
     return tensors.array, legal.array
 
 
+@cython.boundscheck(True)  # reading one item may shorten the list
 cdef tuple split_answer(object answer):
     """Two rows of logits in a list are no pair of logits and values."""
     if isinstance(answer, (tuple, list)) and len(answer) == 2:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+cimport cython
 from libc.stdint cimport int16_t
 
 from cardcore._cpu cimport kernel_table
@@ -9,6 +10,7 @@ from cardcore._kernels.learning_table cimport Learning
 from cardcore.base.rng cimport FOR_DEAL, Rng, seed_rng
 from cardcore.base.units cimport FRACTION_BITS, HEAD_ROWS, HIDDEN, WIDTH
 from cardcore.cpython._engine cimport Engine, checked_engine
+from cardcore.cpython.sharing cimport publish
 from cardcore.games.history cimport World
 from cardcore.learn.dealing cimport deal_world
 from cardcore.learn.network cimport set_weights
@@ -82,12 +84,14 @@ cdef class CompiledPolicy:
         own.flags.writeable = False
         cdef const int16_t* table = <const int16_t*>address_of(own)
         cdef const Features* features = features_of(engine)
-        if self.engine is not None:
-            raise TypeError("a policy cannot be changed")
-        self._weights = own
-        self.engine = engine
+        with cython.critical_section(self):
+            if self._weights is not None:
+                raise TypeError("a policy cannot be changed")
+            self._weights = own
         self.network.features = features
         set_weights(&self.network, table)
+        publish()
+        self.engine = engine
 
     def _check_game(self, game):
         """Raise `ValueError` unless the policy is for this game."""

@@ -5,6 +5,7 @@ from cpython.object cimport Py_TPFLAGS_HEAPTYPE, Py_TYPE, PyTypeObject
 from libc.stdint cimport int16_t
 
 from cardcore.base.deck cimport MAX_SEATS, Setup
+from cardcore.games.history cimport History
 from cardcore.games.position cimport has_tricks, passing_in
 from cardcore.parts.passing cimport Passing
 from cardcore.parts.trick cimport Tricks
@@ -17,6 +18,7 @@ from cardcore.parts.turn cimport (
     PHASE_OVER,
     PHASE_PASS,
     Detail,
+    Turn,
 )
 
 from cardcore.phase import Phase
@@ -74,17 +76,18 @@ cdef class PublicState:
     @property
     def is_over(self):
         """Whether the deal is over."""
-        return is_over(self)
+        return snapshot(self).position.turn.phase == PHASE_OVER
 
     @property
     def phase(self):
         """What kind of move comes next, as a `Phase`."""
-        return PHASES[self.so_far.position.turn.phase]
+        return PHASES[snapshot(self).position.turn.phase]
 
     @property
     def player(self):
         """The seat to move, or None when the deal is over."""
-        return None if is_over(self) else self.so_far.position.turn.player
+        cdef const Turn* turn = &snapshot(self).position.turn
+        return None if turn.phase == PHASE_OVER else turn.player
 
     def scores(self):
         """Return the points that this deal adds to the score sheet, one int for each seat.
@@ -92,7 +95,7 @@ cdef class PublicState:
         Before the end they are the card points and quints of the finished tricks.
         """
         cdef int16_t scores[MAX_SEATS]
-        self.engine.rules.scores(&self.so_far.position, scores)
+        self.engine.rules.scores(&snapshot(self).position, scores)
         return tuple([scores[seat] for seat in range(self.engine.shape.players)])
 
     def to_svg(self):
@@ -105,7 +108,7 @@ cdef class PublicState:
     @property
     def trick(self):
         """Trick games: the trick so far, as a list of (seat, card) from its leader on."""
-        cdef Tricks tricks = tricks_of(self, "trick")[0]
+        cdef Tricks tricks = tricks_of(self.engine, snapshot(self), "trick")[0]
         cdef int index
         return [
             ((tricks.leader + index) % self.engine.shape.players, tricks.cards[index])
@@ -115,27 +118,28 @@ cdef class PublicState:
     @property
     def leader(self):
         """Trick games: who leads, or led, the trick in play. None while passing and at the end."""
-        cdef const Tricks* tricks = tricks_of(self, "leader")
-        if self.so_far.position.turn.phase in (PHASE_PASS, PHASE_OVER):
+        cdef const History* history = snapshot(self)
+        cdef const Tricks* tricks = tricks_of(self.engine, history, "leader")
+        if history.position.turn.phase in (PHASE_PASS, PHASE_OVER):
             return None
         return tricks.leader
 
     @property
     def trick_winner(self):
         """Trick games: who has the trick so far, or None while no card on it can win."""
-        cdef const Tricks* tricks = tricks_of(self, "trick_winner")
+        cdef const Tricks* tricks = tricks_of(self.engine, snapshot(self), "trick_winner")
         return tricks.winner if tricks.winning_strength else None
 
     @property
     def tricks_won(self):
         """Trick games: how many tricks each seat has taken. Quinto's cachette counts as one."""
-        cdef Tricks tricks = tricks_of(self, "tricks_won")[0]
+        cdef Tricks tricks = tricks_of(self.engine, snapshot(self), "tricks_won")[0]
         return tuple([tricks.won[seat] for seat in range(self.engine.shape.players)])
 
     @property
     def pass_offset(self):
         """Hearts and Jinx Hearts: seat s passes to seat s + pass_offset. 0 means no pass."""
-        return passing_of(self, "pass_offset").offset
+        return passing_of(self.engine, snapshot(self), "pass_offset").offset
 
     @property
     def hearts_broken(self):
@@ -158,29 +162,25 @@ cdef class PublicState:
         return detail_of(self, DETAIL_LAST_PLAYER, "last_player")
 
 
-cdef inline bint is_over(PublicState public) noexcept:
-    return public.so_far.position.turn.phase == PHASE_OVER
-
-
-cdef object missing(PublicState public, str member):
-    return AttributeError(f"{public.engine.title} has no {member}")
+cdef object missing(Engine game, str member):
+    return AttributeError(f"{game.title} has no {member}")
 
 
 cdef object detail_of(PublicState public, Detail which, str member):
-    cdef int value = public.engine.rules.detail(&public.so_far.position, which)
+    cdef int value = public.engine.rules.detail(&snapshot(public).position, which)
     if value == NO_SUCH_DETAIL:
-        raise missing(public, member)
+        raise missing(public.engine, member)
     return None if value < 0 else value
 
 
-cdef const Tricks* tricks_of(PublicState public, str member) except NULL:
-    if not has_tricks(&public.so_far.position):
-        raise missing(public, member)
-    return &public.so_far.position.trick_game.tricks
+cdef const Tricks* tricks_of(Engine game, const History* history, str member) except NULL:
+    if not has_tricks(&history.position):
+        raise missing(game, member)
+    return &history.position.trick_game.tricks
 
 
-cdef const Passing* passing_of(PublicState public, str member) except NULL:
-    cdef const Passing* passing = passing_in(&public.so_far.position)
+cdef const Passing* passing_of(Engine game, const History* history, str member) except NULL:
+    cdef const Passing* passing = passing_in(&history.position)
     if passing == NULL:
-        raise missing(public, member)
+        raise missing(game, member)
     return passing

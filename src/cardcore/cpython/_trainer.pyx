@@ -15,6 +15,7 @@ from cardcore.cpython._arguments cimport read_count, read_seed, read_threads
 from cardcore.cpython._engine cimport Engine, checked_engine
 from cardcore.cpython._network cimport address_of, aligned_zeros, chooser_of
 from cardcore.cpython._threads cimport run_in_chunks
+from cardcore.cpython.sharing cimport end_claim, try_claim
 from cardcore.games.history cimport World
 from cardcore.games.position cimport AnyPosition
 from cardcore.learn.dealing cimport deal_world
@@ -115,7 +116,7 @@ cdef dict record_of(const Choice* choice):
 
 @cython.final
 cdef class Trainer:
-    """A policy and its critic as floats, which start at 0. Only one thread may use it.
+    """A policy and its critic as floats, which start at 0. It serves one call at a time.
 
     `games` are one game under several sets of options.
     """
@@ -125,6 +126,7 @@ cdef class Trainer:
     cdef Engine engine
     cdef list arrays  # they own the memory that the structs point to
     cdef object gradients
+    cdef bint is_busy
     cdef readonly object policy, critic
     cdef readonly object steps  # for each row of the two: 0 until it has been changed
 
@@ -146,6 +148,11 @@ cdef class Trainer:
         self.step.num_benches = benches
         self.step.benches = <Workbench*>self.own(benches * sizeof(Workbench))
         self.make_tables(benches)
+
+    cdef int claim(self) except -1:
+        if not try_claim(&self.is_busy):
+            raise RuntimeError("this trainer is in use by another call")
+        return 0
 
     cdef void* own(self, size_t size) except NULL:
         self.arrays = [*(self.arrays or ()), np.zeros(size, np.uint8)]
@@ -179,25 +186,33 @@ cdef class Trainer:
     def play(self, first, deals, *, entropy_bonus, pull, trace_decay, least_slope):
         """Play so many deals from number `first` on, and add up their gradients."""
         cdef Lesson* lesson = &self.step.lesson
-        self.step.first = read_count(first)
-        self.step.deals = read_count(deals)
-        lesson.entropy_bonus = entropy_bonus
-        lesson.pull = pull
-        lesson.trace_decay = trace_decay
-        lesson.least_slope = least_slope
-        set_table(&lesson.policy, <float*>address_of(self.policy))
-        set_table(&lesson.critic, <float*>address_of(self.critic))
-        run_in_chunks(
-            learn_at_bench, &self.step, self.step.num_benches, 1, self.step.num_benches, False
-        )
+        self.claim()
+        try:
+            self.step.first = read_count(first)
+            self.step.deals = read_count(deals)
+            lesson.entropy_bonus = entropy_bonus
+            lesson.pull = pull
+            lesson.trace_decay = trace_decay
+            lesson.least_slope = least_slope
+            set_table(&lesson.policy, <float*>address_of(self.policy))
+            set_table(&lesson.critic, <float*>address_of(self.critic))
+            run_in_chunks(
+                learn_at_bench, &self.step, self.step.num_benches, 1, self.step.num_benches, False
+            )
+        finally:
+            end_claim(&self.is_busy)
 
     def climb(self, float rate):
         """Take one step along the gradient, and clear it."""
-        self.tables.rate = rate
-        run_in_chunks(
-            learning.step_rows, &self.tables, self.tables.num_rows, ROWS_PER_CHUNK,
-            self.step.num_benches, False,
-        )
+        self.claim()
+        try:
+            self.tables.rate = rate
+            run_in_chunks(
+                learning.step_rows, &self.tables, self.tables.num_rows, ROWS_PER_CHUNK,
+                self.step.num_benches, False,
+            )
+        finally:
+            end_claim(&self.is_busy)
 
     def leads(self, one, other, deals):
         """Return the lead of one policy's best moves over another's, in each of so many deals."""
@@ -215,5 +230,9 @@ cdef class Trainer:
         """Return the first thread's last choices, and the gradient, to check it numerically."""
         cdef const Workbench* bench = self.step.benches
         cdef int index
-        choices = [record_of(&bench.choices[index]) for index in range(bench.num_choices)]
-        return choices, self.gradients.sum(axis=0) / GRADIENT_SCALE
+        self.claim()
+        try:
+            choices = [record_of(&bench.choices[index]) for index in range(bench.num_choices)]
+            return choices, self.gradients.sum(axis=0) / GRADIENT_SCALE
+        finally:
+            end_claim(&self.is_busy)
