@@ -6,9 +6,9 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from cardcore import _games
 from cardcore._basics.extras import require
 from cardcore._basics.seeds import Seed
+from cardcore._games import read_game
 from cardcore._games.base import Game
 from cardcore._state import State
 from cardcore.cpython._arguments import read_seed
@@ -43,13 +43,11 @@ class raw_env(AECEnv):  # type: ignore[misc]
 
     def __init__(self, game: Game | str, render_mode: str | None = None, **options: Any) -> None:
         super().__init__()
-        if not isinstance(game, Game | str):
-            raise TypeError(f"game must be a game or its name, not {quote(game)}")
+        self.game = read_game(game).replace(**options)
         if render_mode is not None and render_mode not in _RENDER_MODES:
             raise ValueError(
                 f"render_mode must be None, 'ansi' or 'human', not {quote(render_mode)}"
             )
-        self.game = (_games.game(game) if isinstance(game, str) else game).replace(**options)
         self.render_mode = render_mode
         self.metadata = {
             "name": f"cardcore_{self.game.name}_v0",

@@ -22,3 +22,10 @@ def game_class(name: object) -> type[Game]:
 def game(name: str, **options: object) -> Game:
     """Return the game "hearts", "jinx", "quinto" or "4a4", with these options."""
     return game_class(name)(**options)
+
+
+def read_game(given: object) -> Game:
+    """A game as it is, or the game of a name with its default options."""
+    if not isinstance(given, Game | str):
+        raise TypeError(f"game must be a game or its name, not {quote(given)}")
+    return game(given) if isinstance(given, str) else given

@@ -7,8 +7,9 @@ import numpy as np
 from gymnasium import error, spaces
 from numpy.typing import ArrayLike, NDArray
 
-from cardcore import _games, bots
+from cardcore import bots
 from cardcore._batch import MAX_SIZE, Batch
+from cardcore._games import read_game
 from cardcore._games.base import Game
 from cardcore._learning.policy import Policy
 from cardcore._view import View
@@ -46,11 +47,9 @@ class Tables:
         strict: bool,
         **settings: Any,
     ) -> None:
-        if not isinstance(game, Game | str):
-            raise TypeError(f"game must be a game or its name, not {quote(game)}")
+        self.game = read_game(game)
         if not isinstance(strict, bool):
             raise TypeError(f"strict must be True or False, not {quote(strict)}")
-        self.game = _games.game(game) if isinstance(game, str) else game
         self.size = read_int(size, "size", 1, MAX_SIZE)
         self.seat = read_int(seat, "seat", 0, self.game.players - 1)
         self.strict = strict
