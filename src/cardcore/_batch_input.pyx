@@ -15,7 +15,7 @@ from libc.string cimport memcmp
 
 from cardcore._cpu cimport kernel_table
 from cardcore._kernels.batch_table cimport CALLER, CHOOSER, IN_PYTHON, RANDOM_BOT
-from cardcore._kernels.worlds_table cimport Worlds
+from cardcore._kernels.worlds_table cimport Sampling
 from cardcore.cpython._arguments cimport Output, open_output, read_seed
 from cardcore.cpython._engine cimport Engine, read_move, read_seat
 from cardcore.cpython._network cimport CompiledPolicy, chooser_of
@@ -206,7 +206,7 @@ cdef Seated seated(Engine game, object player, double temperature):
     elif uniform_seed := extra_of(player, "_uniform_seed"):
         result.native.kind = RANDOM_BOT
         result.native.seed = read_seed(uniform_seed())
-        result.native.look = (<const Worlds*>kernel_table("worlds", game.blank.turn.kind)).look
+        result.native.look = (<const Sampling*>kernel_table("worlds", game.blank.turn.kind)).look
     if result.policy is not None:
         result.native.kind = CHOOSER
         chooser_of(game, result.policy, &result.native.chooser)

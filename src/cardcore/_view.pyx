@@ -8,7 +8,7 @@ from libc.string cimport memcmp, memset
 
 from cardcore._cardset cimport new_card_set
 from cardcore._cpu cimport kernel_table
-from cardcore._kernels.worlds_table cimport Evaluation, Worlds as WorldsTable
+from cardcore._kernels.worlds_table cimport Evaluation, Sampling
 from cardcore._state cimport State, list_of_moves, state_from_history
 from cardcore._weights cimport fitted_weights, weigh_worlds
 from cardcore.base.bits cimport Mask
@@ -40,10 +40,10 @@ from cardcore.search.interfaces cimport Chooser
 from cardcore._basics import limits
 from cardcore._notation.piles import explain_misfit, read_piles
 
-cdef const WorldsTable* kernels[NUM_KINDS]
+cdef const Sampling* kernels[NUM_KINDS]
 cdef int each_kind
 for each_kind in range(<int>NUM_KINDS):
-    kernels[each_kind] = <const WorldsTable*>kernel_table("worlds", each_kind)
+    kernels[each_kind] = <const Sampling*>kernel_table("worlds", each_kind)
 
 cdef int RECENT_HOLDERS = 16
 cdef list recent_holders = []
@@ -335,10 +335,8 @@ cdef void evaluate_block(void* context, uint64_t first, uint64_t count) noexcept
 cdef View new_view(Engine game, const History* history, int seat):
     cdef View view = View.__new__(View)
     cdef int kind = game.blank.turn.kind
-    cdef AnyPosition replayed = game.blank
     view.engine = game
-    kernels[kind].look(&history.position, history, seat, &view.info, &view.so_far)
-    game.rules.replay_noting(&replayed, &view.facts, &history.deal, history.moves, history.length)
+    kernels[kind].look(&history.position, history, seat, &view.info, &view.so_far, &view.facts)
     return view
 
 
@@ -357,7 +355,7 @@ cdef inline const Sampler* prepared_sampler(View view) noexcept:
 
 
 cdef const Sampler* sampler_of(View view) except NULL:
-    cdef const WorldsTable* kernel = kernels[view.so_far.position.turn.kind]
+    cdef const Sampling* kernel = kernels[view.so_far.position.turn.kind]
     cdef Sampler* sampler = NULL
     cdef Section section
     lock(&section, view)

@@ -4,7 +4,7 @@ from libc.stdint cimport uint8_t
 from libc.string cimport memcpy, memset
 
 from cardcore._cpu cimport kernel_table
-from cardcore._kernels.worlds_table cimport Worlds
+from cardcore._kernels.worlds_table cimport Sampling
 from cardcore._view cimport adopt_sampler, new_view
 from cardcore.base.bits cimport Mask, bit, bits_below, count_bits
 from cardcore.base.deck cimport Deal
@@ -105,7 +105,7 @@ def fitting_view(
     `picks_made` is None for a seat that is picking or has got its cards. Other faults raise.
     """
     cdef Engine engine = checked_engine(game)
-    cdef const Worlds* kernel = <const Worlds*>kernel_table("worlds", engine.blank.turn.kind)
+    cdef const Sampling* kernel = <const Sampling*>kernel_table("worlds", engine.blank.turn.kind)
     cdef Sampler* sampler = NULL
     cdef Verdict verdict
     cdef History history

@@ -53,7 +53,7 @@ cdef inline int move_of_random_bot(
     cdef History seen
     memset(&info, 0, sizeof(info))
     memset(&seen, 0, sizeof(seen))
-    bot.look(&history.position, history, history.position.turn.player, &info, &seen)
+    bot.look(&history.position, history, history.position.turn.player, &info, &seen, NULL)
     cdef uint64_t key = hash_info_set(hash_bytes(0, options, sizeof(AnyPosition)), &info) >> 1
     return nth_move(&history.legal, blake2b_of_pair(bot.seed, key) % count_moves(&history.legal))
 

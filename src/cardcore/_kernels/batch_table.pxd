@@ -27,7 +27,8 @@ cdef struct Player:
     # For the bot "random": its seed, and the `look` of the kernel `worlds`.
     uint64_t seed
     void (*look)(
-        const AnyPosition* position, const History* truth, int seat, InfoSet* info, History* seen
+        const AnyPosition* position, const History* truth, int seat, InfoSet* info, History* seen,
+        PublicFacts* facts,
     ) noexcept nogil
 
 # What `choose` writes in place of a move.

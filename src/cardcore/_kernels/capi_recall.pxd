@@ -12,8 +12,7 @@ from cardcore.base.bits cimport Mask, bit, count_bits
 from cardcore.base.choices cimport random_card
 from cardcore.base.deck cimport MAX_SEATS, Deal, dealer_of
 from cardcore.base.rng cimport FOR_WORLDS, Rng, seed_rng
-from cardcore.games.four_a_four.facts cimport note_move
-from cardcore.games.four_a_four.holding cimport FIRST_SINGLE
+from cardcore.games.four_a_four.facts cimport recall_seat
 from cardcore.games.history cimport History, World
 from cardcore.games.position cimport AnyPosition, has_tricks, passing_in
 from cardcore.games.table cimport Rules
@@ -121,8 +120,7 @@ cdef inline void recall_ranks(World* world) noexcept nogil:
     cdef int seat
     memset(&world.facts, 0, sizeof(PublicFacts))
     for seat in range(world.position.turn.players):
-        # Any move but a pass has all of the seat's facts worked out again.
-        note_move(&world.position.four_a_four, &world.facts, seat, FIRST_SINGLE)
+        recall_seat(&world.position.four_a_four, &world.facts, seat)
         world.deal.hands[seat] = world.position.four_a_four.dealt[seat]
 
 

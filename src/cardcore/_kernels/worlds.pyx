@@ -7,25 +7,27 @@ cimport cardcore.belief.finished_sampler as finished_sampler
 cimport cardcore.belief.look as looking
 cimport cardcore.belief.rank_sampler as rank_sampler
 cimport cardcore.games.rules as rules
-from cardcore._kernels.worlds_table cimport Evaluation, Worlds
+from cardcore._kernels.worlds_table cimport Evaluation, Sampling
 from cardcore.base.deck cimport MAX_SEATS
 from cardcore.base.rng cimport FOR_WORLDS, Rng, seed_rng
 from cardcore.belief.info_set cimport InfoSet
 from cardcore.belief.sampler cimport WORLD_BLOCK, Sampler, Verdict
 from cardcore.games.history cimport History
 from cardcore.games.position cimport AnyPosition, Position, TrickGamePosition
+from cardcore.parts.facts cimport PublicFacts
 
 cdef extern from * nogil:
     int RELAXED "__ATOMIC_RELAXED"
     int64_t fetch_and_add "__atomic_fetch_add"(int64_t* total, int64_t amount, int order)
 
-ctypedef Worlds KernelTable
+ctypedef Sampling KernelTable
 
 
 cdef void look(
-    const Position* position, const History* truth, int seat, InfoSet* info, History* seen
+    const Position* position, const History* truth, int seat, InfoSet* info, History* seen,
+    PublicFacts* facts,
 ) noexcept nogil:
-    looking.look(position, truth, seat, info, seen)
+    looking.look(position, truth, seat, info, seen, facts)
 
 
 cdef Verdict prepare(

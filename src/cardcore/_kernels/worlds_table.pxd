@@ -9,6 +9,7 @@ from cardcore.belief.sampler cimport Sampler, Verdict
 from cardcore.games.history cimport History
 from cardcore.games.position cimport AnyPosition
 from cardcore.games.table cimport PlayoutKernel
+from cardcore.parts.facts cimport PublicFacts
 
 # One call of `evaluate`, which threads share.
 cdef struct Evaluation:
@@ -21,10 +22,11 @@ cdef struct Evaluation:
     # For each of `moves`, the sum over worlds of players * (the seat's score) - (all scores).
     int64_t margins[MAX_MOVES]
 
-cdef struct Worlds:
+cdef struct Sampling:
     # See belief/look.pxd.
     void (*look)(
-        const AnyPosition* position, const History* truth, int seat, InfoSet* info, History* seen
+        const AnyPosition* position, const History* truth, int seat, InfoSet* info, History* seen,
+        PublicFacts* facts,
     ) noexcept nogil
     # Sets `sampler` if the verdict is FITS. The info's seats and moves must be in range and its
     # cards and picks must add up, but its moves need not be legal.

@@ -7,10 +7,11 @@ from libc.string cimport memcpy, memset
 from cardcore.base.bits cimport Mask, count_bits, pop_lowest_bit
 from cardcore.base.deck cimport Deal, is_given
 from cardcore.belief.info_set cimport InfoSet
-from cardcore.games.facts cimport hide_hands
+from cardcore.games.facts cimport hide_hands, play_noting, start_noting
 from cardcore.games.history cimport History
 from cardcore.games.position cimport AnyPosition, Position, TrickGamePosition, passing_in
-from cardcore.games.rules cimport declining_move, is_over, legal_moves, num_players, play, start
+from cardcore.games.rules cimport declining_move, is_over, legal_moves, num_players, play
+from cardcore.parts.facts cimport PublicFacts
 from cardcore.parts.passing cimport MAX_PICKS, Passing, giver_to, picked_by
 from cardcore.parts.trick cimport Tricks
 from cardcore.parts.turn cimport NOBODY, PHASE_PASS, asks_another
@@ -48,11 +49,14 @@ cdef inline void note_picks(const AnyPosition* position, InfoSet* info) noexcept
         info.received = picked_by(passing, giver_to(passing, info.seat, position.turn.players))
 
 
-cdef inline void note_moves(Position position, const History* truth, InfoSet* info) noexcept nogil:
+cdef inline void note_moves(
+    Position position, const History* truth, InfoSet* info, PublicFacts* facts
+) noexcept nogil:
+    cdef PublicFacts noted
     cdef int length = 0
     cdef int index, move
     cdef bint is_secret
-    start(&position, &truth.deal)
+    start_noting(&position, &noted, &truth.deal)
     for index in range(truth.length):
         move = truth.moves[index]
         if Position in TrickGamePosition:
@@ -64,7 +68,12 @@ cdef inline void note_moves(Position position, const History* truth, InfoSet* in
             info.moves[length] = move
             info.movers[length] = position.turn.player
             length += 1
-        play(&position, move)
+        if facts == NULL:
+            play(&position, move)
+        else:
+            play_noting(&position, &noted, move)
+    if facts != NULL:
+        facts[0] = noted
     info.length = length
     if is_given(&truth.deal.setup):
         info.setup = truth.deal.setup
@@ -87,12 +96,13 @@ cdef inline void hide_other_hands(AnyPosition* position, const InfoSet* info) no
 
 
 cdef inline void look(
-    const Position* position, const History* truth, int seat, InfoSet* info, History* seen
+    const Position* position, const History* truth, int seat, InfoSet* info, History* seen,
+    PublicFacts* facts,
 ) noexcept nogil:
     """Fill in a zeroed `info` and `seen` from `truth`, whose position is `position`.
 
     `seen` gets the position and the deal with all that is hidden left blank, and no moves. Once
-    the deal is over it is `truth` itself.
+    the deal is over it is `truth` itself. `facts` may be NULL.
     """
     cdef int other
     info.seat = seat
@@ -102,7 +112,7 @@ cdef inline void look(
     for other in range(num_players(position)):
         info.dealt_sizes[other] = count_bits(truth.deal.hands[other])
     note_picks(&truth.position, info)
-    note_moves((<Position*>position)[0], truth, info)
+    note_moves((<Position*>position)[0], truth, info, facts)
     if is_over(position):
         memcpy(seen, truth, sizeof(History))
         return
