@@ -1,7 +1,10 @@
 """Compile src/cardcore into the package that python/cardcore defines."""
 
+import ast
+import gc
 import multiprocessing
 import os
+import re
 import runpy
 import subprocess
 import sysconfig
@@ -36,11 +39,17 @@ DIRECTIVES = {
 }
 # The lanes lose a third of their speed at -O2, which is what many Pythons pass. Positions are
 # read through a union of the games' structs, so the compiler may not assume strict aliasing.
-FLAGS = ["-O1", "-g"] if CHECKED else ["-O3", "-g0"]
+FLAGS = ["-O3", "-g0"]
+if CHECKED:
+    # A sanitizer adds its checks to every inlined copy, so nothing is forced inline.
+    FLAGS = ["-Og", "-g1", "-Dalways_inline=unused"]
 FLAGS += ["-fno-strict-aliasing"]
 # Seeded results are the same on every CPU only if no multiply and add are fused. Nothing reads
 # errno or traps on floats, and loops over them vectorise only if the compiler knows that.
 FLAGS += ["-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
+# These only read arguments and set work up. -O1 compiles them in three fifths of the time.
+GLUE = {"_capi", "_cpu", "_exits", "_network", "_seated", "_trainer", "_view_input", "_weights"}
+GLUE_FLAGS = FLAGS if CHECKED else [*FLAGS, "-O1"]
 # Without this, gcc copies and clears a state with `rep movs`, which is slow to start.
 LIBRARY_COPIES = ["-mstringop-strategy=libcall"]
 # With AVX-512, gcc copies a position 64 bytes at a time, which costs a search a fifth of its speed.
@@ -50,11 +59,13 @@ AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl"]
 CPU_PATHS: dict[str, list[str]] = {"baseline": []}
 if sysconfig.get_platform().endswith("x86_64"):
     CPU_PATHS |= {"avx2": AVX2, "avx512": AVX512}
-if WANTED_PATHS := os.environ.get("CARDCORE_BUILD_PATHS", "").split():
-    CPU_PATHS = {path: CPU_PATHS[path] for path in WANTED_PATHS}
+WANTED_PATHS = os.environ.get("CARDCORE_BUILD_PATHS", "").split() or list(CPU_PATHS)
+CHOOSING = (SOURCE / "cardcore" / "_cpu.pyx").read_text("utf-8")
+WIDE_KERNELS = ast.literal_eval(re.findall(r"WIDE_KERNELS = (.*)", CHOOSING)[0])
 
 # Cython does not notice changed settings, so each set of them gets a folder of its own.
-SETTINGS = repr((DIRECTIVES, FLAGS, LIBRARY_COPIES, NARROW_COPIES, CPU_PATHS, version("Cython")))
+ALL_FLAGS = (FLAGS, sorted(GLUE), GLUE_FLAGS, LIBRARY_COPIES, NARROW_COPIES, CPU_PATHS)
+SETTINGS = repr((DIRECTIVES, ALL_FLAGS, version("Cython")))
 GENERATED = Path("build", "cython", f"{zlib.crc32(SETTINGS.encode()):08x}")
 
 
@@ -66,10 +77,12 @@ def translated_modules() -> list[Extension]:
             ".".join(source.relative_to(SOURCE).with_suffix("").parts),
             [source.as_posix()],
             include_dirs=[SOURCE.as_posix()],
-            extra_compile_args=FLAGS,
+            extra_compile_args=GLUE_FLAGS if source.stem in GLUE else FLAGS,
         )
         for source in sorted(SOURCE.rglob("*.pyx"))
     ]
+    # Cython makes millions of objects that live to its end, and would scan them again and again.
+    gc.set_threshold(1_000_000)
     translated: list[Extension] = cythonize(
         modules,
         include_path=[SOURCE.as_posix(), RENDERED.as_posix()],
@@ -90,7 +103,10 @@ def builds_of_kernel(kernel: Extension) -> Iterator[Extension]:
     """Compile one kernel's C for each CPU path, as cardcore._kernels.<path>.<kernel>."""
     package, _, name = kernel.name.rpartition(".")
     c_source = Path(*kernel.sources)
-    for path, path_flags in CPU_PATHS.items():
+    paths = set(WANTED_PATHS)
+    if name not in WIDE_KERNELS:
+        paths = {path.replace("avx512", "avx2") for path in paths}
+    for path in sorted(paths):
         # Object files are named after their source, so each build needs a source of its own.
         wrapper = c_source.with_name(f"{name}_{path}.c")
         if not wrapper.exists():
@@ -100,16 +116,16 @@ def builds_of_kernel(kernel: Extension) -> Iterator[Extension]:
             [wrapper.as_posix()],
             depends=[c_source.as_posix(), *kernel.depends],
             include_dirs=kernel.include_dirs,
-            extra_compile_args=FLAGS + path_flags,
+            extra_compile_args=FLAGS + CPU_PATHS[path],
         )
 
 
 def extensions() -> Iterator[Extension]:
-    for module in translated_modules():
-        if is_kernel(module):
-            yield from builds_of_kernel(module)
-        else:
-            yield module
+    """The kernels come first, so that no core is left alone with a long job at the end."""
+    modules = translated_modules()
+    for kernel in filter(is_kernel, modules):
+        yield from builds_of_kernel(kernel)
+    yield from (module for module in modules if not is_kernel(module))
 
 
 class BuildExt(build_ext):

@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 
 import cardcore as cc
 import wild
+from cardcore._cpu import PATHS
 from support import default_games
 
 OPERATORS = {
@@ -47,7 +48,7 @@ MODULES = [
     # The calls of `_exits` are there to end the process.
     if "._" in module.name and not module.ispkg and not module.name.endswith("._exits")
 ]
-KERNELS = f"cardcore._kernels.{cc.cpu_path()}."
+KERNELS = tuple(f"cardcore._kernels.{path}." for path in PATHS)
 MODULES += [module for name, module in sorted(sys.modules.items()) if name.startswith(KERNELS)]
 COMPILED = [module for module in MODULES if (module.__file__ or "").endswith(".so")]
 COMPILED_CALLS = [

@@ -42,6 +42,9 @@ cdef extern from *:
     const char* CARDCORE_COMPILER
 
 PATHS = ("baseline", "avx2", "avx512")
+# Only these have loops that fill 64 bytes, so the others serve AVX-512 with their AVX2 builds.
+# setup.py reads this line.
+cdef tuple WIDE_KERNELS = ("learning", "playouts")
 
 
 def compiler():
@@ -51,7 +54,8 @@ def compiler():
 
 cdef bint was_built(str path) except -1:
     package = f"cardcore._kernels.{path}"
-    return bool(importlib.util.find_spec(package) and importlib.util.find_spec(f"{package}.rules"))
+    find = importlib.util.find_spec
+    return bool(find(package) and find(f"{package}.playouts"))
 
 
 cdef tuple usable_paths = tuple([path for path in PATHS[:best_path() + 1] if was_built(path)])
@@ -85,7 +89,8 @@ def cpu_path():
 def load_kernel(str kernel):
     """Import a module of `_kernels`, as built for the path in use."""
     if kernel not in loaded:
-        loaded[kernel] = importlib.import_module(f"cardcore._kernels.{chosen_path}.{kernel}")
+        path = "avx2" if chosen_path == "avx512" and kernel not in WIDE_KERNELS else chosen_path
+        loaded[kernel] = importlib.import_module(f"cardcore._kernels.{path}.{kernel}")
     return loaded[kernel]
 
 

@@ -13,8 +13,6 @@ static inline int cardcore_has_lzcnt(void) {
 #endif
 
 #ifdef __BMI2__
-#include <immintrin.h>
-
 static int cardcore_pdep_is_fast;
 
 /* AMD's CPUs before Zen 3, which is family 19h, have pdep and pext but take hundreds of cycles
@@ -29,8 +27,9 @@ __attribute__((constructor)) static void cardcore_judge_pdep(void) {
 }
 
 #define cardcore_has_fast_pdep() __builtin_expect(cardcore_pdep_is_fast, 1)
-#define cardcore_pdep _pdep_u64
-#define cardcore_pext _pext_u64
+/* The builtins spare most kernels <immintrin.h>, which is slow to read. */
+#define cardcore_pdep __builtin_ia32_pdep_di
+#define cardcore_pext __builtin_ia32_pext_di
 #else
 #define cardcore_has_fast_pdep() 0
 #define cardcore_pdep(bits, mask) (mask)

@@ -9,8 +9,10 @@ from cardcore.base.bits cimport Mask
 cdef extern from * nogil:
     """
     #include <string.h>
-    #ifdef __SSE2__
+    #ifdef __AVX2__
     #include <immintrin.h>
+    #elif defined(__SSE2__)
+    #include <emmintrin.h>
     #endif
 
     static inline void cardcore_spread_bits(int8_t* out, uint32_t bits) {
