@@ -21,10 +21,10 @@ from cardcore.cpython._network cimport CompiledPolicy, chooser_of
 from cardcore.games.history cimport World
 from cardcore.games.position cimport AnyPosition
 from cardcore.parts.turn cimport PHASE_PASS, Shape
-from cardcore.search.budget cimport Budget, count_simulation, has_spent, read_clock, start_budget
 from cardcore.search.interfaces cimport Chooser, Evaluator, playout_evaluator
 from cardcore.search.priors cimport Priors
-from cardcore.search.reading cimport Evidence, Reader, fit_seat, read_world
+from cardcore.search.quota cimport Quota, count_simulation, has_spent, read_clock, start_quota
+from cardcore.search.reading cimport Evidence, Inference, fit_seat, read_world
 from cardcore.search.repicking cimport Repicking, repicking_source
 from cardcore.search.touching cimport merge_touching
 
@@ -55,8 +55,8 @@ def solve(State state not None, seat, max_nodes):
     return solution.value / players, move_values, solution.nodes
 
 
-cdef Budget read_budget(object count, object nanoseconds) except *:
-    return start_budget(
+cdef Quota read_quota(object count, object nanoseconds) except *:
+    return start_quota(
         read_int(count, "a count", 1, 2**62), read_int(nanoseconds, "nanoseconds", 0, 2**62)
     )
 
@@ -65,35 +65,35 @@ def read_rivals(View view not None, seed, policy, moves, nanoseconds, tuple sett
     """Return weights for the view's worlds, by how a policy would have made the others' moves.
 
     It weighs so many moves, or for so long. `settings` are the policy's temperature, and the
-    slip, stranger and caution of a `Reader`.
+    slip, stranger and caution of an `Inference`.
     """
-    cdef Budget budget = read_budget(moves, nanoseconds)
+    cdef Quota quota = read_quota(moves, nanoseconds)
     cdef Worlds worlds = worlds_of(view, None)
     cdef Shape shape = view.engine.shape
-    cdef Reader reader
+    cdef Inference inference
     cdef Rng rng
-    chooser_of(view.engine, policy, &reader.chooser)
-    reader.chooser.temperature, reader.slip, reader.stranger, reader.caution = settings
-    if not (0 < reader.slip < 1 and 0 <= reader.stranger < 1 and 0 < reader.caution < 1e9):
+    chooser_of(view.engine, policy, &inference.chooser)
+    inference.chooser.temperature, inference.slip, inference.stranger, inference.caution = settings
+    if not (0 < inference.slip < 1 and 0 <= inference.stranger < 1 and 0 < inference.caution < 1e9):
         raise ValueError("the settings are out of range")
-    reader.sampler = worlds.sampler
-    reader.seat, reader.received = view.info.seat, view.info.received
+    inference.sampler = worlds.sampler
+    inference.seat, inference.received = view.info.seat, view.info.received
     seed_rng(&rng, read_seed(seed), FOR_WORLDS, view.key())
-    cdef Output memory = reserve(min(budget.simulations, MOST_WORLDS_READ), sizeof(Evidence))
+    cdef Output memory = reserve(min(quota.simulations, MOST_WORLDS_READ), sizeof(Evidence))
     cdef Evidence* evidence = <Evidence*>memory.data
     size = shape.players + 1, shape.num_cards
     cdef Output weights = open_output(np.ones(size), size, np.float64)
     cdef int count = 0
     cdef int seat
     with nogil:
-        while count == 0 or (count < MOST_WORLDS_READ and not has_spent(&budget, 1, 1)):
+        while count == 0 or (count < MOST_WORLDS_READ and not has_spent(&quota, 1, 1)):
             # Drawing a world costs about as much as weighing a move.
-            for _ in range(1 + read_world(&reader, &rng, &evidence[count])):
-                count_simulation(&budget)
+            for _ in range(1 + read_world(&inference, &rng, &evidence[count])):
+                count_simulation(&quota)
             count += 1
         for seat in range(shape.players):
             fit_seat(
-                &reader, evidence, count, seat, <double*>weights.data + seat * shape.num_cards,
+                &inference, evidence, count, seat, <double*>weights.data + seat * shape.num_cards,
                 shape.num_cards,
             )
     return weights.array
@@ -167,7 +167,7 @@ cdef class FlatSearch:
 
     def play_out(self, moves, playouts, nanoseconds):
         """Play each move out in one new world after another. A world is always finished."""
-        cdef Budget budget = read_budget(playouts, nanoseconds)
+        cdef Quota quota = read_quota(playouts, nanoseconds)
         cdef Chooser chooser = self.chooser
         cdef Evaluator evaluator = playout_evaluator(&chooser)
         cdef bytes tried = self.read_moves(moves)
@@ -176,12 +176,12 @@ cdef class FlatSearch:
         chooser.temperature = self.temperature
         self.claim()
         try:
-            while budget.done == 0 or not has_spent(&budget, 1, 1):
+            while quota.done == 0 or not has_spent(&quota, 1, 1):
                 if self.model is not None:
-                    self.try_by_model(listed, count, &budget)
+                    self.try_by_model(listed, count, &quota)
                     continue
                 with nogil:
-                    self.try_by_evaluator(&evaluator, listed, count, &budget)
+                    self.try_by_evaluator(&evaluator, listed, count, &quota)
         finally:
             self.is_busy = False
 
@@ -238,7 +238,7 @@ cdef class FlatSearch:
         seed_rng(rng, random_word(&self.rng), FOR_PLAYOUTS, 0)
 
     cdef int try_by_evaluator(
-        self, const Evaluator* evaluator, const uint8_t* moves, int count, Budget* budget
+        self, const Evaluator* evaluator, const uint8_t* moves, int count, Quota* quota
     ) except -1 nogil:
         cdef int players = self.view.so_far.position.turn.players
         cdef float returns[MAX_SEATS]
@@ -255,15 +255,15 @@ cdef class FlatSearch:
                 self.add_value(
                     moves[index], self.drawn - 1, lrint(returns[self.view.info.seat] * players)
                 )
-                count_simulation(budget)
-            if has_spent(budget, 1, 1):
+                count_simulation(quota)
+            if has_spent(quota, 1, 1):
                 return 0
 
-    cdef int try_by_model(self, const uint8_t* moves, int count, Budget* budget) except -1:
-        """Try one batch of worlds. Batches start small where the budget is a time."""
+    cdef int try_by_model(self, const uint8_t* moves, int count, Quota* quota) except -1:
+        """Try one batch of worlds. Batches start small where the quota is a time."""
         cdef int players = self.view.so_far.position.turn.players
-        cdef int64_t left = budget.simulations - budget.done
-        cdef int64_t wanted = budget.done + 1 if budget.nanoseconds else left
+        cdef int64_t left = quota.simulations - quota.done
+        cdef int64_t wanted = quota.done + 1 if quota.nanoseconds else left
         cdef int rows = (min(wanted, <int64_t>MODEL_ROWS) + count - 1) // count * count
         cdef Output world_memory = reserve(rows, sizeof(World))
         cdef Output rng_memory = reserve(rows, sizeof(Rng))
@@ -287,6 +287,6 @@ cdef class FlatSearch:
                 moves[row % count], first + row // count,
                 lrint(returns[self.view.info.seat] * players),
             )
-            count_simulation(budget)
-        read_clock(budget)
+            count_simulation(quota)
+        read_clock(quota)
         return 0

@@ -18,9 +18,9 @@ from cardcore.cpython._models cimport (
 from cardcore.cpython._network cimport chooser_of
 from cardcore.games.history cimport World
 from cardcore.parts.turn cimport PHASE_PASS
-from cardcore.search.budget cimport Budget, count_simulation, has_spent, read_clock, start_budget
 from cardcore.search.interfaces cimport Chooser, Evaluator, playout_evaluator
 from cardcore.search.priors cimport Priors
+from cardcore.search.quota cimport Quota, count_simulation, has_spent, read_clock, start_quota
 from cardcore.search.repicking cimport Repicking, repicking_source
 from cardcore.search.touching cimport merge_touching
 from cardcore.search.tree cimport (
@@ -75,7 +75,7 @@ cdef Edge* first_edge(const Tree* tree) noexcept nogil:
 
 
 cdef int search_by_chooser(
-    Tree* tree, const World* start, const Chooser* chooser, Budget* budget
+    Tree* tree, const World* start, const Chooser* chooser, Quota* quota
 ) except -1 nogil:
     cdef Evaluator evaluator = playout_evaluator(chooser)
     cdef Priors priors
@@ -89,8 +89,8 @@ cdef int search_by_chooser(
             if take_priors(&walk, &priors):
                 break
         back_up_leaf(&walk, &evaluator)
-        count_simulation(budget)
-        if has_spent(budget, 1, 1):
+        count_simulation(quota)
+        if has_spent(quota, 1, 1):
             return 0
 
 
@@ -120,7 +120,7 @@ cdef int reach_leaves(Model model, Walk* walks, int count) except -1:
 
 
 cdef int search_by_model(
-    Tree* tree, const World* start, Engine engine, object function, Budget* budget
+    Tree* tree, const World* start, Engine engine, object function, Quota* quota
 ) except -1:
     cdef Model model = open_model(engine, function, MOST_WALKS)
     cdef Output memory = reserve(1, sizeof(Party))
@@ -133,7 +133,7 @@ cdef int search_by_model(
     merge_touching(tree.rules, start, &model.questions.priors)
     plant_root(tree, &model.questions.priors)
     while True:
-        count = min(max(budget.done, FEWEST_WALKS), MOST_WALKS, budget.simulations - budget.done)
+        count = min(max(quota.done, FEWEST_WALKS), MOST_WALKS, quota.simulations - quota.done)
         for index in range(count):
             begin_walk(&walks[index], tree, first_edge(tree))
         reach_leaves(model, walks, count)
@@ -143,9 +143,9 @@ cdef int search_by_model(
         for index in range(count):
             walks[index].world = worlds[index]
             back_up_returns(&walks[index])
-            count_simulation(budget)
-        read_clock(budget)
-        if has_spent(budget, 1, 1):
+            count_simulation(quota)
+        read_clock(quota)
+        if has_spent(quota, 1, 1):
             return 0
 
 
@@ -154,7 +154,7 @@ def search(
     beliefs=None,
 ):
     """Return a dict from each move tried to its visits and mean return, and the tree's nodes."""
-    cdef Budget budget = start_budget(
+    cdef Quota quota = start_quota(
         read_int(simulations, "simulations", 1, MAX_COUNT),
         read_int(nanoseconds, "nanoseconds", 0, 10**15),
     )
@@ -172,7 +172,7 @@ def search(
     chooser_of(view.engine, None if has_model else policy, &chooser)
     cdef Worlds worlds = believed_worlds(view, beliefs)
     # There is room for every node to have many moves.
-    size = min(size, 4 * bytes_for(budget.simulations))
+    size = min(size, 4 * bytes_for(quota.simulations))
     cdef Output memory = reserve(1, size)
     open_tree(
         &tree, view.engine.rules, &worlds.sampler.source, view.info.seat,
@@ -186,10 +186,10 @@ def search(
     tree.source.draw_world(tree.source, &rng, &start)
     note_worlds(&tree, &start, worlds.sampler.count)
     if has_model:
-        search_by_model(&tree, &start, view.engine, policy, &budget)
+        search_by_model(&tree, &start, view.engine, policy, &quota)
     else:
         with nogil:
-            search_by_chooser(&tree, &start, &chooser, &budget)
+            search_by_chooser(&tree, &start, &chooser, &quota)
     found = {}
     for index in range(tree.root.count):
         edge = &edges_of(tree.root)[index]

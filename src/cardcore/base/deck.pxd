@@ -9,6 +9,7 @@ from cardcore.base.rng cimport Rng, random_below
 cdef enum:
     MAX_SEATS = 6
     MAX_CARDS = 54
+    SUITS = 4
     SUIT_SIZE = 13
     SMALL_JOKER = 52
     BIG_JOKER = 53

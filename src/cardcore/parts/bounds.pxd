@@ -10,13 +10,10 @@ holds wherever the key is the same and the same seats hold those, whatever the l
 from libc.stdint cimport uint64_t
 
 from cardcore.base.bits cimport Mask, bits_below, count_bits, has_bit
-from cardcore.base.deck cimport MAX_SEATS
+from cardcore.base.deck cimport MAX_SEATS, SUITS
 from cardcore.parts.passing cimport Passing, picked_by
 from cardcore.parts.trick cimport Tricks
 from cardcore.parts.turn cimport PHASE_PASS, Turn
-
-cdef enum:
-    SUITS = 4
 
 cdef struct Key:
     uint64_t words[3]

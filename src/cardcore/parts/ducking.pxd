@@ -2,7 +2,8 @@
 """For the solver, where points are bad: the hero ducks, and the others feed it points."""
 
 from cardcore.base.bits cimport Mask, bit, bits_below, count_bits, lowest_bit
-from cardcore.parts.bounds cimport SUITS, from_card_up
+from cardcore.base.deck cimport SUITS
+from cardcore.parts.bounds cimport from_card_up
 from cardcore.parts.trick cimport Tricks
 from cardcore.parts.turn cimport left_of
 

@@ -17,9 +17,9 @@ from cardcore.base.bits cimport (
     nth_bit,
     pop_lowest_bit,
 )
-from cardcore.base.deck cimport ANY_CARD, MAX_SEATS
+from cardcore.base.deck cimport ANY_CARD, MAX_SEATS, SUITS
 from cardcore.games.position cimport PassingGamePosition, TrickGamePosition
-from cardcore.parts.bounds cimport SUITS, from_card_up, hands_after_picks, suit_with
+from cardcore.parts.bounds cimport from_card_up, hands_after_picks, suit_with
 from cardcore.parts.passing cimport Passing
 from cardcore.parts.turn cimport PHASE_PASS, PHASE_PLAY
 from cardcore.search.transposition cimport Owners

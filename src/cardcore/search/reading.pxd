@@ -25,7 +25,7 @@ from cardcore.search.interfaces cimport Chooser
 cdef enum:
     SWEEPS = 3
 
-cdef struct Reader:
+cdef struct Inference:
     const Sampler* sampler
     Chooser chooser
     int seat
@@ -57,13 +57,13 @@ cdef inline double rough_exp2(double power) noexcept nogil:
     return ldexp(1 + part * (2 + part) / 3, <int>floor(power))
 
 
-cdef inline int read_move(
-    const Reader* reader, const World* world, int move, Mask alike, Likelihood* likelihood
+cdef inline int count_in_move(
+    const Inference* inference, const World* world, int move, Mask alike, Likelihood* likelihood
 ) noexcept nogil:
     """Count in the chance of a move, or of any of the cards `alike`. Return the likeliest."""
     cdef uint8_t moves[MAX_MOVES]
     cdef float chances[MAX_MOVES]
-    cdef int count = reader.chooser.weigh_moves(world, &reader.chooser, moves, chances)
+    cdef int count = inference.chooser.weigh_moves(world, &inference.chooser, moves, chances)
     cdef double even = <double>max(count_bits(alike), 1) / count
     cdef double chance = 0
     cdef double greatest = -1
@@ -74,45 +74,47 @@ cdef inline int read_move(
             chance += chances[index]
             if chances[index] > greatest:
                 greatest, likeliest = chances[index], moves[index]
-    likelihood.by_policy *= (1 - reader.slip) * chance + reader.slip * even
+    likelihood.by_policy *= (1 - inference.slip) * chance + inference.slip * even
     likelihood.by_chance *= even
     return likeliest
 
 
-cdef inline int read_world(const Reader* reader, Rng* rng, Evidence* evidence) noexcept nogil:
+cdef inline int read_world(
+    const Inference* inference, Rng* rng, Evidence* evidence
+) noexcept nogil:
     """Draw a world and replay it. Return how many moves were weighed."""
     cdef Likelihood likelihoods[MAX_SEATS]
     cdef History history
     cdef World world
     cdef MoveSet legal
-    cdef Mask unpicked = reader.received
+    cdef Mask unpicked = inference.received
     cdef int weighed = 0
     cdef int index, move, seat
     cdef bint is_read
-    reader.sampler.draw_history(reader.sampler, rng, &history)
-    add_public_facts(reader.sampler, &world)
+    inference.sampler.draw_history(inference.sampler, rng, &history)
+    add_public_facts(inference.sampler, &world)
     world.position, world.deal = history.position, history.deal
-    reader.chooser.rules.replay_noting(&world.position, &world.facts, &world.deal, NULL, 0)
-    legal = reader.chooser.rules.legal_moves(&world.position)
+    inference.chooser.rules.replay_noting(&world.position, &world.facts, &world.deal, NULL, 0)
+    legal = inference.chooser.rules.legal_moves(&world.position)
     for seat in range(MAX_SEATS):
         likelihoods[seat] = Likelihood(1, 1)
     for index in range(history.length):
         move, seat = history.moves[index], world.position.turn.player
         # Of the picks only those that the seat got are known, and not their order.
         if world.position.turn.phase == PHASE_PASS:
-            is_read = has_bit(reader.received, move)
+            is_read = has_bit(inference.received, move)
         else:
-            is_read = seat != reader.seat and count_moves(&legal) > 1
+            is_read = seat != inference.seat and count_moves(&legal) > 1
         if is_read:
-            move = read_move(reader, &world, move, unpicked, &likelihoods[seat])
+            move = count_in_move(inference, &world, move, unpicked, &likelihoods[seat])
             unpicked &= ~bit(move & 63)
             weighed += 1
-        reader.chooser.rules.advance(&world, move, &legal)
+        inference.chooser.rules.advance(&world, move, &legal)
     for seat in range(world.position.turn.players):
-        evidence.hands[seat] = reader.chooser.rules.pile(&history.position, seat)
+        evidence.hands[seat] = inference.chooser.rules.pile(&history.position, seat)
         evidence.fits[seat] = rough_log2(
-            (1 - reader.stranger) * likelihoods[seat].by_policy
-            + reader.stranger * likelihoods[seat].by_chance
+            (1 - inference.stranger) * likelihoods[seat].by_policy
+            + inference.stranger * likelihoods[seat].by_chance
         )
     return weighed
 
@@ -138,7 +140,8 @@ cdef inline double refit_card(
 
 
 cdef inline void fit_seat(
-    const Reader* reader, Evidence* worlds, int count, int seat, double* weights, int num_cards
+    const Inference* inference, Evidence* worlds, int count, int seat, double* weights,
+    int num_cards,
 ) noexcept nogil:
     """Write the seat's weight for each card, and use up its fits."""
     cdef Mask sometimes = 0
@@ -152,6 +155,6 @@ cdef inline void fit_seat(
         cards = sometimes
         while cards:
             card = pop_lowest_bit(&cards)
-            weights[card] = refit_card(worlds, count, seat, card, weights[card], reader.caution)
+            weights[card] = refit_card(worlds, count, seat, card, weights[card], inference.caution)
     for card in range(num_cards):
         weights[card] = rough_exp2(weights[card])

@@ -2,7 +2,7 @@
 """What a policy and its critic see of Hearts: the ducking game, with moons and the bonuses."""
 
 from cardcore.base.bits cimport Mask, bit, bits_below, count_bits, highest_bit
-from cardcore.base.deck cimport HEARTS, SPADES, SUIT_SIZE, TWOS
+from cardcore.base.deck cimport HEARTS, SPADES, SUIT_SIZE, SUITS, TWOS
 from cardcore.games.hearts.position cimport (
     JACK_OF_DIAMONDS,
     MOON_OFF,
@@ -16,7 +16,6 @@ from cardcore.games.hearts.position cimport (
 from cardcore.games.hearts.rules cimport sift
 from cardcore.parts.facts cimport PublicFacts
 from cardcore.parts.features.ducking cimport (
-    SUITS,
     UNSEEN,
     Outlook,
     Stakes,

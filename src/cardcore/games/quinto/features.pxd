@@ -13,7 +13,7 @@ from cardcore.base.bits cimport (
     highest_bit,
     pop_lowest_bit,
 )
-from cardcore.base.deck cimport CLUBS, DIAMONDS, HEARTS, SPADES, SUIT_SIZE, TWOS
+from cardcore.base.deck cimport CLUBS, DIAMONDS, HEARTS, SPADES, SUIT_SIZE, SUITS, TWOS
 from cardcore.games.quinto.position cimport (
     ACE,
     FIVE,
@@ -48,6 +48,7 @@ from cardcore.parts.features.rows cimport (
     whether,
 )
 from cardcore.parts.features.tricks cimport (
+    MOST_AROUND,
     Standing,
     group_cards,
     nth_suit,
@@ -60,8 +61,6 @@ from cardcore.parts.trick cimport Tricks, without_touching
 from cardcore.parts.turn cimport NOBODY, PHASE_PLAY
 
 cdef enum:
-    SUITS = 4
-    MOST_AROUND = 11  # cards below or above one, as far as they are told apart
     PARTNER = 2
 
 # What a card can do for a quint.

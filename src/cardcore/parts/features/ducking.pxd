@@ -11,6 +11,7 @@ from cardcore.base.bits cimport (
     lowest_bit,
     pop_lowest_bit,
 )
+from cardcore.base.deck cimport SUITS
 from cardcore.parts.facts cimport PublicFacts
 from cardcore.parts.features.rows cimport (
     Notes,
@@ -29,6 +30,7 @@ from cardcore.parts.features.rows cimport (
 from cardcore.parts.features.tricks cimport (
     FOLLOWING,
     LEADING,
+    MOST_AROUND,
     Standing,
     nth_suit,
     seat_after,
@@ -44,8 +46,6 @@ from cardcore.parts.trick cimport Tricks
 from cardcore.parts.turn cimport PHASE_PASS, Turn
 
 cdef enum:
-    SUITS = 4
-    MOST_AROUND = 11  # cards below or above one, as far as they are told apart
     CARD_SORTS = 8
 
 # Where a seat knows a card to be.

@@ -2,15 +2,8 @@
 """A critic's features in the games of ducking.pxd. It sees every hand."""
 
 from cardcore.base.bits cimport Mask, count_bits, highest_bit, lowest_bit
-from cardcore.base.deck cimport MAX_SEATS
-from cardcore.parts.features.ducking cimport (
-    SUITS,
-    Sorts,
-    Stakes,
-    all_picks_of,
-    note_cards,
-    sorts_of,
-)
+from cardcore.base.deck cimport MAX_SEATS, SUITS
+from cardcore.parts.features.ducking cimport Sorts, Stakes, all_picks_of, note_cards, sorts_of
 from cardcore.parts.features.rows cimport Notes, Trait, cross, cross4, cross5, note, trait, whether
 from cardcore.parts.features.tricks cimport nth_suit, seat_after, steps_to
 from cardcore.parts.passing cimport Passing

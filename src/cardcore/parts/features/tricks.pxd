@@ -7,6 +7,9 @@ from cardcore.parts.facts cimport PublicFacts
 from cardcore.parts.features.rows cimport Groups, Trait
 from cardcore.parts.trick cimport Tricks
 
+cdef enum:
+    MOST_AROUND = 11  # cards below or above one, as far as they are told apart
+
 cdef enum Task:
     LEADING
     FOLLOWING
