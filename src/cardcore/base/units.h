@@ -16,6 +16,10 @@
 #define UNITS_BYTES 16
 #define UNITS_X86(name) _mm_##name
 #define UNITS_M(value) ((__m128i)(value))
+#elif defined(__aarch64__) && defined(__ARM_NEON)
+#include <arm_neon.h>
+#define UNITS_BYTES 16
+#define UNITS_NEON
 #else
 #define UNITS_BYTES 16
 #endif
@@ -36,6 +40,8 @@ UNITS_INLINE units_u32 units_each_word(uint32_t word) { return (units_u32){0} + 
 UNITS_INLINE units_u16 units_positive_shorts(units_u16 a) {
 #ifdef UNITS_X86
     return (units_u16)UNITS_X86(max_epi16)(UNITS_M(a), UNITS_M((units_u16){0}));
+#elif defined(UNITS_NEON)
+    return (units_u16)vmaxq_s16((int16x8_t)a, vdupq_n_s16(0));
 #else
     return a & (units_u16)((units_i16)a > 0);
 #endif
@@ -44,6 +50,9 @@ UNITS_INLINE units_u16 units_positive_shorts(units_u16 a) {
 UNITS_INLINE units_u32 units_dot_pairs(units_u16 a, units_u16 b) {
 #ifdef UNITS_X86
     return (units_u32)UNITS_X86(madd_epi16)(UNITS_M(a), UNITS_M(b));
+#elif defined(UNITS_NEON)
+    int32x4_t low = vmull_s16(vget_low_s16((int16x8_t)a), vget_low_s16((int16x8_t)b));
+    return (units_u32)vpaddq_s32(low, vmull_high_s16((int16x8_t)a, (int16x8_t)b));
 #else
     units_i32 lows = ((units_i32)((units_u32)a << 16) >> 16) * ((units_i32)((units_u32)b << 16) >> 16);
     return (units_u32)lows + (units_u32)(((units_i32)a >> 16) * ((units_i32)b >> 16));
@@ -69,6 +78,8 @@ UNITS_INLINE int32_t units_total_words(units_u32 a) {
     half sum = (half)_mm256_castsi256_si128((__m256i)a) + (half)_mm256_extracti128_si256((__m256i)a, 1);
     sum += (half)_mm_shuffle_epi32((__m128i)sum, 0x4E);
     return (int32_t)(sum[0] + sum[1]);
+#elif defined(UNITS_NEON)
+    return (int32_t)vaddvq_u32((uint32x4_t)a);
 #else
     return (int32_t)(a[0] + a[1] + a[2] + a[3]);
 #endif
@@ -83,6 +94,8 @@ UNITS_INLINE units_f32 units_where_positive(units_f32 test, units_f32 value) {
 UNITS_INLINE unsigned units_positive_bits(units_f32 a) {
 #ifdef UNITS_X86
     return (unsigned)UNITS_X86(movemask_ps)((units_f32)(a > (units_f32){0}));
+#elif defined(UNITS_NEON)
+    return vaddvq_u32(vcgtzq_f32((float32x4_t)a) & (uint32x4_t){1, 2, 4, 8});
 #else
     return (a[0] > 0) | (a[1] > 0) << 1 | (a[2] > 0) << 2 | (a[3] > 0) << 3;
 #endif
@@ -100,6 +113,8 @@ UNITS_INLINE float units_total_floats(units_f32 a) {
 UNITS_INLINE units_f32 units_square_root(units_f32 a) {
 #ifdef UNITS_X86
     return UNITS_X86(sqrt_ps)(a);
+#elif defined(UNITS_NEON)
+    return (units_f32)vsqrtq_f32((float32x4_t)a);
 #else
     for (int i = 0; i < UNITS_WORDS; i++) a[i] = __builtin_sqrtf(a[i]);
     return a;
