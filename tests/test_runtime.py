@@ -89,5 +89,5 @@ def test_playouts_keep_their_position_while_another_thread_plays_on():
     assert all(any(np.array_equal(result, one) for one in expected) for result in results)
 
 
-def test_a_state_takes_at_most_544_bytes():
-    assert sys.getsizeof(cc.FourAFour().deal(0)) <= 544
+def test_a_state_takes_at_most_528_bytes_more_than_a_bare_object():
+    assert sys.getsizeof(cc.FourAFour().deal(0)) <= sys.getsizeof(object()) + 528

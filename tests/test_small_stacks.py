@@ -5,7 +5,7 @@ import pytest
 from support import run_python
 
 CALLS = """
-import threading
+import contextlib, threading
 import cardcore as cc
 from cardcore._games import GAMES
 
@@ -38,7 +38,11 @@ def everything(results):
         results += [cc.solve(state), state.perft(9)]
 
 everything(expected := [])
-threading.stack_size(SIZE)
+# Some Pythons and CPUs allow no stack so small.
+for size in range(SIZE, 1 << 18, 4096):
+    with contextlib.suppress(ValueError):
+        threading.stack_size(size)
+        break
 thread = threading.Thread(target=everything, args=(found := [],))
 thread.start()
 thread.join()

@@ -5,6 +5,7 @@ import numpy as np
 cimport cython
 from libc.math cimport lrint
 from libc.stdint cimport INT64_MAX, int64_t, uint8_t
+from libc.string cimport memset
 
 from cardcore._cpu cimport kernel_table
 from cardcore._kernels.solver_table cimport Solution, Solving
@@ -18,7 +19,9 @@ from cardcore.cpython._arguments cimport Output, open_output, read_int, read_see
 from cardcore.cpython._engine cimport read_move, read_seat
 from cardcore.cpython._models cimport Model, open_model, play_out_by_model, reserve
 from cardcore.cpython._network cimport CompiledPolicy, chooser_of
-from cardcore.games.history cimport World
+from cardcore.cpython._public_state cimport snapshot
+from cardcore.cpython.sharing cimport end_claim, try_claim
+from cardcore.games.history cimport History, World
 from cardcore.games.position cimport AnyPosition
 from cardcore.parts.turn cimport PHASE_PASS, Shape
 from cardcore.search.interfaces cimport Chooser, Evaluator, playout_evaluator
@@ -40,8 +43,9 @@ def solve(State state not None, seat, max_nodes):
     cdef int hero = read_seat(state.engine, seat)
     cdef Solution solution
     solution.max_nodes = read_int(max_nodes, "max_nodes", 0, INT64_MAX)
-    cdef AnyPosition position = state.so_far.position
-    cdef MoveSet legal = state.so_far.legal
+    cdef const History* history = snapshot(state)
+    cdef AnyPosition position = history.position
+    cdef MoveSet legal = history.legal
     cdef const Solving* kernel = <const Solving*>kernel_table("solver", position.turn.kind)
     cdef double players = position.turn.players
     cdef int move
@@ -183,7 +187,7 @@ cdef class FlatSearch:
                 with nogil:
                     self.try_by_evaluator(&evaluator, listed, count, &quota)
         finally:
-            self.is_busy = False
+            end_claim(&self.is_busy)
 
     def solve_world(self, max_nodes):
         """Add the solver's values in one more world, and return the nodes that it took."""
@@ -198,25 +202,26 @@ cdef class FlatSearch:
             with nogil:
                 self.draw(&world)
                 kernel.solve(&world.position, self.view.info.seat, &solution)
+            for move in list_of_moves(self.view.so_far.legal):
+                self.add_value(move, self.drawn - 1, solution.move_values[move])
         except BaseException:
             self.drawn -= 1
             raise
         finally:
-            self.is_busy = False
-        for move in list_of_moves(self.view.so_far.legal):
-            self.add_value(move, self.drawn - 1, solution.move_values[move])
+            end_claim(&self.is_busy)
         return solution.nodes
 
     def forget(self):
         """Start again, as if no world had been drawn."""
-        self.sums.array.fill(0)
+        self.claim()
+        memset(self.sums.data, 0, self.sums.buffer.len)
         self.drawn = 0
         self.rng = self.first_rng
+        end_claim(&self.is_busy)
 
     cdef int claim(self) except -1:
-        if self.is_busy:
+        if not try_claim(&self.is_busy):
             raise RuntimeError("this search is in use by another call")
-        self.is_busy = True
         return 0
 
     cdef bytes read_moves(self, object moves):

@@ -173,7 +173,7 @@ cdef object detail_of(PublicState public, Detail which, str member):
     return None if value < 0 else value
 
 
-cdef const Tricks* tricks_of(Engine game, const History* history, str member) except NULL:
+cdef inline const Tricks* tricks_of(Engine game, const History* history, str member) except NULL:
     if not has_tricks(&history.position):
         raise missing(game, member)
     return &history.position.trick_game.tricks
