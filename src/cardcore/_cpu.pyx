@@ -12,16 +12,24 @@ cdef extern from *:
     """
     #include "cardcore/base/cpu.h"
 
-    /* The builtin also asks whether the operating system saves the wide registers. */
+    #define CARDCORE_HAS_ALL(word, bits) (((word) & (bits)) == (bits))
+
+    /* Not every toolchain links the library that __builtin_cpu_supports needs. */
     static int cardcore_best_path(void) {
     #ifdef __x86_64__
-        __builtin_cpu_init();
-        if (!(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi")
-              && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt")
-              && cardcore_has_lzcnt()))
+        /* The registers that the operating system must save. */
+        const unsigned avx_state = 0x06, avx512_state = 0xE6;
+        unsigned a, b, c, d, saved;
+        if (!(__get_cpuid(1, &a, &b, &c, &d)
+              && CARDCORE_HAS_ALL(c, bit_POPCNT | bit_OSXSAVE | bit_AVX)))
             return 0;
-        if (!(__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw")
-              && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")))
+        __asm__ volatile("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
+        if (!(CARDCORE_HAS_ALL(saved, avx_state) && cardcore_has_lzcnt()
+              && __get_cpuid_count(7, 0, &a, &b, &c, &d)
+              && CARDCORE_HAS_ALL(b, bit_AVX2 | bit_BMI | bit_BMI2)))
+            return 0;
+        if (!(CARDCORE_HAS_ALL(saved, avx512_state)
+              && CARDCORE_HAS_ALL(b, bit_AVX512F | bit_AVX512BW | bit_AVX512DQ | bit_AVX512VL)))
             return 1;
         return 2;
     #else

@@ -11,6 +11,7 @@ from contextlib import suppress
 
 from cardcore._arena.runner import DEALS_IN_STEP, Contest, Outcome
 from cardcore._arena.turns import PlayerError
+from cardcore._basics.waiting import interruptibly
 
 IN_FLIGHT = 128
 # Long enough to hide the cost of sending a task, and short enough to stop soon when asked.
@@ -61,6 +62,7 @@ def _spread(
                     numbers = numbers[size:]
                 continue
             # Taking them in order makes even the first failure independent of the split.
+            interruptibly(pending[0].exception, None, TimeoutError)
             try:
                 outcomes, seconds = pending[0].result()
             except PlayerError as error:

@@ -8,8 +8,10 @@ import signal
 import sys
 from contextlib import suppress
 
-STOP_SIGNALS = tuple(
-    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
+STOP_SIGNALS = (
+    signal.SIGINT,
+    signal.SIGTERM,
+    signal.SIGBREAK if sys.platform == "win32" else signal.SIGHUP,
 )
 INTERRUPTED = 130
 
@@ -18,7 +20,7 @@ def _is_command() -> bool:
     words = getattr(sys, "argv", None) or [""]
     if words[0] == "-m":  # until the module is found. Its name is just before its arguments
         return sys.orig_argv[-len(words) :][:1] in (["cardcore"], ["-mcardcore"])
-    return os.path.basename(words[0]) in ("cardcore", "cardcore.exe")
+    return os.path.normcase(os.path.basename(words[0])) in ("cardcore", "cardcore.exe")
 
 
 # Whether this process is the command, and not a program that uses the library.

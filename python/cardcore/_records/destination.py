@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any, BinaryIO
 
-from cardcore._records.permissions import copy_permissions, may_replace
+from cardcore._records.permissions import copy_permissions, guard_draft, may_replace
 
 if sys.platform != "win32":
     import fcntl
@@ -44,6 +44,8 @@ def _destination(path: str) -> AbstractContextManager[BinaryIO]:
         # Opening it anew would wipe a file that the shell opened with >>.
         _flush_standard_streams()
         return open(descriptor, "wb", closefd=False)
+    if stat.S_ISDIR(old.st_mode):  # Windows would blame the permissions
+        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), path)
     if not stat.S_ISREG(old.st_mode):
         return open(path, "wb")
     if not os.access(path, os.W_OK):
@@ -64,6 +66,8 @@ def _replacement(path: str, old: os.stat_result | None) -> Iterator[BinaryIO]:
     is_whole = False
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            if old is not None:
+                guard_draft(target, draft)
             yield file
             file.flush()
             if old is not None:
@@ -110,6 +114,8 @@ def _sync_folder(folder: str) -> None:
 
 def descriptor_named(path: str) -> int | None:
     """The open descriptor that a path such as /dev/stdout or /dev/fd/3 stands for."""
+    if sys.platform == "win32":
+        return None
     descriptors = os.path.realpath("/dev/fd")
     for _ in range(_MOST_LINKS):
         folder, name = os.path.split(path)

@@ -3,15 +3,27 @@
 import errno
 import os
 import stat
+import sys
 from contextlib import suppress
+
+if sys.platform == "win32":
+    from cardcore._basics.windows import copy_access_list
 
 _ACCESS_LIST = "system.posix_acl_access"
 # These vouch for the old contents, and the system drops or renews them on any write.
 _OF_THE_CONTENTS = ("security.capability", "security.evm", "security.ima")
 
 
+def guard_draft(path: str, draft: str) -> None:
+    """Windows has no mode that makes a draft private, so it gets the file's access list at once."""
+    if sys.platform == "win32":
+        copy_access_list(path, draft)
+
+
 def copy_permissions(path: str, old: os.stat_result, descriptor: int) -> None:
     """Only root may give a file away, and some file systems have neither owners nor modes."""
+    if sys.platform == "win32":
+        return
     if hasattr(os, "listxattr"):
         _copy_attributes(path, descriptor)
     for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
@@ -27,6 +39,8 @@ def copy_permissions(path: str, old: os.stat_result, descriptor: int) -> None:
 
 def may_replace(old: os.stat_result, folder: str) -> bool:
     """In a sticky folder only root, the file's owner and the folder's may."""
+    if sys.platform == "win32":
+        return True
     parent = os.stat(folder)
     return not parent.st_mode & stat.S_ISVTX or os.geteuid() in (0, old.st_uid, parent.st_uid)
 

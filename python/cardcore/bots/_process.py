@@ -1,27 +1,22 @@
 """A child process that answers each line with one line, and is trusted in nothing."""
 
 import os
-import signal
 import subprocess
 import sys
 import threading
 import weakref
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from queue import Empty, SimpleQueue
 from typing import IO
 
+from cardcore._basics.waiting import interruptibly
+from cardcore.bots._family import Family
 from cardcore.errors import quote
 
 _LONGEST_ANSWER = 1000
 _SECONDS_TO_EXIT = 0.5
-# Its input ends when we do, even by SIGKILL. A program that hangs would never notice that.
-_WATCHER = """
-import os, sys
-os.read(0, 1)
-try: os.killpg(int(sys.argv[1]), 9)
-except OSError: pass
-"""
 
 _started: "weakref.WeakSet[Process]" = weakref.WeakSet()
 
@@ -32,14 +27,11 @@ class Process:
     def __init__(self, argv: Sequence[str], folder: str | None) -> None:
         self._questions: SimpleQueue[bytes] = SimpleQueue()
         self._answers: SimpleQueue[bytes] = SimpleQueue()
-        self._children: list[subprocess.Popen[bytes]] = []  # the program, then its watcher
-        self._ending = weakref.finalize(self, _end, self._children, self._questions)
+        self._family = Family()
+        self._ending = weakref.finalize(self, _end, self._family, self._questions)
         _started.add(self)
         try:
-            self._program = program = self._start(argv, folder, subprocess.PIPE)
-            if sys.platform != "win32":
-                watcher = [sys.executable, "-I", "-S", "-c", _WATCHER, str(program.pid)]
-                self._start(watcher, None, subprocess.DEVNULL)
+            self._program = program = self._family.start(argv, folder)
             # With threads for both pipes, no read or write can outlast a time limit.
             threading.Thread(
                 target=_write, args=(program.stdin, self._questions), daemon=True
@@ -51,16 +43,6 @@ class Process:
             self.kill()
             raise
 
-    def _start(
-        self, argv: Sequence[str], folder: str | None, output: int
-    ) -> subprocess.Popen[bytes]:
-        # In a session of its own, Ctrl-C misses it and one signal reaches all its children.
-        child = subprocess.Popen(
-            argv, 0, stdin=subprocess.PIPE, stdout=output, cwd=folder, start_new_session=True
-        )
-        self._children.append(child)
-        return child
-
     @property
     def is_open(self) -> bool:
         return self._ending.alive
@@ -70,7 +52,7 @@ class Process:
         is_unasked = not self._answers.empty()
         self._questions.put(line)
         try:
-            data = self._answers.get(timeout=seconds)
+            data = interruptibly(partial(self._answers.get, True), seconds, Empty)
         except Empty:
             raise TimeoutError(
                 f"the program gave no line in {seconds:g} s (it must flush its output)"
@@ -98,12 +80,12 @@ class Process:
 
     def kill(self) -> None:
         if self._ending.detach():
-            _end(self._children, self._questions, seconds=0)
+            _end(self._family, self._questions, seconds=0)
 
     def _disown(self) -> None:
         """A fork must neither use its parent's program nor keep the pipes open."""
         self._ending.detach()
-        for child in self._children:
+        for child in self._family.children:
             child.returncode = 0  # there is nothing to wait for
             for pipe in filter(None, (child.stdin, child.stdout)):
                 pipe.close()
@@ -118,28 +100,14 @@ if sys.platform != "win32":
     os.register_at_fork(after_in_child=_disown_all)
 
 
-def _end(
-    children: list[subprocess.Popen[bytes]],
-    questions: SimpleQueue[bytes],
-    seconds: float = _SECONDS_TO_EXIT,
-) -> None:
+def _end(family: Family, questions: SimpleQueue[bytes], seconds: float = _SECONDS_TO_EXIT) -> None:
     questions.put(b"")
     try:
         with suppress(subprocess.TimeoutExpired):
-            if children and seconds:
-                children[0].wait(seconds)
+            if family.children and seconds:
+                family.children[0].wait(seconds)
     finally:
-        for child in children:
-            with suppress(OSError):
-                if sys.platform != "win32":
-                    os.killpg(child.pid, signal.SIGKILL)
-                else:
-                    child.kill()
-        for child in children:
-            child.wait()
-        for watcher in children[1:]:
-            assert watcher.stdin is not None
-            watcher.stdin.close()
+        family.kill()
 
 
 def _write(pipe: IO[bytes], questions: SimpleQueue[bytes]) -> None:

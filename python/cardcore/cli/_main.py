@@ -1,6 +1,7 @@
 """Finds the subcommand, runs it, and turns every expected failure into one line and a status."""
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -66,15 +67,22 @@ def _status_of(argv: Sequence[str] | None) -> int:
     except RecordError as error:
         complain(str(error))
         status = Status.WRONG_FILE
-    except BrokenPipeError:
-        status = Status.PIPE_CLOSED
     except OSError as error:
+        if _is_closed_pipe(error):
+            return Status.PIPE_CLOSED
         complain(describe_os_error(error))
         status = Status.WRONG_FILE
     except KeyboardInterrupt:
         complain("interrupted")
         status = Status.INTERRUPTED
     return status
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    # A write to one is an invalid argument on Windows.
+    if sys.platform == "win32" and (error.errno, error.filename) == (errno.EINVAL, None):
+        return True
+    return isinstance(error, BrokenPipeError)
 
 
 def _run(argv: Sequence[str] | None) -> int:

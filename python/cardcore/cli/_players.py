@@ -73,11 +73,20 @@ def check_policy(bot: object, game: Game) -> None:
 
 def _program(text: str, timeout: float) -> Player:
     try:
-        return bots.program(shlex.split(text.removeprefix("program=")), timeout)
+        return bots.program(_words_of(text.removeprefix("program=")), timeout)
     except ValueError as error:
         raise CallError(f"{quote(text)}: {error}") from None
     except OSError as error:
         raise CallError(describe_os_error(error)) from None
+
+
+def _words_of(command: str) -> list[str]:
+    """As a POSIX shell splits it, except that on Windows a backslash is part of a path."""
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if sys.platform == "win32":
+        words.escape = ""
+    return list(words)
 
 
 def _number(text: str) -> object:

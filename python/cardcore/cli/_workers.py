@@ -2,6 +2,7 @@
 
 import multiprocessing
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
@@ -13,6 +14,7 @@ from cardcore.cli import _signals as signals
 from cardcore.cpython._exits import exit_with_process
 
 _SECONDS_TO_FINISH = 1.0
+_MOST_JOBS_ON_WINDOWS = 61  # Python's pool takes no more there
 
 _Result = TypeVar("_Result")
 
@@ -29,21 +31,24 @@ class _DeafPool(ProcessPoolExecutor):
         return future
 
 
-@contextmanager
-def _terminal_ignored() -> Iterator[None]:
-    """A process that starts in this block hears neither Ctrl-C nor a closed terminal."""
-    if not hasattr(signal, "pthread_sigmask"):  # Windows
-        yield
-        return
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGHUP})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+if sys.platform == "win32":
+    from cardcore._basics.windows import ctrl_c_ignored as _terminal_ignored
+else:
+
+    @contextmanager
+    def _terminal_ignored() -> Iterator[None]:
+        """A process that starts in this block hears neither Ctrl-C nor a closed terminal."""
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGHUP})
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, signal.SIG_IGN)
     # The pool ends its workers with this, even those that are too busy to run a Python handler.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     parent = multiprocessing.parent_process()
@@ -57,6 +62,8 @@ def workers(jobs: int) -> Iterator[Executor | None]:
     if jobs == 1:
         yield None
         return
+    if sys.platform == "win32":
+        jobs = min(jobs, _MOST_JOBS_ON_WINDOWS)
     others = multiprocessing.active_children()
     # A fork would copy the locks of the progress bar's thread, and of any player's.
     with _terminal_ignored():  # multiprocessing starts a helper of its own here

@@ -41,4 +41,5 @@ def _empty_pool():
 
 
 # Or a forked worker would draw the same seeds as its parent.
-os.register_at_fork(after_in_child=_empty_pool)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_empty_pool)

@@ -11,14 +11,12 @@ from libc.stdlib cimport free, malloc
 from cardcore.base.clock cimport clock_now
 from cardcore.base.interrupt cimport check_interrupt
 
-cdef extern from "<pthread.h>" nogil:
-    ctypedef struct pthread_t:
+cdef extern from "cardcore/cpython/threads.h" nogil:
+    ctypedef struct Thread "cardcore_thread":
         pass
-    int pthread_join(pthread_t, void**)
-
-cdef extern from "cardcore/cpython/stack.h" nogil:
     bint stack_is_short "cardcore_stack_is_short"()
-    int start_thread "cardcore_start_thread"(pthread_t*, void* (*)(void*) noexcept nogil, void*)
+    int start_thread "cardcore_start_thread"(Thread*, void* (*)(void*) noexcept nogil, void*)
+    void join_thread "cardcore_join_thread"(Thread*)
 
 cdef extern from * nogil:
     int RELAXED "__ATOMIC_RELAXED"
@@ -59,11 +57,11 @@ cdef int lead(Work* work, bint interruptible) except -1 nogil:
 
 
 cdef int run_on_new_stack(void* (*run)(void*) noexcept nogil, void* argument) except -1 nogil:
-    cdef pthread_t thread
+    cdef Thread thread
     if start_thread(&thread, run, argument) != 0:
         with gil:
             raise MemoryError("this thread's stack is too small, and no other thread can start")
-    pthread_join(thread, NULL)
+    join_thread(&thread)
     return 0
 
 
@@ -106,7 +104,7 @@ cdef int run_in_chunks(
     """Do items 0 ... total - 1. No thread touches `context` after the return, on Ctrl-C too."""
     cdef Work work = Work(job, context, total, chunk, taken=0)
     cdef int wanted = min(<uint64_t>threads, (total + chunk - 1) // chunk) - 1
-    cdef pthread_t* helpers = NULL
+    cdef Thread* helpers = NULL
     cdef int started = 0
     cdef int index
     # More threads would only keep the one that answers Ctrl-C waiting for its turn.
@@ -114,7 +112,7 @@ cdef int run_in_chunks(
         wanted = min(wanted, usable_cpus() - 1)
     with nogil:
         if wanted > 0:
-            helpers = <pthread_t*>malloc(wanted * sizeof(pthread_t))
+            helpers = <Thread*>malloc(wanted * sizeof(Thread))
         # If the system has no more threads to give, fewer do the same work.
         while helpers != NULL and started < wanted:
             if start_thread(&helpers[started], help_with, &work) != 0:
@@ -128,6 +126,6 @@ cdef int run_in_chunks(
         finally:
             fetch_and_add(&work.taken, total, RELAXED)
             for index in range(started):
-                pthread_join(helpers[index], NULL)
+                join_thread(&helpers[index])
             free(helpers)
     return 0

@@ -1,0 +1,25 @@
+"""Waits that answer Ctrl-C. On Windows, a wait for a lock, a queue or a future does not."""
+
+import math
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
+_SECONDS_DEAF = 0.05
+
+_Result = TypeVar("_Result")
+
+
+def interruptibly(
+    wait: Callable[[float | None], _Result], seconds: float | None, too_late: type[Exception]
+) -> _Result:
+    """Return `wait(seconds)`, which raises `too_late` when its time is up."""
+    if sys.platform == "win32":
+        deadline = math.inf if seconds is None else time.monotonic() + seconds
+        while deadline - time.monotonic() > _SECONDS_DEAF:
+            with suppress(too_late):
+                return wait(_SECONDS_DEAF)
+        seconds = max(0, deadline - time.monotonic())
+    return wait(seconds)
