@@ -1,14 +1,16 @@
 # Each target makes the virtual environment that it needs, under .venv/.
 PYTHON ?= python3
 ARGS ?=
+TARGETS ?= linux-x86_64 linux-aarch64 windows-x86_64
 
 SOURCES := pyproject.toml setup.py $(shell find src python -type f \
-	! -name '*.so' ! -name '*.pyc' ! -name '.*' ! -path '*.egg-info/*')
+	! -name '*.so' ! -name '*.pyd' ! -name '*.pyc' ! -name '.*' ! -path '*.egg-info/*')
 PIP := -m pip --quiet --disable-pip-version-check
 RUN := .venv/run/bin
 DEV := .venv/dev/bin
+CROSS := .venv/cross/bin
 
-.PHONY: run test lint bench versus guard budgets sanitize fuzz clean
+.PHONY: run test lint bench versus guard budgets sanitize fuzz wheels clean
 
 run: .venv/run/installed
 	@for game in hearts jinx quinto 4a4; do $(RUN)/cardcore simulate $$game --deals 2000000 && echo || exit; done
@@ -44,13 +46,24 @@ fuzz: .venv/dev/installed
 	$(DEV)/python -m pip install --quiet atheris
 	for target in tests/fuzz/fuzz_*.py; do $(DEV)/python $$target -max_total_time=60 $(ARGS) || exit; done
 
+# auditwheel names the oldest glibc that a wheel can run on.
+wheels: .venv/cross/ready
+	for target in $(TARGETS); do \
+		CARDCORE_TARGET=$$target $(CROSS)/python $(PIP) wheel --no-deps --no-build-isolation --wheel-dir dist . || exit; \
+	done
+	for wheel in $$(find dist -name '*manylinux*.whl'); do \
+		$(CROSS)/auditwheel show --json $$wheel | grep -E '"overall_tag": "manylinux_2_(5|12|17)_' || exit; \
+	done
+
 clean:
 	rm -rf .venv build dist python/*.egg-info python/cardcore/_kernels python/cardcore/*.so python/cardcore/cpython/*.so
 
 # The tools stay between builds. In pip's own fresh environment everything would be compiled anew.
-.venv/build/ready: pyproject.toml
+TOOLS_build := build
+TOOLS_cross := build wheels
+.venv/build/ready .venv/cross/ready: .venv/%/ready: pyproject.toml
 	test -x $(@D)/bin/python || $(PYTHON) -m venv $(@D)
-	$(@D)/bin/python .ci/requirements.py build >$(@D)/requirements.txt
+	$(@D)/bin/python .ci/requirements.py $(TOOLS_$*) >$(@D)/requirements.txt
 	$(@D)/bin/python $(PIP) install --requirement $(@D)/requirements.txt
 	@touch $@
 

@@ -7,7 +7,7 @@ import os
 import re
 import runpy
 import subprocess
-import sysconfig
+import sys
 import zlib
 from collections.abc import Iterator
 from importlib.metadata import version
@@ -17,6 +17,9 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.command.build_py import build_py
+
+sys.path.append("src")
+import toolchain
 
 SOURCE = Path("src")
 C_HEADERS = sorted(SOURCE.rglob("*.h"))
@@ -57,14 +60,15 @@ NARROW_COPIES = ["-mmove-max=256", "-mstore-max=256"]
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
 AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl"]
 CPU_PATHS: dict[str, list[str]] = {"baseline": []}
-if sysconfig.get_platform().endswith("x86_64"):
+if toolchain.IS_X86:
     CPU_PATHS |= {"avx2": AVX2, "avx512": AVX512}
 WANTED_PATHS = os.environ.get("CARDCORE_BUILD_PATHS", "").split() or list(CPU_PATHS)
 CHOOSING = (SOURCE / "cardcore" / "_cpu.pyx").read_text("utf-8")
 WIDE_KERNELS = ast.literal_eval(re.findall(r"WIDE_KERNELS = (.*)", CHOOSING)[0])
 
-# Cython does not notice changed settings, so each set of them gets a folder of its own.
-ALL_FLAGS = (FLAGS, sorted(GLUE), GLUE_FLAGS, LIBRARY_COPIES, NARROW_COPIES, CPU_PATHS)
+# Cython does not notice changed settings, so each set of them gets a folder of its own. All
+# platforms share it.
+ALL_FLAGS = (FLAGS, sorted(GLUE), GLUE_FLAGS, LIBRARY_COPIES, NARROW_COPIES, AVX512)
 SETTINGS = repr((DIRECTIVES, ALL_FLAGS, version("Cython")))
 GENERATED = Path("build", "cython", f"{zlib.crc32(SETTINGS.encode()):08x}")
 
@@ -135,12 +139,32 @@ class BuildExt(build_ext):
         super().finalize_options()
         self.parallel = self.parallel or os.cpu_count()
 
+    def get_ext_filename(self, fullname: str) -> str:
+        if toolchain.TARGET:
+            return os.path.join(*fullname.split(".")) + toolchain.TARGET.suffix
+        return super().get_ext_filename(fullname)
+
     def build_extensions(self) -> None:
+        if toolchain.TARGET:
+            toolchain.python_home()
+            toolchain.check_compiler(toolchain.compiler())
+        else:
+            toolchain.check_compiler(self.compiler.compiler_so)
+            self.tune_for_gcc()
+        super().build_extensions()
+
+    def build_extension(self, ext: Extension) -> None:
+        if not toolchain.TARGET:
+            return super().build_extension(ext)
+        # zig keeps a cache, and compiles only what has changed.
+        flags = [*(f"-I{folder}" for folder in ext.include_dirs), *ext.extra_compile_args]
+        toolchain.build_module(Path(*ext.sources), Path(self.get_ext_fullpath(ext.name)), flags)
+
+    def tune_for_gcc(self) -> None:
         classes = [module for module in self.extensions if not is_kernel(module)]
         widest_kernels = [module for module in self.extensions if ".avx512." in module.name]
         self.add_if_accepted(LIBRARY_COPIES, classes)
         self.add_if_accepted(NARROW_COPIES, widest_kernels)
-        super().build_extensions()
 
     def add_if_accepted(self, flags: list[str], modules: list[Extension]) -> None:
         probe = [*self.compiler.compiler_so, *flags, "-Werror", "-fsyntax-only", "-xc", os.devnull]
@@ -167,4 +191,13 @@ class BuildPy(build_py):
             self.copy_file(str(header), str(target))
 
 
-setup(ext_modules=list(extensions()), cmdclass={"build_ext": BuildExt, "build_py": BuildPy})
+OPTIONS = {}
+if toolchain.TARGET:
+    OPTIONS["build"] = {"build_lib": f"build/lib.{toolchain.TARGET.wheel}-{toolchain.ABI}"}
+    OPTIONS["bdist_wheel"] = {"plat_name": toolchain.TARGET.wheel}
+
+setup(
+    ext_modules=list(extensions()),
+    cmdclass={"build_ext": BuildExt, "build_py": BuildPy},
+    options=OPTIONS,
+)
