@@ -20,8 +20,9 @@ DEALS = 20
 def compile_library() -> ctypes.CDLL:
     compiler = [*shlex.split(os.environ.get("CC", "cc")), "-O2", "-shared", "-fPIC"]
     source = Path(__file__).with_suffix(".c")
-    with tempfile.TemporaryDirectory() as folder:
-        target = os.path.join(folder, "libbest_move.so")
+    # Windows cannot delete a library that is in use.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        target = os.path.join(folder, "best_move.dll" if os.name == "nt" else "libbest_move.so")
         subprocess.run([*compiler, "-I", cc.get_include(), source, "-o", target], check=True)
         library = ctypes.CDLL(target)
     library.best_move.argtypes = [ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int, ctypes.c_uint64]

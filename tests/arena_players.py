@@ -82,7 +82,7 @@ def writes_past_python(view):
         os.write(1, b"raw\n")
         os.system("echo child")
         print("buffered", file=sys.__stdout__)
-        ctypes.CDLL(None).puts(b"from C")
+        ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).puts(b"from C")
         atexit.register(print, "at exit")
     return lowest(view)
 

@@ -1,4 +1,6 @@
+import ctypes
 import signal
+import sys
 
 from hypothesis import HealthCheck, settings
 
@@ -18,6 +20,8 @@ settings.load_profile("seeded")
 
 # A background job has SIGINT ignored, and `nohup` SIGHUP. Child processes would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+if sys.platform == "win32":
+    ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
 for name in "SIGTERM", "SIGHUP":
     if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_IGN:
         signal.signal(getattr(signal, name), lambda *_: None)  # a handler is not inherited

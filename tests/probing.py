@@ -1,43 +1,55 @@
-"""Compiles probes.pyx against the engine's own headers, once for each state of the source."""
+"""Compiles probes.pyx against the engine's own headers, once for each state of the source.
+
+`python -m tests.probing` does so ahead of the tests, for the platform that CARDCORE_TARGET names.
+"""
 
 import functools
 import hashlib
 import importlib.util
-import os
+import runpy
 import subprocess
 import sys
 import sysconfig
 import tempfile
 from pathlib import Path
 
+from src import toolchain
+
 ROOT = Path(__file__).parents[1]
+SOURCE = ROOT / "src"
 PROBES = ROOT / "tests" / "probes.pyx"
-BUILD = f"""
-import pathlib, runpy
-from Cython.Build import cythonize
-from setuptools import Extension, setup
-source = {str(ROOT / "src")!r}
-runpy.run_path(source + "/templates.py")["render_all"](pathlib.Path("rendered"))
-module = Extension("probes", ["probes.pyx"], include_dirs=[source], extra_compile_args=["-O1"])
-setup(ext_modules=cythonize([module], include_path=[source, "rendered"]))
-"""
+SUFFIX = toolchain.TARGET.suffix if toolchain.TARGET else sysconfig.get_config_var("EXT_SUFFIX")
+
+
+def compile_cython(source, module, *include_path):
+    includes = [f"-I{folder}" for folder in include_path]
+    with tempfile.TemporaryDirectory() as folder:
+        translated = Path(folder, source.name).with_suffix(".c")
+        command = [sys.executable, "-m", "cython", *includes, source, "-o", translated]
+        done = subprocess.run(command, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        toolchain.build_module(translated, module, ["-O1", "-g0", *includes])
+
+
+def built_probes():
+    headers = [path for end in ("pxd", "in", "h") for path in SOURCE.rglob(f"*.{end}")]
+    # Paths sort in another order on Windows.
+    digest = hashlib.sha256(b"".join(sorted(path.read_bytes() for path in [PROBES, *headers])))
+    built = ROOT / "build" / "probes" / digest.hexdigest()[:16] / f"probes{SUFFIX}"
+    if not built.exists():
+        with tempfile.TemporaryDirectory() as rendered:
+            runpy.run_path(str(SOURCE / "templates.py"))["render_all"](Path(rendered))
+            compile_cython(PROBES, built, SOURCE, rendered)
+    return built
 
 
 @functools.cache
 def probes():
-    headers = sorted(path for end in ("pxd", "in", "h") for path in ROOT.glob(f"src/**/*.{end}"))
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in [PROBES, *headers]))
-    name = f"probes{sysconfig.get_config_var('EXT_SUFFIX')}"
-    built = ROOT / "build" / "probes" / digest.hexdigest()[:16] / name
-    if not built.exists():
-        built.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=built.parent) as folder:
-            Path(folder, PROBES.name).write_bytes(PROBES.read_bytes())
-            command = [sys.executable, "-c", BUILD, "build_ext", "--inplace"]
-            done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-            assert done.returncode == 0, done.stdout + done.stderr
-            os.replace(Path(folder, name), built)
-    spec = importlib.util.spec_from_file_location("probes", built)
+    spec = importlib.util.spec_from_file_location("probes", built_probes())
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
+
+
+if __name__ == "__main__":
+    print(built_probes())

@@ -8,9 +8,32 @@ import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import pytest
+
 HERE = Path(__file__).parent
 COMMAND = [sys.executable, "-m", "cardcore"]
 PATIENCE = 120
+IS_WINDOWS = sys.platform == "win32"
+# Windows has consoles for process groups, and Ctrl-C is the one signal that comes from outside.
+APART = {"creationflags": subprocess.CREATE_NO_WINDOW} if IS_WINDOWS else {"process_group": 0}
+SENT_SIGNALS = [signal.SIGINT] if IS_WINDOWS else [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]
+
+
+def windows_lacks(thing):
+    return pytest.mark.skipif(IS_WINDOWS, reason=f"Windows has no {thing}")
+
+
+def type_at_console(process, text):
+    command = [sys.executable, "-IS", HERE / "windows_console.py", str(process.pid)]
+    subprocess.run(command, input=text.encode(), check=True)
+
+
+def send_signal(process, number, to_group=False):
+    if IS_WINDOWS:
+        assert number == signal.SIGINT
+        type_at_console(process, "\x03")
+    else:
+        (os.killpg if to_group else os.kill)(process.pid, number)
 
 
 def wait_until(condition):
@@ -22,6 +45,10 @@ def wait_until(condition):
 
 def is_running(pid):
     """A zombie is not: it only waits for an init that may never come."""
+    if IS_WINDOWS:
+        import psutil
+
+        return psutil.pid_exists(int(pid))
     state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
     return state.stdout.strip()[:1] not in ("", "Z")
 
@@ -31,11 +58,11 @@ def started(*args, command=COMMAND, **options):
     """Its pipes stay open for as long as any of its workers or programs lives."""
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(
-        [*command, *map(str, args)], cwd=HERE, text=True, process_group=0, **pipes | options
+        [*command, *map(str, args)], cwd=HERE, text=True, **APART | pipes | options
     ) as process:
         try:
             yield process
         except BaseException:
             with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
+                process.kill() if IS_WINDOWS else os.killpg(process.pid, signal.SIGKILL)
             raise

@@ -175,12 +175,9 @@ def test_an_interrupt_leaves_no_step_half_made():
     state = endgame(game, 0, 1)
     batch = cc.Batch.from_states([state] * 500_000, seed=0)
     moves = np.full(len(batch), state.legal_moves()[0])
-    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            signal.setitimer(signal.ITIMER_REAL, 0.02)
-            batch.step(moves)
-            signal.pause()
-    finally:
-        signal.signal(signal.SIGALRM, previous)
+    timer = threading.Timer(0.02, signal.raise_signal, [signal.SIGINT])
+    with pytest.raises(KeyboardInterrupt):
+        timer.start()
+        batch.step(moves)
+        timer.join()
     assert len(np.unique(batch.legal().sum(axis=1))) == 1

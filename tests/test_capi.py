@@ -5,7 +5,6 @@ import gc
 import re
 import subprocess
 import sys
-import sysconfig
 from collections import Counter
 from pathlib import Path
 
@@ -15,6 +14,8 @@ from scipy.stats import chisquare
 
 import cardcore as cc
 from cardcore import capi
+from probing import SUFFIX
+from src import toolchain
 from support import (
     CPU_PATHS,
     DEFAULT_GAMES,
@@ -50,11 +51,9 @@ def blank(size=capi.POSITION_SIZE, dtype=np.uint8):
 
 
 def compiled(source, folder):
-    command = ["cc", "-xc", "-shared", "-fPIC", "-I", sysconfig.get_path("include"), "-"]
-    if sys.platform == "darwin":
-        command += ["-undefined", "dynamic_lookup"]
-    subprocess.run([*command, "-o", folder / "caller.so"], input=source, text=True, check=True)
-    return ctypes.PyDLL(str(folder / "caller.so"))
+    (folder / "caller.c").write_text(source)
+    toolchain.build_module(folder / "caller.c", folder / f"caller{SUFFIX}", ["-O1", "-g0"])
+    return ctypes.PyDLL(str(folder / f"caller{SUFFIX}"))
 
 
 def listed(call, position, dtype=np.uint8):
@@ -302,9 +301,10 @@ def test_the_header_the_pxd_and_the_module_keep_the_first_release():
 
 
 @pytest.mark.parametrize("language", [["-xc", "-std=c99"], ["-xc++"]], ids=["c", "c++"])
-def test_the_header_compiles_alone_without_warnings(language):
-    command = ["cc", *language, "-Wall", "-Wextra", "-pedantic", "-Werror", "-fsyntax-only", "-"]
-    source = f'#include "{HEADER}"\n'
+def test_the_header_compiles_alone_without_warnings(language, tmp_path):
+    warnings = ["-Wall", "-Wextra", "-pedantic", "-Werror"]
+    command = [*toolchain.compiler(), *language, *warnings, "-c", "-", "-o", tmp_path / "header.o"]
+    source = f'#include "{HEADER.as_posix()}"\n'
     done = subprocess.run(command, input=source, capture_output=True, text=True)
     if "cc1plus" in done.stderr:
         pytest.skip("there is no C++ compiler")

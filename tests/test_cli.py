@@ -3,7 +3,6 @@
 import gzip
 import json
 import os
-import pty
 import signal
 import subprocess
 import sys
@@ -16,6 +15,7 @@ import pytest
 import cardcore as cc
 from cardcore.cli import _scores, _simulate, main
 from cardcore.cpython._tally import SCORE_VALUES, count_scores
+from processes import windows_lacks
 from record_samples import LINES, STATES, TEXT, changed, saved
 from support import default_games, run_python
 
@@ -249,7 +249,7 @@ def test_a_terminal_without_utf_8_gets_ascii(tmp_path):
     assert done.returncode == 0 and b"####" in done.stdout and b"\\" not in done.stdout
     done = run("replay", "-", saved(tmp_path, TEXT, "♠"), input=gzip.compress(TEXT.encode()))
     assert done.returncode == 0 and done.stdout.startswith(b"standard input: 5 deals")
-    assert done.stdout.endswith(b"\\u2660: 5 deals replayed\n")
+    assert done.stdout.endswith(f"\\u2660: 5 deals replayed{os.linesep}".encode())
 
 
 @pytest.mark.parametrize("args", [["info"], ["info", "--json"]], ids=" ".join)
@@ -269,8 +269,9 @@ def test_output_to_a_full_disk_gets_one_line():
 
 
 @pytest.mark.parametrize("no_color", ["", "1"])
+@windows_lacks("pseudo-terminals of POSIX")
 def test_a_terminal_gets_a_bar_and_after_ctrl_c_the_summary(no_color):
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     process = subprocess.Popen(
         [*COMMAND, "simulate", "hearts", "-n", "1e12"],
         stdout=terminal,

@@ -18,6 +18,7 @@ from cardcore.cli import main
 from cardcore.cli._comparing import run_file
 from cardcore.cli._signals import allowed, caught
 from cardcore.cli._workers import workers
+from processes import IS_WINDOWS
 
 COMMAND = [sys.executable, "-m", "cardcore", "arena"]
 HERE = Path(__file__).parent
@@ -146,10 +147,10 @@ def test_ctrl_c_waits_until_a_worker_has_started(monkeypatch):
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_nothing_that_a_player_prints_reaches_standard_output(jobs):
     args = ["jinx", "arena_players:writes_past_python", "random", "-n", "1", "-j", str(jobs)]
-    command = [*COMMAND, *args, "--json", "--records", "/dev/stdout"]
+    command = [*COMMAND, *args, "--json", *([] if IS_WINDOWS else ["--records", "/dev/stdout"])]
     done = subprocess.run(command, cwd=HERE, capture_output=True, text=True)
     *records, report = map(json.loads, done.stdout.splitlines())
-    assert (len(records), report["deals"]) == (4, 1)
+    assert (len(records), report["deals"]) == (0 if IS_WINDOWS else 4, 1)
     assert all(word in done.stderr for word in ("raw", "child", "buffered", "from C", "at exit"))
 
 

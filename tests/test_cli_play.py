@@ -4,12 +4,9 @@ import io
 import itertools
 import json
 import os
-import pty
 import re
-import select
-import signal
-import subprocess
 import sys
+import time
 from itertools import count
 from unittest.mock import Mock
 
@@ -22,7 +19,9 @@ from cardcore.cli._play import sitting
 from cardcore.cli._play.keyboard import Keyboard
 from cardcore.cli._play.reckoning import finished_trick, reckoning
 from cardcore.cli._play.screen import Screen
+from processes import IS_WINDOWS, SENT_SIGNALS, send_signal, windows_lacks
 from support import default_games, every_game, every_position, lopsided_deal, play_randomly
+from terminals import Terminal
 
 BOT = "heuristic:seed=0"
 HEURISTIC = cc.bots.make("heuristic", 0)
@@ -281,42 +280,11 @@ def test_a_refusal_shows_nothing_and_takes_no_time(capsys, monkeypatch):
     assert asked[2][-1] >= 6 * 2
 
 
-class Terminal:
-    """The command, running on a pseudo-terminal."""
-
-    def __init__(self, args, env):
-        self._end, theirs = pty.openpty()
-        clean = {name: value for name, value in os.environ.items() if "COLOR" not in name}
-        self.process = subprocess.Popen(
-            [sys.executable, "-m", "cardcore", "play", "--bot", BOT, "--pause", "0", *args],
-            stdin=theirs,
-            stdout=theirs,
-            stderr=theirs,
-            env=clean | {"TERM": "xterm", "COLUMNS": "100", "PYTHONIOENCODING": "utf-8"} | env,
-        )
-        os.close(theirs)
-        self._unread = b""
-
-    def type(self, text):
-        os.write(self._end, text.encode())
-
-    def until(self, text):
-        while text.encode() not in self._unread:
-            assert select.select([self._end], [], [], 60)[0], self._unread
-            self._unread += os.read(self._end, 4096)
-        shown, _, self._unread = self._unread.partition(text.encode())
-        return shown.decode()
-
-    def close(self):
-        self.process.kill()
-        self.process.wait()
-        os.close(self._end)
-
-
 @pytest.fixture
 def terminal(request, saved):
     def start(*args, **env):
-        started = Terminal([*map(str, args), "--save", str(saved)], env)
+        call = ["play", "--bot", BOT, "--pause", 0, *args, "--save", saved]
+        started = Terminal([*map(str, call)], env)
         request.addfinalizer(started.close)
         return started
 
@@ -331,16 +299,18 @@ def terminal(request, saved):
         ({"PYTHONIOENCODING": "ascii"}, "10H"),
     ],
 )
+@windows_lacks("pseudo-terminals of POSIX")
 def test_colour_and_symbols_suit_the_terminal(terminal, env, card):
     assert card in terminal("hearts", "--seed", 3, **env).until("> ")
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("number", SENT_SIGNALS)
 def test_a_signal_saves_the_deal(terminal, saved, number):
     table = terminal("hearts", "--seed", 3)
+    table.until("> ")
     table.type("kd th td\n")
     table.until("Trick 1")
-    table.process.send_signal(number)
+    send_signal(table.process, number)
     table.until("Saved 1 deal")
     assert table.process.wait() == 130
     assert next(cc.read_records(saved)).phase == "play"
@@ -350,10 +320,37 @@ def test_a_signal_saves_the_deal(terminal, saved, number):
 def test_the_last_move_of_a_deal_can_be_undone_at_a_terminal(terminal, saved):
     table = terminal("jinx", "--seed", 3, "-n", 2)
     _, states, lines = whole_match(cc.JinxHearts(), 3, seat=0, deals=1)
+    table.until("> ")
     table.type("\n".join([*lines, "undo", "", "", "quit", ""]))
     assert table.until("Deal 2").count("Press Enter for the next deal") == 2
     table.until("Saved 2 deals")
     assert next(cc.read_records(saved)) == states[0]
+
+
+def test_a_line_can_be_corrected_and_the_input_ended(terminal, saved):
+    table = terminal("hearts", "--seed", 3)
+    table.until("> ")
+    table.type("kd th tx" + ("\b" if IS_WINDOWS else "\x7f") + "d\n")
+    table.until("Trick 1")
+    table.type("\x04")
+    table.until("Saved 1 deal")
+    assert table.process.wait() == 0
+    assert next(cc.read_records(saved)).view(0).passed == cc.Hearts().cards("KD TH TD")
+
+
+def test_a_pipe_is_read_with_a_time_limit(monkeypatch):
+    reader, writer = os.pipe()
+    with open(reader) as pipe:
+        monkeypatch.setattr(sys, "stdin", pipe)
+        keyboard = Keyboard()
+        os.write(writer, b"one\r\ntw")
+        assert (keyboard.is_terminal, keyboard.read_line()) == (False, "one")
+        assert keyboard.read_line(time.monotonic() + 0.05) is None
+        os.write(writer, b"o")
+        os.close(writer)
+        assert keyboard.read_line() == "two"
+        with pytest.raises(EOFError):
+            keyboard.read_line()
 
 
 def first_asked_to_fork_and_then_to_play():
@@ -368,7 +365,7 @@ def first_asked_to_fork_and_then_to_play():
 @pytest.mark.parametrize("late", ["", "pass"])
 def test_silence_declines_and_a_late_answer_is_no_move(terminal, saved, late):
     seed, state = first_asked_to_fork_and_then_to_play()
-    table = terminal("4a4", "--seed", seed, "--fork-seconds", 1)
+    table = terminal("4a4", "--seed", seed, "--fork-seconds", 5 if IS_WINDOWS else 1)
     table.until("> ")
     table.type(late)
     table.until("Time is up")

@@ -3,7 +3,6 @@
 import io
 import json
 import os
-import resource
 import subprocess
 import sys
 
@@ -11,6 +10,7 @@ import pytest
 
 import cardcore as cc
 from cardcore.cli import main
+from processes import windows_lacks
 
 PLAY = ["play", "hearts", "--seat", "1", "--seed", "3", "--save", "deals"]
 ARENA = ["arena", "hearts", "random", "--seed", "3", "--records", "deals"]
@@ -24,6 +24,8 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 
 def run_with_room(size, args):
+    import resource
+
     return subprocess.run(
         [sys.executable, "-m", "cardcore", *args],
         stdin=subprocess.DEVNULL,
@@ -35,18 +37,21 @@ def run_with_room(size, args):
 
 
 @pytest.mark.parametrize("args", [PLAY, ARENA])
+@windows_lacks("limit on the size of files")
 def test_a_full_disk_is_found_before_any_play(args):
     done = run_with_room(0, args)
     assert (done.returncode, done.stdout, os.listdir()) == (1, "", [])
     assert done.stderr.endswith("deals: File too large\n")
 
 
+@windows_lacks("/dev/fd")
 def test_the_check_writes_nothing_to_an_open_descriptor(tmp_path):
     with open("open", "wb") as file:
         assert main([*ARENA[:-1], f"/dev/fd/{file.fileno()}", "-n", "1"]) == 0
     assert [line[:1] for line in (tmp_path / "open").read_text().splitlines()] == ["{"] * 4
 
 
+@windows_lacks("limit on the size of files")
 def test_a_match_that_cannot_be_saved_is_printed():
     done = run_with_room(100, PLAY)
     cause, record = done.stderr.splitlines()
@@ -54,6 +59,7 @@ def test_a_match_that_cannot_be_saved_is_printed():
     assert cc.from_record(json.loads(record)).dealt_hands == cc.Hearts().deal(3).dealt_hands
 
 
+@windows_lacks("limit on the size of files")
 def test_an_arena_that_fills_the_disk_still_gives_its_result():
     done = run_with_room(20_000, [*ARENA, "--json"])
     assert (done.returncode, os.listdir()) == (1, [])

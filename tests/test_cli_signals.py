@@ -10,11 +10,19 @@ import time
 import pytest
 
 import cardcore as cc
+from cardcore._basics.launch import STOP_SIGNALS
 from cardcore.cli import main
-from processes import PATIENCE, is_running, started, wait_until
+from processes import (
+    IS_WINDOWS,
+    PATIENCE,
+    SENT_SIGNALS,
+    is_running,
+    send_signal,
+    started,
+    wait_until,
+    windows_lacks,
+)
 from support import run_python
-
-SIGNALS = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]
 
 
 def stuck_process(process):
@@ -24,29 +32,31 @@ def stuck_process(process):
 
 
 def assert_two_signals_end(process):
-    process.send_signal(signal.SIGINT)
+    send_signal(process, signal.SIGINT)
     time.sleep(0.1)  # two at the same instant may arrive as one
-    process.send_signal(signal.SIGTERM)
+    send_signal(process, signal.SIGINT if IS_WINDOWS else signal.SIGTERM)
     assert process.wait(PATIENCE) == 130
 
 
-@pytest.mark.parametrize("number", SIGNALS)
+@pytest.mark.parametrize("number", STOP_SIGNALS)
 def test_any_signal_gives_simulates_summary(number, monkeypatch, capsys):
-    monkeypatch.setattr("cardcore.cli._simulate.simulate_from", lambda *_: os.kill(pid, number))
-    pid, before = os.getpid(), signal.getsignal(number)
+    monkeypatch.setattr(
+        "cardcore.cli._simulate.simulate_from", lambda *_: signal.raise_signal(number)
+    )
+    before = signal.getsignal(number)
     assert main(["simulate", "hearts", "--json"]) == 130
     assert json.loads(capsys.readouterr().out)["interrupted"]
     assert signal.getsignal(number) == before
 
 
 @pytest.mark.parametrize(("player", "jobs"), [("swallows_one_signal", 1), ("hangs_late", 2)])
-@pytest.mark.parametrize("number", SIGNALS)
+@pytest.mark.parametrize("number", SENT_SIGNALS)
 def test_the_first_signal_keeps_the_finished_deals(player, jobs, number, tmp_path):
     args = ["duel", "hearts", f"arena_players:{player}", "random", "-j", jobs, "--json"]
     with started(*args, "--records", tmp_path / "deals") as process:
         for _ in range(jobs):
             stuck_process(process)
-        os.killpg(process.pid, number)
+        send_signal(process, number, to_group=True)
         out, err = process.communicate(timeout=PATIENCE)
     deals = json.loads(out)["deals"]
     assert process.returncode == 130 and "Traceback" not in err
@@ -61,6 +71,7 @@ def test_the_second_signal_gets_past_any_player(player):
         assert_two_signals_end(process)
 
 
+@windows_lacks("/dev/stdout")
 def test_the_second_signal_gets_past_a_stalled_pipe():
     reader, writer = os.pipe()
     args = ["arena", "hearts", "random", "-n", "1e9", "--records", "/dev/stdout"]
@@ -71,6 +82,7 @@ def test_the_second_signal_gets_past_a_stalled_pipe():
     os.close(writer)
 
 
+@windows_lacks("FIFOs")
 def test_the_second_signal_gets_past_a_pipe_with_no_reader(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     unbuffered = os.environ | {"PYTHONUNBUFFERED": "1"}
@@ -116,9 +128,10 @@ def test_a_players_module_cannot_take_the_signals(tmp_path, monkeypatch):
 
 
 def test_an_ignored_signal_stays_ignored(monkeypatch):
-    monkeypatch.setattr("cardcore.cli._info.run", lambda _: signal.raise_signal(signal.SIGHUP) or 0)
-    before = signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    number = STOP_SIGNALS[-1]
+    monkeypatch.setattr("cardcore.cli._info.run", lambda _: signal.raise_signal(number) or 0)
+    before = signal.signal(number, signal.SIG_IGN)
     try:
         assert main(["info"]) == 0
     finally:
-        signal.signal(signal.SIGHUP, before)
+        signal.signal(number, before)

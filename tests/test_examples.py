@@ -1,6 +1,9 @@
 """The examples run, from outside the checkout, and do what they say."""
 
+import functools
+import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -11,17 +14,31 @@ import numpy as np
 import pytest
 
 import cardcore as cc
-from bench.compiled import EXAMPLES, ROLLOUTS
+from bench.compiled import EXAMPLES, ROLLOUTS, mean_returns_in
 from cardcore import capi
+from probing import ROOT, SUFFIX, compile_cython
+from processes import IS_WINDOWS
+from src import toolchain
 from support import play_randomly
 
+
+@functools.cache
+def cython_rollouts_by_clang():
+    module = ROOT / "build" / "examples" / f"rollout_cython{SUFFIX}"
+    compile_cython(EXAMPLES / "rollout_cython.pyx", module, cc.get_include())
+    return mean_returns_in(module)
+
+
+if IS_WINDOWS:  # where the example's own build needs Visual Studio
+    ROLLOUTS = ROLLOUTS | {"Cython": cython_rollouts_by_clang}
 every_compiler = pytest.mark.parametrize("compiler", ROLLOUTS)
 
 
 def run_example(folder, script, *arguments):
     shutil.copytree(EXAMPLES, folder, dirs_exist_ok=True)
     command = [sys.executable, "-W", "error", script, *arguments]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    env = os.environ | {"CC": shlex.join(toolchain.compiler())}
+    done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
 

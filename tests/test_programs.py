@@ -91,7 +91,7 @@ EXECUTORS = {
 
 @pytest.mark.parametrize("kind", EXECUTORS)
 def test_a_program_plays_and_is_told_only_its_views(kind, tmp_path):
-    folder = tmp_path / "$(echo a); 'b' *"  # a shell would mangle this
+    folder = tmp_path / "$(echo a); 'b' & %OS%"  # a shell would mangle this
     folder.mkdir()
     views = []
 
@@ -131,9 +131,10 @@ def test_a_program_that_goes_wrong_stops_the_run(way, cause, tmp_path):
 
 
 def test_a_program_that_hangs_runs_out_of_time(capsys):
-    assert main(["duel", "hearts", "program=sleep 600", "random", "--timeout", "0.2"]) == 1
+    bot = f'program="{sys.executable}" -ISc "import time; time.sleep(600)"'
+    assert main(["duel", "hearts", bot, "random", "--timeout", "0.2"]) == 1
     cause, record = capsys.readouterr().err.splitlines()
-    assert "'program=sleep 600'" in cause and "no line in 0.2 s" in cause
+    assert "'program=" in cause and "no line in 0.2 s" in cause
     assert cc.from_record(json.loads(record)).number == 0
 
 

@@ -3,7 +3,6 @@
 import bz2
 import contextlib
 import errno
-import fcntl
 import gzip
 import io
 import lzma
@@ -17,6 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import cardcore as cc
+from processes import windows_lacks
 from record_samples import STATES, TEXT, saved
 from support import run_python
 
@@ -62,6 +62,7 @@ def test_what_is_no_state_changes_nothing(tmp_path, states):
 
 
 @either_name
+@windows_lacks("limit on the size of files")
 def test_running_out_of_room_midway_changes_nothing(tmp_path, name):
     printed = run_python(f"""
 import resource, cardcore as cc
@@ -94,6 +95,7 @@ def test_a_file_can_be_written_while_it_is_read(tmp_path, name):
     assert list(cc.read_records(path)) == STATES[1:] * 100
 
 
+@windows_lacks("modes")
 def test_a_file_keeps_its_mode_and_its_draft_is_private(tmp_path):
     def watched():
         [draft] = set(tmp_path.iterdir()) - {path}
@@ -114,7 +116,7 @@ def test_a_new_file_gets_the_usual_mode(tmp_path):
 def test_a_read_only_file_is_refused(tmp_path, monkeypatch):
     path = saved(tmp_path, "old", "a")
     path.chmod(0o444)
-    if os.geteuid() == 0:  # root may write to anything
+    if os.access(path, os.W_OK):  # root may write to anything
         monkeypatch.setattr(os, "access", lambda path, mode: False)
     with pytest.raises(PermissionError):
         cc.write_records(path, STATES)
@@ -143,6 +145,7 @@ def test_an_error_names_the_path_as_given(tmp_path, name):
     assert contents(tmp_path) == {}
 
 
+@windows_lacks("FIFOs")
 def test_a_named_pipe_is_written_to_and_not_replaced(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     with ThreadPoolExecutor() as pool:
@@ -151,7 +154,7 @@ def test_a_named_pipe_is_written_to_and_not_replaced(tmp_path):
     assert received.result() == STATES and pipe.is_fifo()
 
 
-@pytest.mark.parametrize("name", ["-", "/dev/stdout"])
+@pytest.mark.parametrize("name", ["-", pytest.param("/dev/stdout", marks=windows_lacks("/dev"))])
 def test_standard_output_keeps_its_order_and_what_its_file_held(tmp_path, name):
     code = f"""import cardcore as cc
 print("before"); cc.write_records({name!r}, [cc.Hearts().deal(1)]); print("after")"""
@@ -209,6 +212,7 @@ def test_a_file_does_not_gain_the_access_list_of_its_folder(tmp_path):
     assert "system.posix_acl_access" not in os.listxattr(path)
 
 
+@windows_lacks("sticky folders")
 def test_another_users_file_in_a_sticky_folder_is_refused_at_the_start(tmp_path, monkeypatch):
     path = saved(tmp_path, "old", "a")
     tmp_path.chmod(0o1777)
@@ -240,7 +244,10 @@ def test_a_read_only_folder_gets_the_blame(tmp_path, monkeypatch):
     assert caught.value.filename == str(tmp_path.resolve())
 
 
+@windows_lacks("fcntl")
 def test_the_drives_cache_is_flushed_where_that_takes_a_call_of_its_own(tmp_path, monkeypatch):
+    import fcntl
+
     calls = []
     monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
     monkeypatch.setattr(fcntl, "fcntl", lambda _, command: calls.append(command))

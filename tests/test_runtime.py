@@ -53,12 +53,12 @@ print(*(name for name in new - sys.stdlib_module_names if name[0] != "_" and "cy
 def test_long_calls_answer_ctrl_c_and_let_other_threads_run(call):
     """The signal comes from a Python thread, which can run only if the GIL is free."""
     code = f"""
-import os, signal, threading
+import faulthandler, signal, threading
 import cardcore as cc
-signal.alarm(60)
+faulthandler.dump_traceback_later(60, exit=True)
 state = cc.FourAFour().deal(0)
 try:
-    threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+    threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     {call}
 except KeyboardInterrupt:
     print(state == cc.FourAFour().deal(0))

@@ -59,9 +59,13 @@ def test_every_long_call_gives_the_same_on_a_small_stack(kib):
 @pytest.mark.measures_memory
 def test_views_of_4a4_stay_small_once_they_have_been_searched():
     growth = run_python("""if True:
-        import resource, sys
+        import sys
         import cardcore as cc
         def peak():
+            if sys.platform == "win32":
+                import psutil
+                return psutil.Process().memory_info().peak_wset
+            import resource
             unit = 1 if sys.platform == "darwin" else 1024
             return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
         game, bot, kept = cc.FourAFour(), cc.bots.make("ismcts", 1, simulations=1), []

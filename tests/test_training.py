@@ -1,7 +1,6 @@
 """Training: its gradients, that it learns and repeats, and how it ends."""
 
 import json
-import os
 import signal
 
 import numpy as np
@@ -130,7 +129,7 @@ def test_a_seed_repeats_with_any_number_of_threads():
 
 def test_ctrl_c_keeps_what_was_learned():
     def interrupt(_):
-        os.kill(os.getpid(), signal.SIGINT)
+        signal.raise_signal(signal.SIGINT)
 
     (run,) = cc.train(SMALL_GAME, seconds=1000, seed=1, progress=interrupt).training
     assert run["interrupted"]
@@ -172,7 +171,7 @@ def test_the_command_saves_on_ctrl_c(tmp_path, capsys, monkeypatch):
 
     def step_and_interrupt(*arguments):
         step(*arguments)
-        os.kill(os.getpid(), signal.SIGINT)
+        signal.raise_signal(signal.SIGINT)
 
     monkeypatch.setattr(Run, "_step", step_and_interrupt)
     assert main(["train", "jinx", "--minutes", "99", "--out", str(tmp_path / "mine")]) == 130

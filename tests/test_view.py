@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import cardcore as cc
+from processes import windows_lacks
 from support import CPU_PATHS, default_games, endgame, every_game, play_randomly, run_python
 from view_support import ASKING, piles_of, some_positions, some_views, trick_world
 
@@ -328,6 +329,7 @@ def test_fresh_entropy():
     assert view.sample_hands(0).shape == (0, 5)
 
 
+@windows_lacks("fork")
 def test_a_forked_worker_has_entropy_of_its_own():
     code = """
 import os, cardcore as cc

@@ -11,7 +11,9 @@ import time
 from pathlib import Path
 
 way, folder = sys.argv[1], Path(sys.argv[2])
-child = subprocess.Popen(["sleep", "600"], stdout=subprocess.DEVNULL)
+child = subprocess.Popen(
+    [sys.executable, "-ISc", "import time; time.sleep(600)"], stdout=subprocess.DEVNULL
+)
 for pid in os.getpid(), child.pid:
     (folder / f"{pid}.pid").touch()
 for line in sys.stdin:
