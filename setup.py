@@ -142,7 +142,7 @@ class BuildExt(build_ext):
     def get_ext_filename(self, fullname: str) -> str:
         if toolchain.TARGET:
             return os.path.join(*fullname.split(".")) + toolchain.TARGET.suffix
-        return super().get_ext_filename(fullname)
+        return str(super().get_ext_filename(fullname))  # type: ignore[no-untyped-call]
 
     def build_extensions(self) -> None:
         if toolchain.TARGET:

@@ -335,7 +335,8 @@ def test_a_line_can_be_corrected_and_the_input_ended(terminal, saved):
     table.type("\x04")
     table.until("Saved 1 deal")
     assert table.process.wait() == 0
-    assert next(cc.read_records(saved)).view(0).passed == cc.Hearts().cards("KD TH TD")
+    passed = next(cc.read_records(saved)).view(0).passed
+    assert list(map(cc.Hearts().card_name, passed)) == ["KD", "TH", "TD"]
 
 
 def test_a_pipe_is_read_with_a_time_limit(monkeypatch):

@@ -8,10 +8,9 @@ import signal
 import sys
 from contextlib import suppress
 
-STOP_SIGNALS = (
-    signal.SIGINT,
-    signal.SIGTERM,
-    signal.SIGBREAK if sys.platform == "win32" else signal.SIGHUP,
+STOP_SIGNALS = tuple(
+    getattr(signal, name)
+    for name in ("SIGINT", "SIGTERM", "SIGBREAK" if sys.platform == "win32" else "SIGHUP")
 )
 INTERRUPTED = 130
 
