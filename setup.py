@@ -38,6 +38,7 @@ DIRECTIVES = {
     "cdivision": True,
     "embedsignature": True,
     "embedsignature.format": "clinic",
+    "freethreading_compatible": True,
     "initializedcheck": CHECKED,
 }
 # The lanes lose a third of their speed at -O2, which is what many Pythons pass. Positions are
