@@ -51,7 +51,8 @@ class Template:
         self.trick_games = [game for game in self.games if " Tricks " in game.read("position")]
         self.other_games = [game for game in self.games if game not in self.trick_games]
         self.passing_games = [game for game in self.games if " Passing " in game.read("position")]
-        self.lane_games = [game for game in self.games if game.read("lanes")]
+        self.lane_games = [game for game in self.trick_games if game.read("lanes")]
+        self.move_lane_games = [game for game in self.other_games if game.read("lanes")]
 
     def each(self, code: str, games: Iterable[Game] | None = None, indent: int = 1) -> str:
         """One line for each game."""
@@ -76,12 +77,13 @@ class Template:
             "TrickGamePosition": self.trick_games,
             "OtherGamePosition": self.other_games,
             "LaneGamePosition": self.lane_games,
+            "MoveLanePosition": self.move_lane_games,
         }[over]
         function = re.findall(r"(\w+)\(", code)[0]
         lines: list[str] = []
         for game in games:
             if defines(game.read(part), function):
-                body = code.replace(f"{function}(", f"{game.folder}_{part}.{function}(", 1)
+                body = game.format(code.replace(f"{function}(", f"{{game}}_{part}.{function}(", 1))
             elif not (body := otherwise):
                 raise LookupError(f"games/{game.folder}/{part}.pxd must define {function}()")
             lines += [f"{'elif' if lines else 'if'} {over} is {game.struct}:", f"    {body}"]

@@ -7,8 +7,10 @@ the vectors. So every lane must take part in every draw: never skip one for what
 
 from libc.stdint cimport uint16_t, uint64_t
 
+from cardcore.base.bits cimport Mask, pop_lowest_bit
 from cardcore.base.deck cimport MAX_SEATS
 from cardcore.base.rng cimport Purpose, Rng, hash_in, seed_rng
+from cardcore.base.shorts cimport flagged_lanes, is_value
 from cardcore.base.vector cimport (
     LANES,
     Lanes,
@@ -66,15 +68,16 @@ cdef inline Shorts without_surplus(
 ) noexcept nogil:
     """Redraw from a hash of the generator's state, which leaves the other lanes as they are."""
     cdef uint16_t* fraction = <uint16_t*>&fractions
+    cdef Mask suspects = flagged_lanes(~is_value(excess(outcomes, fractions * outcomes), 0))
     cdef uint64_t spare
-    cdef int index, lane
-    for index in range(LANES // 2):
-        if rarely(is_surplus(fraction[index], (<uint16_t*>&outcomes)[index])):
-            lane = 2 * index + half
-            spare = (<uint64_t*>&keys)[lane // ROWS_PER_STREAM]
-            while is_surplus(fraction[index], (<uint16_t*>&outcomes)[index]):
-                spare = hash_in(spare, lane % ROWS_PER_STREAM)
-                fraction[index] = <uint16_t>spare
+    cdef unsigned index, lane
+    while suspects:
+        index = pop_lowest_bit(&suspects)
+        lane = 2 * index + half
+        spare = (<uint64_t*>&keys)[lane // ROWS_PER_STREAM]
+        while is_surplus(fraction[index], (<uint16_t*>&outcomes)[index]):
+            spare = hash_in(spare, lane % ROWS_PER_STREAM)
+            fraction[index] = <uint16_t>spare
     return fractions
 
 
