@@ -1,6 +1,8 @@
 # Each target makes the virtual environment that it needs, under .venv/.
 PYTHON ?= python3
 ARGS ?=
+# The instruction budgets were counted with this Cython. Renew them with it: `make budgets`.
+CYTHON := Cython==3.3.2
 TARGETS ?= linux-x86_64 linux-aarch64 windows-x86_64
 
 SOURCES := pyproject.toml setup.py $(shell find src python -type f \
@@ -34,7 +36,7 @@ versus: .venv/dev/installed
 	$(DEV)/python -m bench.versus $(ARGS)
 
 guard: .venv/dev/installed
-	$(DEV)/python -m bench.guard
+	$(DEV)/python -m bench.guard $(ARGS)
 
 budgets: .venv/dev/installed
 	$(DEV)/python -m bench.guard --renew
@@ -61,10 +63,10 @@ clean:
 # The tools stay between builds. In pip's own fresh environment everything would be compiled anew.
 TOOLS_build := build
 TOOLS_cross := build wheels
-.venv/build/ready .venv/cross/ready: .venv/%/ready: pyproject.toml
+.venv/build/ready .venv/cross/ready: .venv/%/ready: pyproject.toml Makefile
 	test -x $(@D)/bin/python || $(PYTHON) -m venv $(@D)
 	$(@D)/bin/python .ci/requirements.py $(TOOLS_$*) >$(@D)/requirements.txt
-	$(@D)/bin/python $(PIP) install --requirement $(@D)/requirements.txt
+	$(@D)/bin/python $(PIP) install --requirement $(@D)/requirements.txt $(CYTHON)
 	@touch $@
 
 # One wheel serves all the environments.

@@ -21,7 +21,10 @@ Counts = Mapping[str, Mapping[str, float]]
 
 
 def toolchain() -> str:
-    """What the counts depend on. They include the interpreter's share of each call."""
+    """What the counts depend on. They include the interpreter's share of each call.
+
+    They depend on Cython too, which the Makefile pins.
+    """
     python = f"{platform.python_implementation()} {'.'.join(platform.python_version_tuple()[:2])}"
     return f"{platform.machine()}, {compiler()}, {python}"
 
@@ -50,11 +53,12 @@ def faults(counts: Counts, budgets: Counts) -> list[str]:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m bench.guard", description=__doc__)
     parser.add_argument("--renew", action="store_true", help="make today's counts the budgets")
-    renew = parser.parse_args().renew
+    parser.add_argument("--strict", action="store_true", help="fail if the guard cannot judge")
+    args = parser.parse_args()
     if not shutil.which("valgrind"):
         print("The guard did not judge: it needs valgrind.")
-        return 1 if renew else 0
-    if renew:
+        return 1 if args.renew or args.strict else 0
+    if args.renew:
         budgets = {"toolchain": toolchain(), "instructions": count_all()}
         BUDGETS.write_text(json.dumps(budgets, indent=2) + "\n")
         print(f"Renewed the budgets for {toolchain()}.")
@@ -63,7 +67,7 @@ def main() -> int:
     if stored["toolchain"] != toolchain():
         print(f"The guard did not judge: its budgets are for {stored['toolchain']},")
         print(f"and this build is for {toolchain()}.")
-        return 0
+        return 1 if args.strict else 0
     counts = count_all()
     found = faults(counts, stored["instructions"])
     print(*found, sep="\n", end="\n" if found else "")
