@@ -106,7 +106,7 @@ def comparisons() -> Iterator[Comparison]:
         four_a_four_playouts(),
         "C++ rollouts of OpenSpiel's dou_dizhu",
         dou_dizhu_rollouts(),
-        target=15,
+        target={"baseline": 15, "avx2": 100, "avx512": 100},
     )
     game = cc.Hearts(passing=False)
     dealt = positions(game)

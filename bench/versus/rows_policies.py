@@ -1,4 +1,4 @@
-"""Playouts by the shipped policy, in which every seat weighs every move."""
+"""Playouts by the shipped policy, in which every seat weighs every move, and training."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,11 +8,20 @@ from bench.versus import peer
 from bench.versus.timing import Comparison, Workload
 
 EACH = 100
+TRAINING_DEALS = 2048
 
 
 def policy_playouts(states: Sequence[cc.State]) -> Workload:
     policy = cc.Policy.default(states[0].game)
     return lambda: sum(len(state.playouts(EACH, policy=policy)) for state in states)
+
+
+def training(game: cc.Game) -> Workload:
+    def run() -> float:
+        cc.train(game, deals=TRAINING_DEALS, seed=0, threads=1)
+        return TRAINING_DEALS
+
+    return run
 
 
 def comparisons() -> Iterator[Comparison]:
@@ -32,3 +41,10 @@ def comparisons() -> Iterator[Comparison]:
             random_play,
             target,
         )
+    yield Comparison(
+        "Hearts training by self-play, with passing",
+        "deals",
+        training(with_passing),
+        peer.ROLLOUTS,
+        peer.rollouts([peer.mirror(state) for state in numbered]),
+    )

@@ -5,12 +5,15 @@ from collections.abc import Iterator, Sequence
 from itertools import repeat
 from typing import Any
 
+import numpy as np
 import pyspiel
+from numpy.typing import NDArray
 
 import cardcore as cc
 from bench.deals import positions
 from bench.versus.peer import ROLLOUTS, mirror, rollouts
 from bench.versus.timing import Comparison, Workload
+from bench.weighted import some_weights
 
 RESAMPLER = "OpenSpiel's resample_from_infostate"
 # The picks, six tricks, and half of the seventh.
@@ -50,9 +53,12 @@ def sampling(states: Sequence[cc.State]) -> Workload:
     return run
 
 
-def sampling_hands(states: Sequence[cc.State]) -> Workload:
+def sampling_hands(
+    states: Sequence[cc.State], weights: NDArray[np.float64] | None = None
+) -> Workload:
     def run() -> float:
-        return sum(len(view_of_mover(state).sample_hands(WORLDS)) for state in states)
+        views = map(view_of_mover, states)
+        return sum(len(view.sample_hands(WORLDS, weights=weights)) for view in views)
 
     return run
 
@@ -75,6 +81,8 @@ def comparisons() -> Iterator[Comparison]:
     yield Comparison(
         "Hearts sample_hands, mid-deal", "worlds", sampling_hands(states), RESAMPLER, peer, 40
     )
+    weighted = sampling_hands(states, some_weights(cc.Hearts()))
+    yield Comparison("Hearts sample_hands with weights", "worlds", weighted, RESAMPLER, peer)
     yield Comparison(
         "Hearts evaluate, mid-deal",
         "playouts",
