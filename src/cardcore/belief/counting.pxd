@@ -89,6 +89,7 @@ cdef inline void form_lots(Placing* placing) noexcept nogil:
             possible = placing.limits.possible[pile] & placing.loose
             placing.lot_of[pile] = lot_taking(placing, possible)
             placing.lots[placing.lot_of[pile]].size += placing.lacking[pile]
+            placing.last_taker[placing.lot_of[pile]] = pile
 
 
 cdef inline void form_groups(Placing* placing) noexcept nogil:

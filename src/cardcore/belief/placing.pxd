@@ -41,6 +41,7 @@ cdef struct Placing:
     Mask certain[MAX_PILES]
     uint8_t lacking[MAX_PILES]  # how many cards a pile takes beside its certain ones
     uint8_t lot_of[MAX_PILES]
+    uint8_t last_taker[MAX_LOTS]  # the pile that gets what the others leave of a lot
     Mask loose  # the cards that are not certain
     Lot lots[MAX_LOTS]
     Mask groups[MAX_GROUPS]
@@ -76,7 +77,8 @@ cdef inline void place_cards(const Placing* placing, Rng* rng, Mask* piles) noex
         cards = 0
         for group in range(placing.num_groups):
             taken = (split.taken[lot] >> (BITS_PER_GROUP * group)) % bit(BITS_PER_GROUP)
-            cards |= random_subset(rng, rest & placing.groups[group], taken)
+            if taken:
+                cards |= random_subset(rng, rest & placing.groups[group], taken)
         in_lot[lot] = cards
         rest ^= cards
     cards = rest & ~last[1].possible
@@ -86,8 +88,11 @@ cdef inline void place_cards(const Placing* placing, Rng* rng, Mask* piles) noex
     for pile in range(placing.limits.piles):
         cards = 0
         if placing.lacking[pile]:
-            cards = random_subset(rng, in_lot[placing.lot_of[pile]], placing.lacking[pile])
-            in_lot[placing.lot_of[pile]] ^= cards
+            lot = placing.lot_of[pile]
+            cards = in_lot[lot]
+            if pile != placing.last_taker[lot]:
+                cards = random_subset(rng, cards, placing.lacking[pile])
+                in_lot[lot] ^= cards
         piles[pile] = placing.certain[pile] | cards
 
 
