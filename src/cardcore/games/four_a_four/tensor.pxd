@@ -17,6 +17,7 @@ from cardcore.games.four_a_four.holding cimport (
     ROCKET,
     Holding,
     after_playing,
+    all_copies_of,
     held_at_least,
     holding_less,
     holding_of,
@@ -50,6 +51,15 @@ cdef inline int8_t* put_holding(int8_t* out, Holding cards) noexcept nogil:
     return put_plane(out, bits, NUM_CARDS)
 
 
+cdef inline Holding rest_of_deck(Holding cards) noexcept nogil:
+    """A rank is left at least n times unless it is held at least 5 - n times."""
+    cdef Mask suited = bits_below(SUITED_RANKS)
+    cdef Mask every_other = 0x0000FFFF0000FFFFULL
+    cdef Holding turned = cards << 32 | cards >> 32
+    turned = (turned & every_other) << 16 | (turned >> 16 & every_other)
+    return ~turned & all_copies_of(suited) | ~cards & (bits_below(NUM_RANKS) ^ suited)
+
+
 cdef inline int kind_of_combination(int move) noexcept nogil:
     """Count from 0 for a single. `pass` is -1."""
     return (
@@ -68,13 +78,13 @@ cdef inline int8_t* write_tensor(
     cdef int to_beat = NOTHING if is_over else position.to_beat
     cdef bint is_lead = position.to_beat == NOTHING
     cdef Holding deck = holding_of(bits_below(NUM_CARDS))
-    cdef Holding unseen = holding_less(deck, position.holdings[viewer.seat])
+    cdef Holding unseen = rest_of_deck(position.holdings[viewer.seat])
     cdef Holding on_table = 0
     cdef int place
     if facts.gone:
         unseen = holding_less(unseen, facts.gone)
     if to_beat != NOTHING:
-        on_table = holding_less(deck, after_playing(deck, to_beat))
+        on_table = rest_of_deck(after_playing(deck, to_beat))
     out = put_holding(out, position.holdings[viewer.seat])
     for place in range(viewer.players):
         out = put_holding(out, facts.played[seat_at(viewer, place)])
