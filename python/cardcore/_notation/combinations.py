@@ -1,4 +1,4 @@
-"""The names of 4A4's moves, in the order of the table in rules/holding.pxd."""
+"""The names of 4A4's moves, in the order of the table in games/four_a_four/holding.pxd."""
 
 import re
 from collections.abc import Iterator

@@ -6,7 +6,7 @@ from cardcore._state import State
 
 
 class Refusal(IntEnum):
-    """In the order of `Refusal` in rules/turn.pxd."""
+    """In the order of `Refusal` in parts/turn.pxd."""
 
     ALLOWED = 0
     DEAL_IS_OVER = 1

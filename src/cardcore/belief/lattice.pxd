@@ -4,7 +4,7 @@
 The cards go one at a time, from the lowest. A *point* says how much room each pile has left, and
 so also which card is next. It is numbered with one digit for each pile, and points that differ only
 in the last digit make a *row*. A point's *total* is the amount of all ways to go on from it. The
-totals give the chance of each pile at each point, so a draw is one walk from the top to point 0.
+totals give the chance of each pile at each point, so a draw is one descent from the top to point 0.
 """
 
 from libc.stdint cimport int32_t, int64_t, uint64_t
@@ -18,7 +18,7 @@ from cardcore.belief.weighted cimport fraction, nothing, plus, times, unit
 cdef enum:
     # The other hands and the face-down cards.
     MAX_OPEN_PILES = MAX_SEATS
-    # A walk rounds each chance to so many bits.
+    # A descent rounds each chance to so many bits.
     CHANCE_BITS = 30
 
 # An amount for each pile and card. A card's number is how many are left when it is next.
@@ -33,12 +33,12 @@ cdef struct Lattice:
     int sizes[MAX_OPEN_PILES]
     int strides[MAX_OPEN_PILES]
 
-cdef struct Row:
+cdef struct PointRow:
     int start
     int cards_left  # at its first point
     int digits[MAX_OPEN_PILES]
 
-cdef struct Walk:
+cdef struct Descent:
     int64_t point
     Mask rest
     Mask up_to[MAX_OPEN_PILES]  # the cards that went to a pile or an earlier one
@@ -52,7 +52,7 @@ cdef inline void number_points(Lattice* lattice) noexcept nogil:
         lattice.num_points *= lattice.sizes[pile] + 1
 
 
-cdef inline void next_row(const Lattice* lattice, Row* row) noexcept nogil:
+cdef inline void next_row(const Lattice* lattice, PointRow* row) noexcept nogil:
     cdef int pile = lattice.num_piles - 2
     row.start += lattice.sizes[pile + 1] + 1
     while pile >= 0 and row.digits[pile] == lattice.sizes[pile]:
@@ -79,9 +79,9 @@ cdef inline void fill_totals(
     cdef int32_t* threshold
     cdef double* total
     cdef double running
-    cdef Row row
+    cdef PointRow row
     cdef Py_ssize_t pile, room
-    memset(&row, 0, sizeof(Row))
+    memset(&row, 0, sizeof(PointRow))
     for room in range(width):
         earlier[0][room] = nothing(logs)
     while row.start < lattice.num_points:
@@ -124,7 +124,7 @@ cdef inline void find_amounts(
     cdef const double* after
     cdef double* amount
     cdef Amounts backwards
-    cdef Row row
+    cdef PointRow row
     cdef Py_ssize_t pile, card, room
     for pile in range(lattice.num_piles):
         for card in range(1, lattice.num_cards + 1):
@@ -132,7 +132,7 @@ cdef inline void find_amounts(
             found.of[pile][card] = nothing(logs)
     fill_totals(lattice, weights, logs, onward, NULL)
     fill_totals(lattice, &backwards, logs, so_far, NULL)
-    memset(&row, 0, sizeof(Row))
+    memset(&row, 0, sizeof(PointRow))
     while row.start < lattice.num_points:
         before = so_far + lattice.num_points - 1 - row.start
         for pile in range(lattice.num_piles):
@@ -148,52 +148,54 @@ cdef inline void find_amounts(
 
 
 cdef inline void place_next_card(
-    const Lattice* lattice, const int32_t* thresholds, int num_piles, int64_t chance, Walk* walk
+    const Lattice* lattice, const int32_t* thresholds, int num_piles, int64_t chance,
+    Descent* descent,
 ) noexcept nogil:
     """With no branch, since the pile is as hard to predict as can be."""
-    cdef Mask card = walk.rest & -walk.rest
-    cdef int64_t point = walk.point - 1
+    cdef Mask card = descent.rest & -descent.rest
+    cdef int64_t point = descent.point - 1
     cdef int64_t is_up_to
     cdef int pile
     for pile in range(num_piles - 1):
-        is_up_to = (chance - (thresholds + pile * lattice.num_points)[walk.point]) >> 63
-        walk.up_to[pile] |= card & is_up_to
+        is_up_to = (chance - (thresholds + pile * lattice.num_points)[descent.point]) >> 63
+        descent.up_to[pile] |= card & is_up_to
         point -= (lattice.strides[pile] - lattice.strides[pile + 1]) & is_up_to
-    walk.point = point
-    walk.rest ^= card
+    descent.point = point
+    descent.rest ^= card
 
 
-cdef inline void walk_down(
+cdef inline void descend(
     const Lattice* lattice, const int32_t* thresholds, int num_piles, Rng* rng, Mask* piles
 ) noexcept nogil:
     cdef Rng local = rng[0]
     cdef Mask earlier = 0
     cdef uint64_t word
-    cdef Walk walk
+    cdef Descent descent
     cdef int pile
-    walk.point = lattice.num_points - 1
-    walk.rest = lattice.cards
+    descent.point = lattice.num_points - 1
+    descent.rest = lattice.cards
     for pile in range(num_piles - 1):
-        walk.up_to[pile] = 0
-    while walk.rest:
+        descent.up_to[pile] = 0
+    while descent.rest:
         word = random_word(&local)
-        place_next_card(lattice, thresholds, num_piles, word >> (64 - CHANCE_BITS), &walk)
-        if walk.rest:
-            place_next_card(lattice, thresholds, num_piles, word & bits_below(CHANCE_BITS), &walk)
+        place_next_card(lattice, thresholds, num_piles, word >> (64 - CHANCE_BITS), &descent)
+        if descent.rest:
+            word &= bits_below(CHANCE_BITS)
+            place_next_card(lattice, thresholds, num_piles, word, &descent)
     rng[0] = local
     for pile in range(num_piles - 1):
-        piles[pile] = walk.up_to[pile] ^ earlier
-        earlier = walk.up_to[pile]
+        piles[pile] = descent.up_to[pile] ^ earlier
+        earlier = descent.up_to[pile]
     piles[num_piles - 1] = lattice.cards ^ earlier
 
 
 cdef inline void place_cards(
     const Lattice* lattice, const int32_t* thresholds, Rng* rng, Mask* piles
 ) noexcept nogil:
-    # With a constant number of piles, a walk stays in registers.
+    # With a constant number of piles, a descent stays in registers.
     if lattice.num_piles == 3:
-        walk_down(lattice, thresholds, 3, rng, piles)
+        descend(lattice, thresholds, 3, rng, piles)
     elif lattice.num_piles == 4:
-        walk_down(lattice, thresholds, 4, rng, piles)
+        descend(lattice, thresholds, 4, rng, piles)
     else:
-        walk_down(lattice, thresholds, lattice.num_piles, rng, piles)
+        descend(lattice, thresholds, lattice.num_piles, rng, piles)
