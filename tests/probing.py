@@ -11,6 +11,7 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+import unittest
 from pathlib import Path
 
 from src import toolchain
@@ -19,6 +20,17 @@ ROOT = Path(__file__).parents[1]
 SOURCE = ROOT / "src"
 PROBES = ROOT / "tests" / "probes.pyx"
 SUFFIX = toolchain.TARGET.suffix if toolchain.TARGET else sysconfig.get_config_var("EXT_SUFFIX")
+
+
+def require_compiler():
+    if toolchain.TARGET and not compiler_runs():
+        raise unittest.SkipTest("ziglang does not run here, as under Wine")
+
+
+@functools.cache
+def compiler_runs():
+    probe = [*toolchain.compiler(), "-E", "-xc", "-"]
+    return subprocess.run(probe, input=b"", capture_output=True).returncode == 0
 
 
 def compile_cython(source, module, *include_path):

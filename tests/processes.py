@@ -17,21 +17,24 @@ IS_WINDOWS = sys.platform == "win32"
 # Windows has consoles for process groups, and Ctrl-C is the one signal that comes from outside.
 APART = {"creationflags": subprocess.CREATE_NO_WINDOW} if IS_WINDOWS else {"process_group": 0}
 SENT_SIGNALS = [signal.SIGINT] if IS_WINDOWS else [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]
+PRESS_CTRL_C = """
+import ctypes, sys
+kernel = ctypes.windll.kernel32
+kernel.FreeConsole()
+assert kernel.AttachConsole(int(sys.argv[1]))
+kernel.SetConsoleCtrlHandler(None, True)
+assert kernel.GenerateConsoleCtrlEvent(0, 0)
+"""
 
 
 def windows_lacks(thing):
     return pytest.mark.skipif(IS_WINDOWS, reason=f"Windows has no {thing}")
 
 
-def type_at_console(process, text):
-    command = [sys.executable, "-IS", HERE / "windows_console.py", str(process.pid)]
-    subprocess.run(command, input=text.encode(), check=True)
-
-
 def send_signal(process, number, to_group=False):
     if IS_WINDOWS:
         assert number == signal.SIGINT
-        type_at_console(process, "\x03")
+        subprocess.run([sys.executable, "-ISc", PRESS_CTRL_C, str(process.pid)], check=True)
     else:
         (os.killpg if to_group else os.kill)(process.pid, number)
 

@@ -7,14 +7,7 @@ import sys
 import threading
 from contextlib import suppress
 
-from processes import APART, COMMAND, IS_WINDOWS, PATIENCE, type_at_console
-
-# Windows hands a console to a child only as all three streams or none.
-FROM_CONSOLE = """
-import os, runpy
-os.dup2(os.open("CONIN$", os.O_RDWR), 0)
-runpy.run_module("cardcore", run_name="__main__")
-"""
+from processes import APART, COMMAND, HERE, IS_WINDOWS, PATIENCE
 
 
 class Terminal:
@@ -25,8 +18,8 @@ class Terminal:
         env = clean | {"TERM": "xterm", "COLUMNS": "100", "PYTHONIOENCODING": "utf-8"} | env
         if IS_WINDOWS:
             self._end, theirs = os.pipe()
-            command = [sys.executable, "-u", "-c", FROM_CONSOLE]
-            options = {"stdin": subprocess.DEVNULL, **APART}
+            command = [sys.executable, "-u", HERE / "windows_console.py"]
+            options = {"stdin": subprocess.PIPE, **APART}
         else:
             self._end, theirs = os.openpty()
             command, options = COMMAND, {"stdin": theirs}
@@ -45,10 +38,7 @@ class Terminal:
         self._pieces.put(b"")
 
     def type(self, text):
-        if IS_WINDOWS:
-            type_at_console(self.process, text)
-        else:
-            os.write(self._end, text.encode())
+        os.write(self.process.stdin.fileno() if IS_WINDOWS else self._end, text.encode())
 
     def until(self, text):
         while text.encode() not in self._unread:
@@ -60,6 +50,6 @@ class Terminal:
 
     def close(self):
         self.process.kill()
-        self.process.wait()
+        self.process.communicate()
         self._reader.join()
         os.close(self._end)

@@ -14,7 +14,7 @@ from scipy.stats import chisquare
 
 import cardcore as cc
 from cardcore import capi
-from probing import SUFFIX
+from probing import SUFFIX, require_compiler
 from src import toolchain
 from support import (
     CPU_PATHS,
@@ -51,6 +51,7 @@ def blank(size=capi.POSITION_SIZE, dtype=np.uint8):
 
 
 def compiled(source, folder):
+    require_compiler()
     (folder / "caller.c").write_text(source)
     toolchain.build_module(folder / "caller.c", folder / f"caller{SUFFIX}", ["-O1", "-g0"])
     return ctypes.PyDLL(str(folder / f"caller{SUFFIX}"))
@@ -302,6 +303,7 @@ def test_the_header_the_pxd_and_the_module_keep_the_first_release():
 
 @pytest.mark.parametrize("language", [["-xc", "-std=c99"], ["-xc++"]], ids=["c", "c++"])
 def test_the_header_compiles_alone_without_warnings(language, tmp_path):
+    require_compiler()
     warnings = ["-Wall", "-Wextra", "-pedantic", "-Werror"]
     command = [*toolchain.compiler(), *language, *warnings, "-c", "-", "-o", tmp_path / "header.o"]
     source = f'#include "{HEADER.as_posix()}"\n'

@@ -366,7 +366,7 @@ def first_asked_to_fork_and_then_to_play():
 @pytest.mark.parametrize("late", ["", "pass"])
 def test_silence_declines_and_a_late_answer_is_no_move(terminal, saved, late):
     seed, state = first_asked_to_fork_and_then_to_play()
-    table = terminal("4a4", "--seed", seed, "--fork-seconds", 5 if IS_WINDOWS else 1)
+    table = terminal("4a4", "--seed", seed, "--fork-seconds", 1)
     table.until("> ")
     table.type(late)
     table.until("Time is up")

@@ -16,7 +16,7 @@ import pytest
 import cardcore as cc
 from bench.compiled import EXAMPLES, ROLLOUTS, mean_returns_in
 from cardcore import capi
-from probing import ROOT, SUFFIX, compile_cython
+from probing import ROOT, SUFFIX, compile_cython, require_compiler
 from processes import IS_WINDOWS
 from src import toolchain
 from support import play_randomly
@@ -24,6 +24,7 @@ from support import play_randomly
 
 @functools.cache
 def cython_rollouts_by_clang():
+    require_compiler()
     module = ROOT / "build" / "examples" / f"rollout_cython{SUFFIX}"
     compile_cython(EXAMPLES / "rollout_cython.pyx", module, cc.get_include())
     return mean_returns_in(module)
@@ -104,6 +105,7 @@ def test_the_numba_example_runs(tmp_path):
 
 
 def test_the_c_search_beats_random_play_in_every_game(tmp_path):
+    require_compiler()
     means = mean_returns_printed(run_example(tmp_path, "best_move.py"))
     assert len(means) == 4
     assert min(means) > 0

@@ -76,6 +76,10 @@ def wayward(way, folder):
     return [sys.executable, "-IS", str(HERE / "wayward_program.py"), way, str(folder)]
 
 
+def lines_in(folder):
+    return "".join(path.read_text() for path in folder.glob("*.lines"))
+
+
 def assert_none_is_left(folder):
     pids = [path.stem for path in folder.glob("*.pid")]
     assert pids
@@ -104,7 +108,7 @@ def test_a_program_plays_and_is_told_only_its_views(kind, tmp_path):
     with EXECUTORS[kind]() as executor:
         assert cc.duel(HEARTS, program, RIVAL, 6, SEED, executor) == expected
         assert_none_is_left(folder)
-    lines = (folder / "lines").read_text()
+    lines = lines_in(folder)
     assert sorted(lines.splitlines()) == sorted(views) and str(SEED) not in lines
 
 
@@ -124,7 +128,7 @@ def test_a_program_that_goes_wrong_stops_the_run(way, cause, tmp_path):
         cc.duel(HEARTS, RIVAL, program, 6, 1)
     error = caught.value
     assert cause in str(error) and (error.name, error.index) == (program.name, 1)
-    last_line = (tmp_path / "lines").read_text().splitlines()[-1]
+    last_line = lines_in(tmp_path).splitlines()[-1]
     assert cc.from_record(error.record).view(error.seat).to_record() == json.loads(last_line)
     assert error.result.deals == 2
     assert_none_is_left(tmp_path)

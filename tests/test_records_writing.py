@@ -2,6 +2,7 @@
 
 import bz2
 import contextlib
+import ctypes
 import errno
 import gzip
 import io
@@ -16,7 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import cardcore as cc
-from processes import windows_lacks
+from processes import IS_WINDOWS, windows_lacks
 from record_samples import STATES, TEXT, saved
 from support import run_python
 
@@ -108,6 +109,30 @@ def test_a_file_keeps_its_mode_and_its_draft_is_private(tmp_path):
     assert stat.S_IMODE(path.stat().st_mode) == 0o640
 
 
+@pytest.mark.skipif(not IS_WINDOWS, reason="these access lists are Windows's")
+def test_a_file_and_its_draft_keep_an_access_list_on_windows(tmp_path):
+    security, access_list = ctypes.windll.advapi32, 4
+
+    def rights(path):
+        room, size = ctypes.create_string_buffer(4096), ctypes.c_ulong()
+        assert security.GetFileSecurityW(str(path), access_list, room, 4096, ctypes.byref(size))
+        return room.raw[: size.value]
+
+    def watched():
+        [draft] = set(tmp_path.iterdir()) - {path}
+        assert rights(draft) == private
+        yield from STATES
+
+    usual, owner_only = rights(path := saved(tmp_path, "old")), ctypes.c_void_p()
+    assert security.ConvertStringSecurityDescriptorToSecurityDescriptorW(
+        "D:P(A;;FA;;;OW)(A;;FA;;;BA)", 1, ctypes.byref(owner_only), None
+    )
+    assert security.SetFileSecurityW(str(path), access_list, owner_only)
+    private = rights(path)
+    cc.write_records(path, watched())
+    assert rights(path) == private != usual
+
+
 def test_a_new_file_gets_the_usual_mode(tmp_path):
     cc.write_records(tmp_path / "a", STATES)
     assert (tmp_path / "a").stat().st_mode == saved(tmp_path, "", "b").stat().st_mode
@@ -127,7 +152,10 @@ def test_a_read_only_file_is_refused(tmp_path, monkeypatch):
 def test_a_link_is_followed(tmp_path, exists):
     if exists:
         saved(tmp_path, "old", "target")
-    (tmp_path / "link").symlink_to("target")
+    with contextlib.suppress(OSError):
+        (tmp_path / "link").symlink_to("target")
+    if IS_WINDOWS and not (tmp_path / "link").is_symlink():
+        pytest.skip("Windows makes symbolic links only for some users, and Wine for none")
     cc.write_records(tmp_path / "link", STATES)
     assert (tmp_path / "link").is_symlink() and (tmp_path / "target").read_text() == TEXT
 

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from probing import require_compiler
 from src import toolchain
 
 
@@ -28,6 +29,7 @@ def test_a_compiler_that_cannot_work_gets_one_line(command, cause, capfd):
 
 
 def test_gcc_clang_and_the_compiler_at_hand_are_accepted():
+    require_compiler()
     for command in (
         compiler_that_defines("__GNUC__"),
         compiler_that_defines("__GNUC__", "__clang__", "_WIN32"),

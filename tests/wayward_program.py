@@ -17,7 +17,7 @@ child = subprocess.Popen(
 for pid in os.getpid(), child.pid:
     (folder / f"{pid}.pid").touch()
 for line in sys.stdin:
-    with (folder / "lines").open("a") as log:
+    with (folder / f"{os.getpid()}.lines").open("a") as log:
         log.write(line)
     view = json.loads(line)
     answer = view["legal"][0]

@@ -1,22 +1,24 @@
-"""Types its input at the console of the process that argv names, where "\\x03" is Ctrl-C."""
+"""Runs the command at this process's console, and types there what comes on standard input."""
 
 import ctypes
 import msvcrt
+import os
+import runpy
 import struct
-import sys
+import threading
 from ctypes.wintypes import DWORD, HANDLE
 
-kernel = ctypes.WinDLL("kernel32", use_last_error=True)
-pid, text = int(sys.argv[1]), sys.stdin.buffer.read().decode()
-kernel.FreeConsole()
-assert kernel.AttachConsole(pid), ctypes.WinError(ctypes.get_last_error())
-if text == "\x03":
-    kernel.SetConsoleCtrlHandler(None, True)
-    assert kernel.GenerateConsoleCtrlEvent(0, 0)
-else:
-    with open("CONIN$", "rb+", buffering=0) as keyboard:
-        handle = HANDLE(msvcrt.get_osfhandle(keyboard.fileno()))
+
+def type_keys(script):
+    keyboard = HANDLE(msvcrt.get_osfhandle(0))
+    while text := os.read(script, 4096).decode():
         for key in text.replace("\n", "\r"):
             for is_down in True, False:
                 event = struct.pack("<HxxiHHHHI", 1, is_down, 1, 0, 0, ord(key), 0)
-                assert kernel.WriteConsoleInputW(handle, event, 1, ctypes.byref(DWORD()))
+                ctypes.windll.kernel32.WriteConsoleInputW(keyboard, event, 1, ctypes.byref(DWORD()))
+
+
+script = os.dup(0)
+os.dup2(os.open("CONIN$", os.O_RDWR), 0)
+threading.Thread(target=type_keys, args=(script,), daemon=True).start()
+runpy.run_module("cardcore", run_name="__main__")
