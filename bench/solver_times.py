@@ -1,10 +1,16 @@
-"""Print the solver's median time by size of endgame: `python -m bench.solver_times`."""
+"""Print the solver's median time by size of endgame: `python -m bench.solver_times`.
+
+With `--tricks` it prints the times at one size, and a checksum of the values. That runs on every
+release, so two can be compared.
+"""
 
 import argparse
 import random
 import statistics
 import time
+import zlib
 from collections.abc import Iterator
+from itertools import islice
 
 import cardcore as cc
 
@@ -24,13 +30,13 @@ def endgames(game: cc.Game, cards_left: int) -> Iterator[cc.State]:
 
 
 def cost_of(state: cc.State, max_nodes: int) -> tuple[float, float]:
-    """Milliseconds and nodes. Both are infinite past the limit, which leaves a median true."""
-    start = time.perf_counter()
+    """CPU milliseconds and nodes. Both are infinite past the limit, which leaves a median true."""
+    start = time.process_time()
     try:
         nodes = cc.solve(state, max_nodes=max_nodes).nodes
     except cc.SearchLimit:
         return float("inf"), float("inf")
-    return 1000 * (time.perf_counter() - start), nodes
+    return 1000 * (time.process_time() - start), nodes
 
 
 def print_rows(game: cc.Game, positions: int, stop_ms: float) -> None:
@@ -50,12 +56,36 @@ def print_rows(game: cc.Game, positions: int, stop_ms: float) -> None:
             break
 
 
+def print_total(game: cc.Game, tricks: int, positions: int) -> None:
+    seconds, solutions = [], []
+    for state in islice(endgames(game, tricks * game.players), positions):
+        start = time.process_time()
+        solutions.append(cc.solve(state))
+        seconds.append(time.process_time() - start)
+    nodes = sum(solution.nodes for solution in solutions)
+    checksum = zlib.crc32(repr([solution.move_values for solution in solutions]).encode())
+    print(
+        f"{game.name}: {sum(seconds):.2f} CPU s in all, from {min(seconds):.3f} to "
+        f"{max(seconds):.3f}, median {statistics.median(seconds):.3f}; {nodes:,} nodes; "
+        f"values {checksum:08x}"
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", nargs="*", default=["hearts", "jinx", "quinto", "4a4"])
     parser.add_argument("--positions", type=int, default=51, help="for each row")
     parser.add_argument("--stop-ms", type=float, default=25, help="a median that ends the rows")
+    parser.add_argument("--tricks", type=int, help="the one size to time, in the games named")
     options = parser.parse_args()
+    if options.tricks is not None:
+        games = [cc.game(name) for name in options.games]
+        for game in games:
+            if game.name == "4a4" or not 0 < options.tricks <= game.deal(0).hand_sizes[0]:
+                parser.error(f"{game.name} has no position with {options.tricks} tricks left")
+        for game in games:
+            print_total(game, options.tricks, options.positions)
+        return
     print("| game | left | median ms | 90th percentile ms | median nodes |")
     print("|---|---|--:|--:|--:|")
     for name in options.games:

@@ -12,6 +12,7 @@ import pytest
 import cardcore as cc
 from cardcore import _search
 from support import (
+    ALL_GAMES,
     CPU_PATHS,
     default_games,
     endgame,
@@ -122,6 +123,56 @@ def test_a_line_of_best_moves_keeps_the_value(game):
         assert state.returns()[seat] == value
 
 
+def check_strategy(state, seat, sign, value, seen):
+    """Play the solver's moves for the seat's side, or with sign -1 for the other, against all."""
+    if state.is_over:
+        assert sign * state.returns()[seat] >= sign * value, state.to_record()
+    elif state.key() not in seen:
+        seen.add(state.key())
+        moves = state.distinct_moves()
+        if len(moves) > 1 and is_ally(state, seat) == (sign == 1):
+            values = cc.solve(state, seat).move_values
+            moves = [max(moves, key=lambda move: sign * values[move])]
+        for move in moves:
+            check_strategy(after(state, move), seat, sign, value, seen)
+
+
+def check_both_strategies(state, seat):
+    """Two strategies that hold prove a value, at depths where minimax would take too long."""
+    value = cc.solve(state, seat).value
+    for sign in (1, -1):
+        check_strategy(state, seat, sign, value, set())
+
+
+@pytest.mark.parametrize("game", [game for game in ALL_GAMES if game.name != "4a4"], ids=repr)
+def test_both_sides_can_force_the_value(game):
+    """These are deep enough for the game in which rivals steal tricks."""
+    cards = max(4 * game.players + 2, 17)
+    for seed in range(2 if game.players == 6 else 8):
+        check_both_strategies(some_endgame(game, seed, cards), seed // 2 % game.players)
+
+
+@pytest.mark.parametrize("game", [cc.Hearts(), cc.JinxHearts(players=3), cc.Quinto()], ids=repr)
+def test_a_result_covers_only_positions_with_its_value(game):
+    """It takes this many tricks for a stored result to meet many other positions."""
+    for seed in range(60):
+        check_children(with_cards_left(game.deal(seed), 28, seed), seed % game.players)
+
+
+def test_a_free_joker_lets_a_shorter_suit_draw_out_the_top_card():
+    """Seat 0 has the most hearts, but seat 3 follows with the joker, and leads its heart later."""
+    state = cc.Quinto(free_joker=True).from_position(
+        ["AH 6H 3C 4C 6C", "7H 7C 8C 9C", "TS JS QS KS", "8H BJ JC QC"],
+        0,
+        trick="KC 9S TC",
+        points=[0] * 4,
+        tricks_won=[2, 2, 2, 1],
+        face_down="2D 3D 2H 3H 8D",
+    )
+    for seat in (0, 1):
+        check(state, seat, {})
+
+
 def moon_threats(game, cards):
     """Endgames in which one seat has all the points so far."""
     plain = cc.Hearts(passing=False)
@@ -139,6 +190,8 @@ def test_the_moon(moon, jack, bonus):
     for _, state in zip(range(16), moon_threats(game, 12), strict=False):
         for seat in range(4):
             values.add(check(state, seat, {}).value)
+    for seat, state in zip(range(4), moon_threats(game, 18), strict=False):
+        check_both_strategies(state, seat)
     if (jack, bonus) == (0, 0):
         assert (19.5 in values) == (moon != "off")
 

@@ -12,7 +12,7 @@ from libc.stdint cimport uint64_t
 from cardcore.base.bits cimport Mask, bits_below, count_bits, has_bit
 from cardcore.base.deck cimport MAX_SEATS, SUITS
 from cardcore.parts.passing cimport Passing, picked_by
-from cardcore.parts.trick cimport Tricks
+from cardcore.parts.trick cimport Tricks, cards_in_play
 from cardcore.parts.turn cimport PHASE_PASS, Turn
 
 cdef struct Key:
@@ -61,11 +61,18 @@ cdef inline int holder_of(const Tricks* tricks, int players, int card) noexcept 
 
 
 cdef inline uint64_t whereabouts(
-    const Tricks* tricks, int players, Mask in_play, int card, int suit_size
+    const Tricks* tricks, int players, int card, int suit_size, bint is_stealing
 ) noexcept nogil:
-    """Seven bits that tell a special card's seat, and its place from the top of its suit."""
-    cdef int place = count_bits(in_play & from_card_up(card, suit_size))
-    return append(holder_of(tricks, players, card), 4, place) if has_bit(in_play, card) else 0
+    """Seven bits that tell a special card's seat, and its place from the top of its suit.
+
+    For search/stealing.pxd, where cards slide past other hands', it is the place in its own hand.
+    """
+    cdef int holder = holder_of(tricks, players, card)
+    cdef Mask among
+    if not holder:
+        return 0
+    among = tricks.hands[holder - 1] if is_stealing else cards_in_play(tricks, players)
+    return append(holder, 4, count_bits(among & from_card_up(card, suit_size)))
 
 
 cdef inline Key key_of_lengths(

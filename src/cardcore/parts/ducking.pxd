@@ -1,15 +1,26 @@
 # cython: language_level=3, cdivision=True
 """For the solver, where points are bad: the hero ducks, and the others feed it points."""
 
-from cardcore.base.bits cimport Mask, bit, bits_below, count_bits, lowest_bit
+from cardcore.base.bits cimport Mask, bit, bits_below, count_bits, has_bit, lowest_bit
 from cardcore.base.deck cimport SUITS
 from cardcore.parts.bounds cimport from_card_up
-from cardcore.parts.trick cimport Tricks
+from cardcore.parts.trick cimport Tricks, cards_in_play
 from cardcore.parts.turn cimport left_of
 
 cdef enum:
     AS_PLANNED = 64
     NO_CARD = -1
+
+# Each of the hearts costs a point, and one card of another suit costs more.
+cdef struct Penalties:
+    Mask hearts
+    int worst_card
+    int worst_points
+
+
+cdef inline int cost_of(Penalties penalties, Mask cards) noexcept nogil:
+    cdef int hearts = count_bits(cards & penalties.hearts)
+    return hearts + penalties.worst_points * has_bit(cards, penalties.worst_card)
 
 
 cdef inline bint can_duck_all(
@@ -37,6 +48,51 @@ cdef inline bint can_duck_all(
             theirs &= theirs - 1
     pinned[0] |= pins
     return True
+
+
+cdef inline int points_ducked(
+    const Tricks* tricks, int mover, int hero, int players, int suit_size, Penalties penalties,
+    int wanted, Mask* pinned,
+) noexcept nogil:
+    """The points that the hero can leave to others in this trick: `wanted` or more, or else 0."""
+    cdef int points = cost_of(penalties, tricks.on_table)
+    cdef int to_play = players - tricks.size
+    cdef Mask winning = bit(tricks.winning_strength) >> 1
+    cdef int place = hero - tricks.leader + (players if hero < tricks.leader else 0)
+    cdef int seat = mover
+    cdef Mask own, lowest
+    if points + (to_play if tricks.suit_led & penalties.hearts else 0) < wanted:
+        return 0
+    for _ in range(to_play):
+        lowest = tricks.hands[seat] & tricks.suit_led
+        lowest &= -lowest
+        points += lowest & penalties.hearts != 0
+        winning = max(winning, lowest)
+        seat = left_of(seat, players)
+    own = bit(tricks.cards[place]) if place < tricks.size else tricks.hands[hero]
+    own &= tricks.suit_led
+    if points < wanted or (own and not own & (winning - 1)):
+        return 0
+    if own:
+        pinned[0] |= from_card_up(lowest_bit(winning), suit_size)
+    return points
+
+
+cdef inline int points_at_risk(
+    const Tricks* tricks, int mover, int hero, int players, int suit_size, Penalties penalties,
+    int allowed, Mask* pinned,
+) noexcept nogil:
+    """A bound on the points that the hero must still take, pinned if it is `allowed` or less."""
+    cdef Mask in_play = cards_in_play(tricks, players)
+    cdef int left = cost_of(penalties, in_play)
+    # On the first trick the hero may not discard what it likes.
+    if not (0 <= allowed < left and tricks.finished):
+        return left
+    if tricks.size == 0:
+        return 0 if can_duck_all(tricks, hero, in_play, suit_size, pinned) else left
+    return left - points_ducked(
+        tricks, mover, hero, players, suit_size, penalties, left - allowed, pinned
+    )
 
 
 cdef inline bint must_be_overtaken(

@@ -22,11 +22,14 @@ from cardcore.games.position cimport PassingGamePosition, TrickGamePosition
 from cardcore.parts.bounds cimport from_card_up, hands_after_picks, suit_with
 from cardcore.parts.passing cimport Passing
 from cardcore.parts.turn cimport PHASE_PASS, PHASE_PLAY
-from cardcore.search.transposition cimport Owners
+from cardcore.search.transposition cimport Ranks
 
 
-cdef inline Mask find_owners(const TrickGamePosition* position, Owners* owners) noexcept nogil:
-    """Between tricks. Return the cards in play."""
+cdef inline Mask find_owners(const TrickGamePosition* position, Ranks* owners) noexcept nogil:
+    """Between tricks. Return the cards in play.
+
+    Bit i of each word is one binary digit of the seat that holds the i-th lowest of them.
+    """
     cdef int players = rules.num_players(position)
     cdef const Passing* passing = NULL
     cdef Mask held[MAX_SEATS]
@@ -34,9 +37,9 @@ cdef inline Mask find_owners(const TrickGamePosition* position, Owners* owners) 
         passing = &position.passing
     hands_after_picks(&position.turn, &position.tricks, passing, players, held)
     cdef Mask in_play = held[0] | held[1] | held[2] | held[3] | held[4] | held[5]
-    owners.digits[0] = gather_bits(held[1] | held[3] | held[5], in_play)
-    owners.digits[1] = gather_bits(held[2] | held[3], in_play)
-    owners.digits[2] = gather_bits(held[4] | held[5], in_play) if players > 4 else 0
+    owners.words[0] = gather_bits(held[1] | held[3] | held[5], in_play)
+    owners.words[1] = gather_bits(held[2] | held[3], in_play)
+    owners.words[2] = gather_bits(held[4] | held[5], in_play) if players > 4 else 0
     return in_play
 
 
@@ -94,6 +97,16 @@ cdef inline Mask cards_as_good(
         return 0
     plain = suit_with(move, solving.suit_size(position)) & ~solving.special_cards(position)
     return plain & ~pinned if has_bit(plain, move) else 0
+
+
+cdef inline int place_of(Mask legal, int move) noexcept nogil:
+    """Name a move so that the name fits wherever the suit lengths are the same."""
+    return count_bits(legal & bits_below(move))
+
+
+cdef inline int move_at(Mask legal, Mask distinct, int place) noexcept nogil:
+    """The distinct move that stands for the one at a place."""
+    return highest_bit(distinct & bits_below(nth_bit(legal, place) + 1))
 
 
 cdef inline Mask with_whole_runs(

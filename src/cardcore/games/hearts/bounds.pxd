@@ -4,18 +4,19 @@
 from libc.stdint cimport uint64_t
 
 from cardcore.base.bits cimport Mask, bit
-from cardcore.base.deck cimport SUIT_SIZE, suit_of
+from cardcore.base.deck cimport HEARTS, SUIT_SIZE, suit_of
 from cardcore.games.hearts.position cimport (
     ALL_POINTS,
     JACK_OF_DIAMONDS,
     MOON_OFF,
     PLAYERS,
     QUEEN_OF_SPADES,
+    QUEEN_POINTS,
     HeartsPosition,
 )
 from cardcore.games.hearts.rules cimport points_in
 from cardcore.parts.bounds cimport Bounds, Key, append, key_of_lengths, whereabouts
-from cardcore.parts.ducking cimport can_duck_all, order_of
+from cardcore.parts.ducking cimport Penalties, order_of, points_at_risk
 from cardcore.parts.trick cimport Tricks, cards_in_play
 from cardcore.parts.turn cimport NOBODY
 
@@ -39,6 +40,10 @@ cdef inline int suit_size() noexcept nogil:
     return SUIT_SIZE
 
 
+cdef inline bint is_ducking() noexcept nogil:
+    return True
+
+
 cdef inline Mask special_cards(const HeartsPosition* position) noexcept nogil:
     cdef Mask jack = bit(JACK_OF_DIAMONDS) if position.options.jack_of_diamonds else 0
     return bit(QUEEN_OF_SPADES) | jack
@@ -50,52 +55,57 @@ cdef inline Bounds bounds(const HeartsPosition* position, int hero, int goal) no
     cdef int jack = -position.options.jack_of_diamonds
     cdef int bonus = -position.options.no_trick_bonus
     cdef int banked = ALL_POINTS - PLAYERS * position.points[hero]
-    cdef int ducking = banked  # the least that the hero gets if it takes no more tricks
-    cdef int points_left = ALL_POINTS
+    cdef int ducking = banked  # the least that the hero gets if it takes no more points
+    cdef int jack_value = 3 * jack if position.jack_taker == hero else -jack
     cdef Bounds found = Bounds(banked, banked, banked, 0)
-    cdef int seat, jack_value
-    for seat in range(PLAYERS):
-        points_left -= position.points[seat]
-        if bonus and position.tricks.won[seat] == 0:
-            if seat == hero:
-                found.most += (PLAYERS - 1) * bonus
-            else:
-                ducking -= bonus
-    found.least = ducking - PLAYERS * points_left
+    cdef int seat, allowed
+    if bonus:
+        for seat in range(PLAYERS):
+            if position.tricks.won[seat] == 0:
+                if seat == hero:
+                    found.most += (PLAYERS - 1) * bonus
+                else:
+                    ducking -= bonus
+    allowed = ducking + jack_value - goal
+    if allowed < 0 or (shooters & ~bit(hero) and goal > OTHERS_MOON + jack_value):
+        allowed = -PLAYERS
+    found.least = ducking - PLAYERS * points_at_risk(
+        &position.tricks, position.turn.player, hero, PLAYERS, SUIT_SIZE,
+        Penalties(HEARTS, QUEEN_OF_SPADES, QUEEN_POINTS), allowed // PLAYERS, &found.pinned,
+    )
     if shooters & bit(hero):
         found.most = max(found.most, <int>OWN_MOON)
     if shooters & ~bit(hero):
         found.least = min(found.least, <int>OTHERS_MOON)
-        ducking = min(ducking, <int>OTHERS_MOON)
     if position.jack_taker == hero:
         found.banked += PLAYERS * jack
-    jack_value = 3 * jack if position.jack_taker == hero else -jack
     found.least += jack_value
     found.most += 3 * jack if position.jack_taker == NOBODY else jack_value
-    ducking += jack_value
-    # On the first trick the hero may not discard what it likes.
-    if found.least < goal <= ducking and position.tricks.finished:
-        if can_duck_all(
-            &position.tricks, hero, cards_in_play(&position.tricks, PLAYERS), SUIT_SIZE,
-            &found.pinned,
-        ):
-            found.least = ducking
     return found
 
 
-cdef inline Key key(const HeartsPosition* position) noexcept nogil:
+cdef inline Key ducking_key(const HeartsPosition* position, bint is_stealing) noexcept nogil:
     """A seat that can still shoot has all the points that are gone, so the key tells them."""
     cdef const Tricks* tricks = &position.tricks
-    cdef Mask in_play = cards_in_play(tricks, PLAYERS)
     cdef uint64_t facts = append(possible_shooters(position), 1, position.hearts_broken)
     cdef int seat
-    facts = append(facts, 7, whereabouts(tricks, PLAYERS, in_play, QUEEN_OF_SPADES, SUIT_SIZE))
+    facts = append(facts, 7, whereabouts(tricks, PLAYERS, QUEEN_OF_SPADES, SUIT_SIZE, is_stealing))
     if position.options.jack_of_diamonds:
-        facts = append(facts, 7, whereabouts(tricks, PLAYERS, in_play, JACK_OF_DIAMONDS, SUIT_SIZE))
+        facts = append(
+            facts, 7, whereabouts(tricks, PLAYERS, JACK_OF_DIAMONDS, SUIT_SIZE, is_stealing)
+        )
     if position.options.no_trick_bonus:
         for seat in range(PLAYERS):
             facts = append(facts, 1, tricks.won[seat] == 0)
-    return key_of_lengths(&position.turn, tricks, PLAYERS, SUIT_SIZE, facts)
+    return key_of_lengths(&position.turn, tricks, PLAYERS, SUIT_SIZE, append(facts, 1, is_stealing))
+
+
+cdef inline Key key(const HeartsPosition* position) noexcept nogil:
+    return ducking_key(position, False)
+
+
+cdef inline Key stealing_key(const HeartsPosition* position) noexcept nogil:
+    return ducking_key(position, True)
 
 
 cdef inline int move_order(const HeartsPosition* position, int hero, int card) noexcept nogil:

@@ -3,7 +3,7 @@
 
 from libc.stdint cimport uint64_t
 
-from cardcore.base.bits cimport Mask, bit, bits_below, count_bits, highest_bit, nth_bit
+from cardcore.base.bits cimport Mask, bit, bits_below, count_bits, highest_bit
 from cardcore.base.deck cimport ANY_CARD, SPADES, SUIT_SIZE, TWOS, suit_of
 from cardcore.games.quinto.position cimport (
     ACE,
@@ -19,7 +19,7 @@ from cardcore.games.quinto.position cimport (
 from cardcore.games.quinto.rules cimport quints_in, strength_of, tricks_of_team
 from cardcore.parts.bounds cimport Bounds, Key, append, from_card_up, holder_of, key_of_lengths
 from cardcore.parts.trick cimport Tricks, cards_in_play
-from cardcore.parts.turn cimport PHASE_DOUBLE, left_of
+from cardcore.parts.turn cimport PHASE_DOUBLE
 
 cdef enum:
     # Both partners score, so a point's lead over the other team is worth this.
@@ -66,26 +66,79 @@ cdef inline int steps_to_target(const QuintoPosition* position, int team, int le
     return short_by // QUINT_STEP if short_by <= left else 0
 
 
-cdef inline int sure_tricks(
+cdef inline int card_of(int strength) noexcept nogil:
+    return <unsigned>(strength - 1 + 3 * SUIT_SIZE) % (4 * SUIT_SIZE)
+
+
+cdef inline Mask pin_over(int card, Mask theirs) noexcept nogil:
+    """A card's rank counts for something only if the other team has a lower one of its suit."""
+    return from_card_up(card, SUIT_SIZE) if theirs & suit_of(card) & bits_below(card) else 0
+
+
+cdef inline bint wins_tricks(Mask hand, Mask theirs, int wanted, Mask* pinned) noexcept nogil:
+    """Whether a hand's team wins so many tricks, however the cards are played.
+
+    The hand's best cards fall in different tricks, and each better card can beat only one.
+    """
+    cdef Mask own = by_strength(hand)
+    cdef int spare = count_bits(own) - wanted
+    cdef int strength, beaten
+    while own:
+        strength = highest_bit(own)
+        beaten = count_bits(by_strength(theirs) >> strength)
+        if beaten > spare:
+            break
+        wanted -= 1
+        if wanted + beaten <= 0:
+            pinned[0] |= pin_over(card_of(strength), theirs)
+            return True
+        own ^= bit(strength)
+    return False
+
+
+cdef inline bint wins_last_trick(
+    const Tricks* tricks, int seat, Mask theirs, Mask* pinned
+) noexcept nogil:
+    """Whether a seat has a card that the other team cannot beat, in a suit where it is longest."""
+    cdef int strength = highest_bit(by_strength(tricks.hands[seat]) | 1)
+    cdef int longest = 0
+    cdef Mask suit
+    cdef int step
+    if not strength or by_strength(theirs) >> strength:
+        return False
+    suit = suit_of(card_of(strength))
+    for step in range(1, PLAYERS):
+        # A hand that plays the joker instead of following keeps a card of the suit.
+        longest = max(longest, count_bits(tricks.hands[seat ^ step] & (suit | bit(JOKER))))
+    if count_bits(tricks.hands[seat] & suit) <= longest:
+        return False
+    pinned[0] |= pin_over(card_of(strength), theirs)
+    return True
+
+
+cdef inline int sure_gain(
     const QuintoPosition* position, int team, int wanted, Mask* pinned
 ) noexcept nogil:
-    """A card above all of the other team's wins its trick, whenever it is played.
-
-    If one hand has as many such cards as are wanted, pin them and return that number. Else 0.
-    """
-    cdef const Mask* hands = &position.tricks.hands[0]
-    cdef int top = highest_bit(by_strength(hands[1 - team] | hands[3 - team]) | 1)
-    cdef Mask first = by_strength(hands[team]) & ~bits_below(top)
-    cdef Mask second = by_strength(hands[team + 2]) & ~bits_below(top)
-    cdef Mask winners = first if count_bits(first) >= count_bits(second) else second
-    cdef int count = count_bits(winners)
-    cdef int weakest
-    if 0 < wanted <= count:
-        weakest = nth_bit(winners, count - wanted) - 1
-        # In a higher suit than any that the others hold, rank is of no account.
-        if top and weakest // SUIT_SIZE == (top - 1) // SUIT_SIZE:
-            pinned[0] |= from_card_up((weakest + 3 * SUIT_SIZE) % (4 * SUIT_SIZE), SUIT_SIZE)
-        return wanted
+    """How much better than by losing all a team is sure to do: `wanted` or more, or else 0."""
+    cdef const Tricks* tricks = &position.tricks
+    cdef Mask theirs = tricks.hands[1 - team] | tricks.hands[3 - team]
+    cdef int swing = 2 * POINT * position.trick_value
+    cdef Mask pins = 0
+    cdef int gain = 0
+    cdef int count
+    if (
+        wins_last_trick(tricks, team, theirs, &pins)
+        or wins_last_trick(tricks, team + 2, theirs, &pins)
+    ):
+        gain = swing + 2 * POINT * quints_in(position, tricks.face_down)
+    count = (wanted - gain + swing - 1) // swing if wanted > gain else 0
+    if (
+        count == 0
+        or wins_tricks(tricks.hands[team], theirs, count, &pins)
+        or wins_tricks(tricks.hands[team + 2], theirs, count, &pins)
+    ):
+        pinned[0] |= pins
+        return gain + swing * count
     return 0
 
 
@@ -104,14 +157,9 @@ cdef inline Bounds bounds(const QuintoPosition* position, int hero, int goal) no
         POINT * (banked + trick * tricks_left + left),
         0,
     )
-    cdef int swing = 2 * POINT * trick
     if not is_doubling and found.least < goal <= found.most:
-        found.least += swing * sure_tricks(
-            position, team, (goal - found.least + swing - 1) // swing, &found.pinned
-        )
-        found.most -= swing * sure_tricks(
-            position, 1 - team, (found.most - goal) // swing + 1, &found.pinned
-        )
+        found.least += sure_gain(position, team, goal - found.least, &found.pinned)
+        found.most -= sure_gain(position, 1 - team, found.most - goal + 1, &found.pinned)
     # A team that reaches the target wipes out the tricks, so until then they are not banked.
     if steps_to_target(position, 0, left) or steps_to_target(position, 1, left):
         found.banked = POINT * lead
@@ -160,30 +208,42 @@ cdef inline Key key(const QuintoPosition* position) noexcept nogil:
     return found
 
 
-cdef inline int best_answer(const QuintoPosition* position, int seat, Mask led) noexcept nogil:
-    """The strength of the best card that a seat can play to the trick."""
-    cdef Mask hand = position.tricks.hands[seat]
-    return highest_bit(by_strength(hand & led if hand & led else hand) | 1)
+cdef inline Mask answers(const Tricks* tricks, int seat, Mask led) noexcept nogil:
+    """What a seat can play to a trick, but for a free joker."""
+    cdef Mask hand = tricks.hands[seat & 3]
+    return hand & (led | -<Mask>(hand & led == 0))
 
 
 cdef inline int move_order(const QuintoPosition* position, int hero, int card) noexcept nogil:
-    """Win as cheaply as can be, and put quints only on the team's own tricks."""
+    """Win as cheaply as can be, and put quints only on the team's own tricks.
+
+    A lead that leaves the other team few answers is the quickest to search.
+    """
+    cdef const Tricks* tricks = &position.tricks
     cdef int mover = position.turn.player
-    cdef int seat = mover
-    cdef Mask led = position.tricks.suit_led
-    cdef int[2] best = [0, 0]
-    cdef int strength, quints
+    cdef Mask led = tricks.suit_led
+    cdef Mask ours = bit(card)  # the cards that each team has in the trick, or may add
+    cdef Mask theirs = 0
+    cdef Mask half = other_halves(ours)
+    cdef int order = 0
+    cdef int quints
     if position.turn.phase == PHASE_DOUBLE:
         return 0
-    if position.tricks.size == 0:
+    if tricks.size == 0:
         led = ANY_CARD if card == JOKER else suit_of(card)
-    strength = strength_of(card)
-    best[position.tricks.winner & 1] = position.tricks.winning_strength
-    best[mover & 1] = max(best[mover & 1], strength)
-    for _ in range(PLAYERS - 1 - position.tricks.size):
-        seat = left_of(seat, PLAYERS)
-        best[seat & 1] = max(best[seat & 1], best_answer(position, seat, led))
-    quints = quints_in(position, position.tricks.on_table | bit(card))
-    if best[mover & 1] > best[1 - (mover & 1)]:
-        return 64 + 4 * quints - strength
-    return -4 * quints - strength
+        theirs = answers(tricks, mover + 1, led) | answers(tricks, mover + 3, led)
+        ours |= answers(tricks, mover + 2, led)
+        order -= 26 * count_bits(theirs)
+    else:
+        order -= strength_of(card)
+        theirs = bit(tricks.cards[tricks.size - 1])
+        theirs |= bit(tricks.cards[0]) if tricks.size == 3 else answers(tricks, mover + 1, led)
+        ours |= bit(tricks.cards[tricks.size - 2]) if tricks.size > 1 else answers(
+            tricks, mover + 2, led
+        )
+    if half & (tricks.hands[mover ^ 1] | tricks.hands[mover ^ 3]):
+        order += 8
+    quints = quints_in(position, tricks.on_table | bit(card))
+    if by_strength(ours) > by_strength(theirs):
+        return order + 64 + 2 * quints + (50 if half & ours else 0)
+    return order - 4 * quints
