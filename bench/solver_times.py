@@ -16,6 +16,7 @@ import cardcore as cc
 
 TRICKS = range(3, 14)
 CARDS_IN_4A4 = range(8, 55, 4)
+MOST_NODES = 50_000_000  # for each position of --tricks
 
 
 def endgames(game: cc.Game, cards_left: int) -> Iterator[cc.State]:
@@ -60,8 +61,13 @@ def print_total(game: cc.Game, tricks: int, positions: int) -> None:
     seconds, solutions = [], []
     for state in islice(endgames(game, tricks * game.players), positions):
         start = time.process_time()
-        solutions.append(cc.solve(state))
-        seconds.append(time.process_time() - start)
+        try:
+            solutions.append(cc.solve(state, max_nodes=MOST_NODES))
+            seconds.append(time.process_time() - start)
+        except cc.SearchLimit:
+            print(f"{game.name}: left out a position that takes over {MOST_NODES:,} nodes")
+    if not solutions:
+        return
     nodes = sum(solution.nodes for solution in solutions)
     checksum = zlib.crc32(repr([solution.move_values for solution in solutions]).encode())
     print(
