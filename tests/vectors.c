@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cardcore/base/shorts.h"
 #include "cardcore/base/units.h"
 #include "cardcore/base/vector.h"
 #include "cardcore/parts/spread.h"
@@ -45,12 +46,18 @@ static void check_lane_bytes(void) {
 static void check_lane_shorts(void) {
     lanes_u16 a, b;
     FILL(a), FILL(b);
+    lanes_u16 flags = shorts_greater(a, b);
+    CHECK((uint64_t)shorts_flagged(flags) >> CARDCORE_LANES / 2 == 0);
     EACH(a) {
         lanes_u16 alone = {0};
         alone[i] = a[i];
         CHECK(lanes_any(alone) == (a[i] != 0));
         CHECK(lanes_multiply_high(a, b)[i] == (uint32_t)a[i] * b[i] >> 16);
         CHECK(lanes_excess(a, b)[i] == LARGER(a[i] - b[i], 0));
+        CHECK(flags[i] == ((int16_t)a[i] > (int16_t)b[i] ? 0xFFFF : 0));
+        CHECK((shorts_flagged(flags) >> i & 1) == (flags[i] != 0));
+        CHECK(shorts_where(flags, a, b)[i] == (flags[i] ? a[i] : b[i]));
+        CHECK(shorts_count_bits(a)[i] == __builtin_popcount(a[i]));
     }
 }
 
