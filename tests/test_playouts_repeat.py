@@ -56,6 +56,14 @@ def test_a_short_run_starts_a_long_one_and_writes_no_further(game):
 
 
 @every_game
+def test_rows_from_one_position_are_those_from_copies_of_it(game):
+    # Lanes that all start from the same hands may find their cards in another way.
+    for moves in range(0, 44, 3):
+        state = play_randomly(game.deal(moves), moves, moves)
+        assert np.array_equal(state.playouts(200, 7), probes().play_each([state] * 200, 7))
+
+
+@every_game
 def test_simulate_can_go_on_from_any_block(game):
     assert np.array_equal(simulate_from(game, 448, 100, 4), cc.simulate(game, 548, 4)[448:])
 

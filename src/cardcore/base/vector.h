@@ -89,6 +89,30 @@ static CYTHON_INLINE lanes_u8 lanes_smaller(lanes_u8 a, lanes_u8 b) {
 #define lanes_lower_where lanes_where
 #endif
 
+/* AVX-512 compares into a mask register, and can blend by that without making flags of it. */
+#if defined(CARDCORE_X86) && CARDCORE_LANES == 64
+#define lanes_raise_if_greater(a, b, yes, no) \
+    ((lanes_u8)_mm512_mask_blend_epi8( \
+        CARDCORE_X86(cmpgt_epi8_mask, a, b), (__m512i)(no), (__m512i)(yes)))
+#define lanes_lower_if_greater lanes_raise_if_greater
+#else
+#define lanes_raise_if_greater(a, b, yes, no) lanes_raise_where(lanes_greater(a, b), yes, no)
+#define lanes_lower_if_greater(a, b, yes, no) lanes_lower_where(lanes_greater(a, b), yes, no)
+#endif
+
+/* Each lane's entry of a table that is repeated in every 16 bytes. SSE2 has no such
+   instruction, and AVX-512's comparisons are slow in the long chains that lead up to it. */
+#if defined(CARDCORE_X86) && CARDCORE_LANES == 32
+#define CARDCORE_LOOKUPS_PAY 1
+#define lanes_look_up(table, index) ((lanes_u8)CARDCORE_X86(shuffle_epi8, table, index))
+#else
+#define CARDCORE_LOOKUPS_PAY 0
+static CYTHON_INLINE lanes_u8 lanes_look_up(lanes_u8 table, lanes_u8 index) {
+    for (int i = 0; i < CARDCORE_LANES; i++) index[i] = table[index[i] % 16];
+    return index;
+}
+#endif
+
 static CYTHON_INLINE lanes_u16 lanes_multiply_high(lanes_u16 a, lanes_u16 b) {
 #ifdef CARDCORE_X86
     return (lanes_u16)CARDCORE_X86(mulhi_epu16, a, b);

@@ -20,8 +20,18 @@ cdef extern from "cardcore/base/vector.h" nogil:
     # The same as `where`, and quicker, for values of a known order.
     Lanes raise_where "lanes_raise_where"(Lanes flags, Lanes higher, Lanes lower) noexcept
     Lanes lower_where "lanes_lower_where"(Lanes flags, Lanes lower, Lanes higher) noexcept
+    # Those two with the flags `greater(a, b)`.
+    Lanes raise_if_greater "lanes_raise_if_greater"(
+        Lanes a, Lanes b, Lanes higher, Lanes lower
+    ) noexcept
+    Lanes lower_if_greater "lanes_lower_if_greater"(
+        Lanes a, Lanes b, Lanes lower, Lanes higher
+    ) noexcept
     Lanes larger "lanes_larger"(Lanes a, Lanes b) noexcept
     Lanes smaller "lanes_smaller"(Lanes a, Lanes b) noexcept
+    # Each lane's entry of a table that is repeated in every 16 bytes. Only some paths are quick.
+    Lanes look_up "lanes_look_up"(Lanes table, Lanes index) noexcept
+    enum: LOOKUPS_PAY "CARDCORE_LOOKUPS_PAY"
 
     Shorts multiply_high "lanes_multiply_high"(Shorts a, Shorts b) noexcept  # a * b >> 16
     Shorts excess "lanes_excess"(Shorts a, Shorts b) noexcept  # max(a - b, 0)

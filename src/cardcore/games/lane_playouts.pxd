@@ -17,7 +17,14 @@ from cardcore.games.lanes cimport (
     unfinished_pass,
 )
 from cardcore.games.position cimport AnyPosition, LaneGamePosition
-from cardcore.parts.lanes.block cimport Block, Layout, deal_cards, index_hands, pass_cards
+from cardcore.parts.lanes.block cimport (
+    Block,
+    Layout,
+    deal_cards,
+    index_hands,
+    pass_cards,
+    tabulate_hands,
+)
 from cardcore.parts.lanes.rng cimport LaneRng, seed_lanes
 
 # Where the cards of each row come from.
@@ -74,6 +81,8 @@ cdef inline void play_in_lanes(
                 pass_cards(
                     &block, layout, unfinished_pass(position), pass_offset(position, &block), &rng
                 )
+            elif rows.source == ONE_POSITION and rows.count > LANES:
+                tabulate_hands(&block, layout)
             index_hands(&block, layout)
         play_out(position, &block, players, &rng, scores)
         write_scores(scores, players, point_unit(position), used, rows.scores + row * players)

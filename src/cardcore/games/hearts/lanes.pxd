@@ -166,7 +166,7 @@ cdef inline void play_out(
         options.clean_first_trick and block.hand_size == NUM_TRICKS and lacks_clubs_anywhere(block)
     )
     cdef int seat
-    start_lane_tricks(&trick, block, layout(PLAYERS))
+    start_lane_tricks(&trick, block, layout(PLAYERS), options.hearts_before_queen)
     tally.may_lead_hearts = flag(position.hearts_broken or not options.must_break_hearts)
     for seat in range(PLAYERS):
         tally.points[seat] = each(position.points[seat])

@@ -55,7 +55,7 @@ cdef inline void play_out(
     cdef LaneTrick trick
     cdef Lanes lead_choices, points
     cdef int seat
-    start_lane_tricks(&trick, block, layout(players))
+    start_lane_tricks(&trick, block, layout(players), reads_hands=False)
     for seat in range(players):
         tally[seat] = each(position.points[seat])
         tally[seat] += flag(position.first_winner == seat) & face_down_points

@@ -143,7 +143,7 @@ cdef inline void play_out(
     cdef Lanes offered[PLAYERS]
     cdef LaneTrick trick
     cdef int team
-    start_lane_tricks(&trick, block, layout(PLAYERS))
+    start_lane_tricks(&trick, block, layout(PLAYERS), position.options.free_joker)
     for team in range(2):
         tally.points[team] = each(position.points[team] // POINT_UNIT)
         tally.needed[team] = each(position.needed[team] // POINT_UNIT)

@@ -4,11 +4,11 @@
 Each game numbers its cards for the lanes in its own way, with every suit in one run.
 """
 
-from libc.stdint cimport int8_t
+from libc.stdint cimport int8_t, uint8_t
 
 from cardcore.base.bits cimport Mask, count_bits, pop_lowest_bit
 from cardcore.base.deck cimport MAX_CARDS, MAX_SEATS
-from cardcore.base.vector cimport Lanes, each, is_value, where
+from cardcore.base.vector cimport LANES, LOOKUPS_PAY, Lanes, each, is_value, where
 from cardcore.parts.lanes.pile cimport count_below, fill_pile, insert_card, take_any_card
 from cardcore.parts.lanes.rng cimport LaneRng
 from cardcore.parts.passing cimport MAX_PICKS_PER_SEAT, Passing
@@ -18,6 +18,8 @@ cdef enum:
     MAX_SUITS = 5
     MAX_FACE_DOWN = 5
     NO_CARD = -1
+    TABLE_SIZE = 16
+    SHORT_LIST = 5  # from here on, lists are quicker than tables
 
 # Passed by value, so that the compiler sees constants.
 cdef struct Layout:
@@ -38,6 +40,10 @@ cdef struct Block:
     Lanes leads[MAX_SEATS]  # flags the leader
     Lanes deals_later  # than the position's own deal, modulo the seats
     Lanes laid_places[MAX_SEATS]
+    # Where all lanes have the same hands, each hand is also a table for `look_up`.
+    Lanes hand_tables[MAX_SEATS]
+    Lanes gaps[TABLE_SIZE][MAX_SEATS]  # for each trick, the place before that of the card played
+    bint has_tables
     int8_t laid[MAX_SEATS]  # each seat's card in the unfinished trick, or NO_CARD
     bint is_mid_trick
     int hand_size  # with the picks
@@ -55,6 +61,22 @@ cdef inline void index_hands(Block* block, Layout layout) noexcept nogil:
         card = block.laid[seat]
         if card != NO_CARD:
             block.laid_places[seat] = count_below(block.hands[seat], block.hand_size, card)
+
+
+cdef inline bint tables_can_pay(Layout layout) noexcept nogil:
+    """Known at compile time. More seats have hands that are too short."""
+    return LOOKUPS_PAY and layout.players <= 4
+
+
+cdef inline void tabulate_hands(Block* block, Layout layout) noexcept nogil:
+    """For a block whose lanes all have the same hands."""
+    cdef int seat, index
+    block.has_tables = tables_can_pay(layout) and SHORT_LIST < block.hand_size <= TABLE_SIZE
+    for seat in range(layout.players if block.has_tables else 0):
+        for index in range(LANES):
+            (<uint8_t*>&block.hand_tables[seat])[index] = (
+                <uint8_t*>&block.hands[seat][index % TABLE_SIZE]
+            )[0]
 
 
 cdef inline void deal_cards(Block* block, Layout layout, Mask cards, LaneRng* rng) noexcept nogil:

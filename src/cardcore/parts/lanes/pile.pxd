@@ -5,7 +5,15 @@ A pile has the same size in every lane, and its owner keeps that size.
 """
 
 from cardcore.base.bits cimport Mask, pop_lowest_bit
-from cardcore.base.vector cimport Lanes, each, greater, larger, lower_where, raise_where, smaller
+from cardcore.base.vector cimport (
+    Lanes,
+    each,
+    greater,
+    larger,
+    lower_if_greater,
+    raise_if_greater,
+    smaller,
+)
 from cardcore.parts.lanes.rng cimport LaneRng, roll
 
 
@@ -25,13 +33,13 @@ cdef inline Lanes count_below(const Lanes* pile, int size, int card) noexcept no
     return count
 
 
-cdef inline Lanes close_gap(const Lanes* slot, Lanes gap_is_later, Lanes* taken) noexcept nogil:
-    """Return the card for this slot once a card is taken out.
+cdef inline Lanes close_gap(const Lanes* slot, Lanes gap, Lanes here, Lanes* taken) noexcept nogil:
+    """Return the card for the slot at place `here` once the card at `gap` is taken out.
 
     Over all slots in order, `taken` climbs from the pile's lowest card to that card.
     """
-    taken[0] = raise_where(gap_is_later, slot[1], taken[0])
-    return lower_where(gap_is_later, slot[0], slot[1])
+    taken[0] = raise_if_greater(gap, here, slot[1], taken[0])
+    return lower_if_greater(gap, here, slot[0], slot[1])
 
 
 cdef inline Lanes take_any_card(Lanes* pile, int size, LaneRng* rng) noexcept nogil:
@@ -40,7 +48,7 @@ cdef inline Lanes take_any_card(Lanes* pile, int size, LaneRng* rng) noexcept no
     cdef Lanes here = each(0)
     cdef Py_ssize_t place
     for place in range(size - 1):
-        pile[place] = close_gap(&pile[place], greater(chosen, here), &taken)
+        pile[place] = close_gap(&pile[place], chosen, here, &taken)
         here += each(1)
     return taken
 

@@ -13,19 +13,29 @@ from cardcore.base.vector cimport (
     flag,
     greater,
     larger,
+    look_up,
     lower_where,
     raise_where,
     rarely,
     where,
 )
-from cardcore.parts.lanes.block cimport MAX_SUITS, NO_CARD, Block, Hand, Layout
+from cardcore.parts.lanes.block cimport (
+    MAX_SUITS,
+    NO_CARD,
+    SHORT_LIST,
+    Block,
+    Hand,
+    Layout,
+    tables_can_pay,
+)
 from cardcore.parts.lanes.pile cimport close_gap
 from cardcore.parts.lanes.rng cimport LaneRng, roll, roll_several
 
 # What the tricks change. The compiler keeps it out of memory as long as every loop that indexes
 # it unrolls, so such a loop should have no loop over places inside it.
 cdef struct LaneTrick:
-    Hand* hands
+    Hand* hands  # not kept up while it `uses_tables`
+    bint uses_tables
     int hand_size
     bint is_mid_trick
     Lanes suit_ends[MAX_SUITS - 1][MAX_SEATS]
@@ -39,9 +49,13 @@ cdef struct LaneTrick:
     Lanes cards[MAX_SEATS]
 
 
-cdef inline void start_lane_tricks(LaneTrick* trick, Block* block, Layout layout) noexcept nogil:
+cdef inline void start_lane_tricks(
+    LaneTrick* trick, Block* block, Layout layout, bint reads_hands
+) noexcept nogil:
+    """`reads_hands` says whether the game will look into `trick.hands`."""
     cdef int seat, suit
     trick.hands = block.hands
+    trick.uses_tables = block.has_tables and not reads_hands
     trick.hand_size = block.hand_size
     trick.is_mid_trick = block.is_mid_trick
     for seat in range(layout.players):
@@ -106,10 +120,53 @@ cdef inline void choose_places(LaneTrick* trick, Layout layout, LaneRng* rng) no
         trick.places[seat] = trick.first_choice[seat] + rolls[seat]
 
 
+cdef inline void take_from_lists(LaneTrick* trick, Block* block, Layout layout) noexcept nogil:
+    cdef Lanes here = each(0)
+    cdef Py_ssize_t seat, place
+    for seat in range(layout.players):
+        trick.cards[seat] = trick.hands[seat][0]
+    for place in range(trick.hand_size):
+        for seat in range(layout.players):
+            block.later_hands[seat][place] = close_gap(
+                &trick.hands[seat][place], trick.places[seat], here, &trick.cards[seat]
+            )
+        here += each(1)
+    trick.hands = block.later_hands
+
+
+cdef inline void list_hands(Block* block, Layout layout) noexcept nogil:
+    """Find all the cards that are left as `take_from_tables` would, and go on with lists."""
+    cdef Lanes places[SHORT_LIST]
+    cdef Py_ssize_t seat, place, earlier
+    for seat in range(layout.players):
+        for place in range(SHORT_LIST):
+            places[place] = each(place)
+        for earlier in range(SHORT_LIST, block.hand_size):
+            for place in range(SHORT_LIST):
+                places[place] -= greater(places[place], block.gaps[earlier][seat])
+        for place in range(SHORT_LIST):
+            block.later_hands[seat][place] = look_up(block.hand_tables[seat], places[place])
+
+
+cdef inline void take_from_tables(LaneTrick* trick, Block* block, Layout layout) noexcept nogil:
+    """Put the earlier cards back, the latest first, to find the place that a card had at first."""
+    cdef Py_ssize_t seat, earlier
+    for seat in range(layout.players):
+        block.gaps[trick.hand_size][seat] = trick.places[seat] - each(1)
+    for earlier in range(trick.hand_size + 1, block.hand_size):
+        for seat in range(layout.players):
+            trick.places[seat] -= greater(trick.places[seat], block.gaps[earlier][seat])
+    for seat in range(layout.players):
+        trick.cards[seat] = look_up(block.hand_tables[seat], trick.places[seat])
+    if trick.hand_size == SHORT_LIST:
+        list_hands(block, layout)
+        trick.hands = block.later_hands
+        trick.uses_tables = False
+
+
 cdef inline void lay_cards(LaneTrick* trick, Block* block, Layout layout) noexcept nogil:
     """Move the chosen cards from the hands to the trick."""
-    cdef Lanes here = each(0)
-    cdef Py_ssize_t seat, suit, place
+    cdef Py_ssize_t seat, suit
     for seat in range(layout.players):
         trick.places[seat] = where(trick.leads[seat], trick.lead_place, trick.places[seat])
     if rarely(trick.is_mid_trick):
@@ -118,17 +175,13 @@ cdef inline void lay_cards(LaneTrick* trick, Block* block, Layout layout) noexce
             if block.laid[seat] != NO_CARD:
                 trick.places[seat] = block.laid_places[seat]
     for seat in range(layout.players):
-        trick.cards[seat] = trick.hands[seat][0]
         for suit in range(layout.suits - 1):
             trick.suit_ends[suit][seat] += greater(trick.suit_ends[suit][seat], trick.places[seat])
     trick.hand_size -= 1
-    for place in range(trick.hand_size):
-        for seat in range(layout.players):
-            block.later_hands[seat][place] = close_gap(
-                &trick.hands[seat][place], greater(trick.places[seat], here), &trick.cards[seat]
-            )
-        here += each(1)
-    trick.hands = block.later_hands
+    if tables_can_pay(layout) and trick.uses_tables:
+        take_from_tables(trick, block, layout)
+    else:
+        take_from_lists(trick, block, layout)
 
 
 cdef inline void award_trick(LaneTrick* trick, Layout layout, bint any_suit_wins) noexcept nogil:
