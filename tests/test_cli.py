@@ -15,7 +15,7 @@ import pytest
 import cardcore as cc
 from cardcore.cli import _scores, _simulate, main
 from cardcore.cpython._tally import SCORE_VALUES, count_scores
-from processes import windows_lacks
+from processes import IS_WINDOWS, windows_lacks
 from record_samples import LINES, STATES, TEXT, changed, saved
 from support import default_games, run_python
 
@@ -130,13 +130,14 @@ def test_scores_are_counted_over_their_whole_range_and_arrays_are_checked():
 
 def test_replay_counts_each_files_deals(call, tmp_path):
     whole, empty = saved(tmp_path, TEXT), saved(tmp_path, "", "empty")
-    begun = saved(tmp_path, json.dumps(changed(moves=[], scores=None)), "[bold]:smile:\x1b")
+    name = "[bold]\x9b" if IS_WINDOWS else "[bold]:smile:\x1b"  # it forbids ":" and ESC
+    begun = saved(tmp_path, json.dumps(changed(moves=[], scores=None)), name)
     out, err = call("replay", whole, empty, begun)
     assert f"{empty}: empty, with no deals to replay" in err and len(err.splitlines()) == 1
     assert out.splitlines() == [
         f"{whole}: 5 deals replayed",
         f"{empty}: 0 deals replayed",
-        f"{tmp_path}/[bold]:smile:\\x1b: 1 deal replayed, 1 of them unfinished",
+        f"{tmp_path}{os.sep}{ascii(name)[1:-1]}: 1 deal replayed, 1 of them unfinished",
     ]
 
 

@@ -121,6 +121,6 @@ def test_the_torch_example_trains_duels_and_draws(tmp_path):
 
 
 def test_the_list_of_examples_is_whole():
-    listed = (EXAMPLES / "README.md").read_text()
+    listed = (EXAMPLES / "README.md").read_text("utf-8")
     files = [path.name for path in EXAMPLES.iterdir() if path.suffix in (".py", ".pyx", ".c")]
     assert [name for name in files if f"`{name}`" not in listed] == []

@@ -197,8 +197,10 @@ def test_a_broken_pretty_record_is_reported_once(tmp_path):
 
 
 def test_a_files_name_cannot_bring_control_characters_into_a_message(tmp_path):
-    with pytest.raises(cc.RecordError, match=r"a\\x1b\\nb, line 1"):
-        list(cc.read_records(saved(tmp_path, "{}", name="a\x1b\nb")))
+    name = "a\x9b\x85b" if sys.platform == "win32" else "a\x1b\nb"  # it forbids ASCII's
+    with pytest.raises(cc.RecordError) as caught:
+        list(cc.read_records(saved(tmp_path, "{}", name)))
+    assert f"{ascii(name)[1:-1]}, line 1" in str(caught.value)
 
 
 def test_a_path_must_be_a_path(tmp_path):

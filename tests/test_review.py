@@ -2,6 +2,7 @@
 
 import json
 import signal
+import sys
 
 import numpy as np
 import pytest
@@ -181,7 +182,7 @@ def test_the_command_lists_the_worst_moves(command):
 
 
 def test_a_wrong_record_is_reported_and_the_rest_reviewed(command, tmp_path):
-    name = tmp_path / "[red]\x1b[2J"
+    name = tmp_path / ("[red]\x9b2J" if sys.platform == "win32" else "[red]\x1b[2J")
     name.write_text('{"game": "\\u001b[2J", "hands": []}\n' + (tmp_path / "deals").read_text())
     out, err = command(name, status=1)
     assert "line 1" in err and "in 2 deals" in out and "[red]" in out and "\x1b" not in out + err
@@ -224,7 +225,7 @@ def test_a_signal_keeps_what_has_been_reviewed(command, monkeypatch, tmp_path):
     monkeypatch.setattr("cardcore._review.appraise", appraise)
     out, _ = command("deals", "--html", "page", status=130)
     assert "3 choices in 1 deal" in out
-    assert (tmp_path / "page").read_text().count('class="values"') == 3
+    assert (tmp_path / "page").read_text("utf-8").count('class="values"') == 3
 
 
 def test_a_position_is_reviewed_from_its_start(command, tmp_path):
@@ -234,4 +235,4 @@ def test_a_position_is_reviewed_from_its_start(command, tmp_path):
     cc.write_records("position", [play_randomly(state, 0)])
     first, *_ = json.loads(command("position", "--json", "--html", "page").out)["choices"]
     assert (first["index"], first["played"], set(first["values"])) == (0, "QS", {"QS", "3C"})
-    assert (tmp_path / "page").read_text().count("<template data") == 9
+    assert (tmp_path / "page").read_text("utf-8").count("<template data") == 9
