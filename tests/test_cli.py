@@ -266,7 +266,8 @@ def test_a_closed_pipe_ends_it_quietly(args):
 def test_output_to_a_full_disk_gets_one_line():
     with open("/dev/full", "wb") as full:
         done = subprocess.run([*COMMAND, "info"], stdout=full, stderr=subprocess.PIPE)
-    assert (done.returncode, done.stderr) == (1, b"cardcore: No space left on device\n")
+    assert done.returncode == 1
+    assert done.stderr.decode() == f"cardcore: No space left on device{os.linesep}"
 
 
 @pytest.mark.parametrize("no_color", ["", "1"])

@@ -3,6 +3,7 @@
 import codecs
 import errno
 import io
+import os
 import sys
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack
@@ -61,6 +62,8 @@ def read_lines(path: str) -> Generator[str, None, None]:
     """Yield lines, a long one in pieces. Bytes that cannot be decoded become lone surrogates."""
     with ExitStack() as stack:
         if path != "-":
+            if os.path.isdir(path):  # Windows would blame the permissions
+                raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), path)
             stream = _Bytes(stack.enter_context(open(path, "rb")).read1)
         elif sys.stdin is None:
             raise OSError(errno.EBADF, "standard input is closed")
