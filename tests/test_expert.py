@@ -9,7 +9,6 @@ import pytest
 
 import cardcore as cc
 from cardcore._search import read_rivals
-from cardcore.bots._expert import READING
 from support import default_games, every_game, every_position, lopsided_deal, play_randomly
 
 search_bots = pytest.mark.parametrize("name", ["pimc", "ismcts", "expert"])
@@ -52,7 +51,7 @@ def gain_by_reading(game, player):
         state = played_by(player, game.deal(seed, seed), 24)
         if not state.is_over:
             view = movers_view(state)
-            weights = read_rivals(view, 0, cc.Policy.default(game), 1500, 0, READING)
+            weights = read_rivals(view, 0, cc.Policy.default(game), 3000, 0)
             read, plain = view.marginals(weights=weights), view.marginals()
             places = [(seat, card) for seat in range(game.players) for card in state.hand(seat)]
             gains.append(sum(np.log(read[place] / plain[place]) for place in places))

@@ -9,12 +9,7 @@ from cardcore._view import View
 
 def solve(state: State, seat: object, max_nodes: object) -> tuple[float, dict[int, float], int]: ...
 def read_rivals(
-    view: View,
-    seed: int,
-    policy: object,
-    moves: int,
-    nanoseconds: int,
-    settings: tuple[float, float, float, float],
+    view: View, seed: int, policy: object, moves: int, nanoseconds: int
 ) -> NDArray[np.float64]: ...
 
 @final

@@ -27,15 +27,19 @@ from cardcore.parts.turn cimport PHASE_PASS, Shape
 from cardcore.search.interfaces cimport Chooser, Evaluator, playout_evaluator
 from cardcore.search.priors cimport Priors
 from cardcore.search.quota cimport Quota, count_simulation, has_spent, read_clock, start_quota
-from cardcore.search.reading cimport Evidence, Inference, fit_seat, read_world
+from cardcore.search.reading cimport Evidence, Inference, read_world, refit_seat, softened
 from cardcore.search.repicking cimport Repicking, repicking_source
 from cardcore.search.touching cimport merge_touching
 
 cdef enum:
-    MOST_WORLDS_READ = 1 << 13
+    MOST_WORLDS_READ = 1 << 11  # in one round
+    # Drawing a world and fitting to it cost about as much as weighing so many moves.
+    MOVES_PER_DRAW = 3
     # Values are added up in so many groups of worlds, whose spread gives their error.
     GROUPS = 32
     MODEL_ROWS = 2048
+
+cdef float READING_TEMPERATURE = 0.7
 
 
 def solve(State state not None, seat, max_nodes):
@@ -65,41 +69,43 @@ cdef Quota read_quota(object count, object nanoseconds) except *:
     )
 
 
-def read_rivals(View view not None, seed, policy, moves, nanoseconds, tuple settings not None):
+def read_rivals(View view not None, seed, policy, moves, nanoseconds):
     """Return weights for the view's worlds, by how a policy would have made the others' moves.
 
-    It weighs so many moves, or for so long. `settings` are the policy's temperature, and the
-    slip, stranger and caution of an `Inference`.
+    It weighs so many moves, or for so long.
     """
     cdef Quota quota = read_quota(moves, nanoseconds)
-    cdef Worlds worlds = worlds_of(view, None)
     cdef Shape shape = view.engine.shape
     cdef Inference inference
     cdef Rng rng
     chooser_of(view.engine, policy, &inference.chooser)
-    inference.chooser.temperature, inference.slip, inference.stranger, inference.caution = settings
-    if not (0 < inference.slip < 1 and 0 <= inference.stranger < 1 and 0 < inference.caution < 1e9):
-        raise ValueError("the settings are out of range")
-    inference.sampler = worlds.sampler
+    inference.chooser.temperature = READING_TEMPERATURE
     inference.seat, inference.received = view.info.seat, view.info.received
     seed_rng(&rng, read_seed(seed), FOR_WORLDS, view.key())
     cdef Output memory = reserve(min(quota.simulations, MOST_WORLDS_READ), sizeof(Evidence))
     cdef Evidence* evidence = <Evidence*>memory.data
     size = shape.players + 1, shape.num_cards
     cdef Output weights = open_output(np.ones(size), size, np.float64)
-    cdef int count = 0
-    cdef int seat
-    with nogil:
-        while count == 0 or (count < MOST_WORLDS_READ and not has_spent(&quota, 1, 1)):
-            # Drawing a world costs about as much as weighing a move.
-            for _ in range(1 + read_world(&inference, &rng, &evidence[count])):
-                count_simulation(&quota)
-            count += 1
-        for seat in range(shape.players):
-            fit_seat(
-                &inference, evidence, count, seat, <double*>weights.data + seat * shape.num_cards,
-                shape.num_cards,
-            )
+    cdef double* factors = <double*>weights.data
+    cdef Worlds worlds
+    cdef int sixths, count, index
+    for sixths in (1, 3, 6):
+        if quota.done and has_spent(&quota, sixths, 6):
+            continue
+        worlds = worlds_of(view, weights.array if quota.done else None)
+        inference.sampler = worlds.sampler
+        count = 0
+        with nogil:
+            while count == 0 or (count < MOST_WORLDS_READ and not has_spent(&quota, sixths, 6)):
+                for _ in range(MOVES_PER_DRAW + read_world(&inference, &rng, &evidence[count])):
+                    count_simulation(&quota)
+                count += 1
+            for index in range(shape.players):
+                if index != inference.seat:
+                    refit_seat(evidence, count, index, factors + index * shape.num_cards)
+    # The fit has noise, and a rival may play in none of the styles.
+    for index in range((shape.players + 1) * shape.num_cards):
+        factors[index] = softened(factors[index])
     return weights.array
 
 

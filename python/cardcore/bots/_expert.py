@@ -23,14 +23,11 @@ LEAST_CHANCE = 1e-5
 # With nothing hidden the solver is exact, so it is worth a try from so many cards on.
 SOLVE_CARDS_IN_THE_OPEN = 26
 
-# The temperature, slip, stranger and caution of search/reading.pxd. They were chosen by how well
-# the weights foretell the true cards, with the policy, `heuristic` and `random` as rivals.
-READING = (1.3, 0.05, 0.25, 10.0)
-READING_SHARE_OF_TIME = 0.15
+READING_SHARE_OF_TIME = 0.33
 # The same share, in moves weighed for each playout.
-READING_PER_SIMULATION = 5
+READING_PER_SIMULATION = 9
 # The weights are hardly better for more.
-MOST_MOVES_READ = 20_000
+MOST_MOVES_READ = 50_000
 
 
 class ExpertBot(FlatBot):
@@ -70,7 +67,6 @@ class ExpertBot(FlatBot):
             policy if isinstance(policy, Policy | None) else Policy.default(view.game),
             moves if has_seen_rivals and view.count_worlds() > 1 else 1,
             math.ceil(budget.scaled(0, 1e9 * READING_SHARE_OF_TIME)),
-            READING,
         )
 
     def _solves(self, view: View) -> bool:

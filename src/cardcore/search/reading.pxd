@@ -1,16 +1,15 @@
 # cython: language_level=3, cdivision=True
 """Reads the other seats' moves: which cards make a policy likelier to have made them.
 
-Each rival's moves get a likelihood in some sampled worlds, and its logarithm is fitted by a sum
-over the rival's cards. That gives weights for the exact sampler. Weighting the worlds themselves
-would leave, by the middle of a deal, only a handful that count.
+Each rival's moves get a likelihood in some sampled worlds. Its weights for the exact sampler are
+then scaled until it holds each card as often as it does in those worlds, counted by likelihood.
+Few worlds count at first, so this is done in rounds, each with worlds drawn by the weights so far.
 
-A rival may play otherwise, so no move rules a world out. Each chance is mixed with an even one,
-and each rival may be a stranger whose moves are all even. Once a rival's moves fit the policy
-badly in most worlds, that second reading outweighs the first.
+A rival may play otherwise, so it is read in three styles at once, and no move rules a world out.
+Only arithmetic and square roots are used, which give the same bits on every CPU.
 """
 
-from libc.math cimport floor, frexp, ldexp
+from libc.math cimport sqrt
 from libc.stdint cimport uint8_t
 
 from cardcore.base.bits cimport Mask, bit, count_bits, has_bit, pop_lowest_bit
@@ -22,43 +21,42 @@ from cardcore.games.history cimport History, World
 from cardcore.parts.turn cimport PHASE_PASS
 from cardcore.search.interfaces cimport Chooser
 
+# The numbers here were chosen by how well the weights foretell the true cards of Hearts, with the
+# policy, `heuristic` and `random` as rivals.
 cdef enum:
-    SWEEPS = 3
+    # As many worlds' worth of evidence that a card makes no difference.
+    CAUTION = 10
+
+# How likely a rival's moves are, if it plays in each style.
+cdef struct Styles:
+    double keen  # by the policy, at the chooser's temperature
+    double loose  # at four times that
+    double aimless  # by even chances
 
 cdef struct Inference:
     const Sampler* sampler
     Chooser chooser
     int seat
     Mask received
-    double slip  # the share of each chance that is spread evenly
-    double stranger  # the chance, beforehand, that a rival's moves are all even
-    double caution  # as many worlds' worth of evidence that a card makes no difference
 
 # What one world says of each seat.
 cdef struct Evidence:
     Mask hands[MAX_SEATS]
-    double fits[MAX_SEATS]  # the logarithm, to base 2, of the likelihood of its moves
-
-# How likely one rival's moves are so far.
-cdef struct Likelihood:
-    double by_policy
-    double by_chance
+    double likelihoods[MAX_SEATS]
+    double share  # of the draws that the world would get under a seat's weights as they change
 
 
-# The C library's versions need not give the same bits on every CPU. These are within a percent.
-cdef inline double rough_log2(double number) noexcept nogil:
-    cdef int exponent
-    cdef double part = 2 * frexp(number, &exponent) - 1
-    return exponent - 1 + part * (4 - part) / 3
+cdef inline Styles styles_beforehand() noexcept nogil:
+    return Styles(keen=0.5, loose=0.3, aimless=0.2)
 
 
-cdef inline double rough_exp2(double power) noexcept nogil:
-    cdef double part = power - floor(power)
-    return ldexp(1 + part * (2 + part) / 3, <int>floor(power))
+cdef inline double softened(double number) noexcept nogil:
+    """To the power of 3/4."""
+    return sqrt(number * sqrt(number))
 
 
 cdef inline int count_in_move(
-    const Inference* inference, const World* world, int move, Mask alike, Likelihood* likelihood
+    const Inference* inference, const World* world, int move, Mask alike, Styles* styles
 ) noexcept nogil:
     """Count in the chance of a move, or of any of the cards `alike`. Return the likeliest."""
     cdef uint8_t moves[MAX_MOVES]
@@ -66,24 +64,29 @@ cdef inline int count_in_move(
     cdef int count = inference.chooser.weigh_moves(world, &inference.chooser, moves, chances)
     cdef double even = <double>max(count_bits(alike), 1) / count
     cdef double chance = 0
+    cdef double loose_odds = 0
+    cdef double all_loose_odds = 0
     cdef double greatest = -1
+    cdef double odds
     cdef int likeliest = move
     cdef int index
     for index in range(count):
+        odds = sqrt(sqrt(chances[index]))
+        all_loose_odds += odds
         if has_bit(alike, moves[index]) if alike else moves[index] == move:
             chance += chances[index]
+            loose_odds += odds
             if chances[index] > greatest:
                 greatest, likeliest = chances[index], moves[index]
-    likelihood.by_policy *= (1 - inference.slip) * chance + inference.slip * even
-    likelihood.by_chance *= even
+    styles.keen *= 0.97 * chance + 0.03 * even
+    styles.loose *= 0.9 * loose_odds / all_loose_odds + 0.1 * even
+    styles.aimless *= even
     return likeliest
 
 
-cdef inline int read_world(
-    const Inference* inference, Rng* rng, Evidence* evidence
-) noexcept nogil:
+cdef inline int read_world(const Inference* inference, Rng* rng, Evidence* evidence) noexcept nogil:
     """Draw a world and replay it. Return how many moves were weighed."""
-    cdef Likelihood likelihoods[MAX_SEATS]
+    cdef Styles styles[MAX_SEATS]
     cdef History history
     cdef World world
     cdef MoveSet legal
@@ -97,7 +100,7 @@ cdef inline int read_world(
     inference.chooser.rules.replay_noting(&world.position, &world.facts, &world.deal, NULL, 0)
     legal = inference.chooser.rules.legal_moves(&world.position)
     for seat in range(MAX_SEATS):
-        likelihoods[seat] = Likelihood(1, 1)
+        styles[seat] = styles_beforehand()
     for index in range(history.length):
         move, seat = history.moves[index], world.position.turn.player
         # Of the picks only those that the seat got are known, and not their order.
@@ -106,55 +109,69 @@ cdef inline int read_world(
         else:
             is_read = seat != inference.seat and count_moves(&legal) > 1
         if is_read:
-            move = count_in_move(inference, &world, move, unpicked, &likelihoods[seat])
+            move = count_in_move(inference, &world, move, unpicked, &styles[seat])
             unpicked &= ~bit(move & 63)
             weighed += 1
         inference.chooser.rules.advance(&world, move, &legal)
     for seat in range(world.position.turn.players):
         evidence.hands[seat] = inference.chooser.rules.pile(&history.position, seat)
-        evidence.fits[seat] = rough_log2(
-            (1 - inference.stranger) * likelihoods[seat].by_policy
-            + inference.stranger * likelihoods[seat].by_chance
-        )
+        evidence.likelihoods[seat] = styles[seat].keen + styles[seat].loose + styles[seat].aimless
     return weighed
 
 
-cdef inline double refit_card(
-    Evidence* worlds, int count, int seat, int card, double effect, double caution
+cdef inline double discount_draws(
+    Evidence* worlds, int count, int seat, const double* weights
 ) noexcept nogil:
-    """One step of ridge regression. The fits hold what the effects so far leave unexplained."""
-    cdef double with_card = 0
+    """Take the weights out of the likelihoods, and scale those to a mean of 1.
+
+    Return their mean square, which is by how much fewer worlds count than there are.
+    """
     cdef double total = 0
-    cdef int holding = 0
+    cdef double squares = 0
+    cdef double weight
+    cdef Mask cards
     cdef int index
     for index in range(count):
-        holding += has_bit(worlds[index].hands[seat], card)
-        with_card += has_bit(worlds[index].hands[seat], card) * worlds[index].fits[seat]
-        total += worlds[index].fits[seat]
-    cdef double spread = <double>holding * (count - holding) / count
-    cdef double lead = with_card - total * holding / count
-    cdef double change = (lead - caution * effect) / (spread + caution)
+        weight, cards = 1, worlds[index].hands[seat]
+        while cards:
+            weight *= weights[pop_lowest_bit(&cards)]
+        worlds[index].likelihoods[seat] /= weight
+        total += worlds[index].likelihoods[seat]
     for index in range(count):
-        worlds[index].fits[seat] -= has_bit(worlds[index].hands[seat], card) * change
-    return effect + change
+        worlds[index].likelihoods[seat] *= count / total
+        squares += worlds[index].likelihoods[seat] * worlds[index].likelihoods[seat]
+    return squares / count
 
 
-cdef inline void fit_seat(
-    const Inference* inference, Evidence* worlds, int count, int seat, double* weights,
-    int num_cards,
+cdef inline double refit_card(
+    Evidence* worlds, int count, int seat, int card, double caution
 ) noexcept nogil:
-    """Write the seat's weight for each card, and use up its fits."""
+    """Return the factor for the card's weight, and apply it to the shares."""
+    cdef double wanted[2]  # without the card, and with it
+    cdef double drawn[2]
+    cdef double factors[2]
+    cdef int index, holds
+    wanted[0] = wanted[1] = drawn[0] = drawn[1] = 0
+    for index in range(count):
+        holds = has_bit(worlds[index].hands[seat], card)
+        wanted[holds] += worlds[index].likelihoods[seat] + caution / count
+        drawn[holds] += worlds[index].share
+    factors[0] = 1
+    # The bounds keep a whole hand's product of weights within a double.
+    factors[1] = min(max(wanted[1] * drawn[0] / (wanted[0] * drawn[1]), 0.01), 100.0)
+    for index in range(count):
+        worlds[index].share *= factors[has_bit(worlds[index].hands[seat], card)]
+    return factors[1]
+
+
+cdef inline void refit_seat(Evidence* worlds, int count, int seat, double* weights) noexcept nogil:
+    """Improve the seat's weights for its cards, by which these worlds were drawn."""
+    cdef double caution = CAUTION * softened(discount_draws(worlds, count, seat, weights))
     cdef Mask sometimes = 0
-    cdef Mask cards
     cdef int index, card
     for index in range(count):
         sometimes |= worlds[index].hands[seat] ^ worlds[0].hands[seat]
-    for card in range(num_cards):
-        weights[card] = 0
-    for _ in range(SWEEPS):
-        cards = sometimes
-        while cards:
-            card = pop_lowest_bit(&cards)
-            weights[card] = refit_card(worlds, count, seat, card, weights[card], inference.caution)
-    for card in range(num_cards):
-        weights[card] = rough_exp2(weights[card])
+        worlds[index].share = 1
+    while sometimes:
+        card = pop_lowest_bit(&sometimes)
+        weights[card] *= refit_card(worlds, count, seat, card, caution)
