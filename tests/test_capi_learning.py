@@ -170,7 +170,7 @@ def test_bad_arguments_are_named():
         capi.policy(cc.Policy.__new__(cc.Policy))
     with pytest.raises(TypeError, match="temperature must be a number"):
         capi.policy(None, temperature="1")
-    for temperature in (-1, np.nan, np.inf):
+    for temperature in (-1, np.nan, np.inf, 10**400):
         with pytest.raises(ValueError, match="temperature must be finite and not negative"):
             capi.policy(None, temperature=temperature)
     game = cc.Hearts()

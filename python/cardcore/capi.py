@@ -23,7 +23,6 @@ from ctypes import (
     c_void_p,
     py_object,
 )
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -33,6 +32,7 @@ from cardcore import _capi
 from cardcore._basics.seeds import Seed
 from cardcore._learning.policy import Policy
 from cardcore._state import State
+from cardcore._tree_search import checked_temperature
 from cardcore._view import View
 from cardcore.cpython._arguments import read_seed
 
@@ -224,9 +224,7 @@ def policy(policy: Policy | None, *, temperature: float = 1.0) -> NDArray[np.uin
 
     At temperature 1 it draws each move by the policy's chances, and at 0 it makes the best.
     """
-    if not isinstance(temperature, Real):
-        raise TypeError(f"temperature must be a number, not {type(temperature).__name__}")
-    return _handle(_open_policy(py_object(policy), float(temperature)), _close_policy)
+    return _handle(_open_policy(py_object(policy), checked_temperature(temperature)), _close_policy)
 
 
 def rng(seed: Seed | None = None) -> NDArray[np.uint64]:

@@ -1,6 +1,6 @@
 """Reads what Python hands to a batch: rows, seats, moves, logits and players."""
 
-import math
+import sys
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from numbers import Real
@@ -166,7 +166,7 @@ cdef Output read_logits(Engine game, object logits, int size):
 cdef double read_temperature(object temperature) except -1:
     if isinstance(temperature, bool) or not PyObject_IsInstance(temperature, Real):
         raise TypeError(f"temperature must be a number, not {type(temperature).__name__}")
-    if not 0 <= temperature < math.inf:
+    if not 0 <= temperature <= sys.float_info.max:
         raise ValueError(f"temperature must be finite and not negative, not {quote(temperature)}")
     return temperature
 
