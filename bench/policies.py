@@ -39,6 +39,7 @@ class Row(NamedTuple):
     rival: Player
     deals: int
     target: float | None  # in points; None asks for a clear lead
+    matches: bool = False  # in place of deals. The lead is then in wins
 
 
 def over_heuristic() -> Iterator[Row]:
@@ -84,6 +85,25 @@ def over_their_first_releases() -> Iterator[Row]:
             yield Row(game, *timed(name, seconds), f"`{name}` of 0.1, at equal time", rival, 300, 0)
 
 
+def blind_to_totals(view: cc.View) -> int:
+    """The shipped policy, as if no one had scored yet."""
+    seen = view.game.from_view(
+        view.seat,
+        view.dealt,
+        view.history(),
+        passed=view.passed,
+        received=view.received,
+        number=view.number,
+    )
+    return cc.Policy.default(view.game)(seen)
+
+
+def in_matches() -> Iterator[Row]:
+    shipped = functools.partial(cc.bots.make, "policy")
+    rival = "itself, blind to the totals", blind_to_totals
+    yield Row(cc.Hearts(), "`policy` in matches", shipped, *rival, 20_000, None, matches=True)
+
+
 PARTS = {
     "heuristic": over_heuristic,
     "release": over_first_release,
@@ -91,6 +111,7 @@ PARTS = {
     "search": expert_over_policy,
     "expert": expert_over_first_release,
     "bots": over_their_first_releases,
+    "matches": in_matches,
 }
 
 
@@ -107,10 +128,11 @@ def main() -> int:
     with ProcessPoolExecutor(options.jobs) as pool:
         for row in (row for part in options.parts for row in PARTS[part]()):
             deals = options.deals or row.deals
-            result = cc.duel(row.game, row.player(), row.rival, deals, options.seed, pool)
+            players = row.player(), row.rival
+            result = cc.duel(row.game, *players, deals, options.seed, pool, matches=row.matches)
             lead, error = result.margin(0, 1)
             cells = f"{describe_game(row.game)} | {row.label} | {row.rival_label}"
-            print(f"| {cells} | {deals} | {lead:+.2f} | {error:.2f} |", flush=True)
+            print(f"| {cells} | {deals} | {lead:+.3f} | {error:.3f} |", flush=True)
             if lead < (CLEAR_LEAD * error if row.target is None else row.target):
                 misses.append(cells)
     for cells in misses:

@@ -13,6 +13,7 @@ from cardcore.cpython._arguments cimport Output, open_output
 from cardcore.cpython._network cimport chooser_of
 from cardcore.games.history cimport History, World
 from cardcore.games.position cimport AnyPosition
+from cardcore.learn.table cimport sheet_of
 from cardcore.parts.features.rows cimport Description, Groups
 from cardcore.parts.lanes.block cimport Block, Layout, deal_cards
 from cardcore.parts.lanes.rng cimport LaneRng, roll_several, seed_lanes
@@ -58,7 +59,9 @@ def seen_in_state(State state not None, policy):
         &world.position, &world.facts, &history.deal, history.moves, history.length
     )
     chooser.network.features.group_moves(&world.position, &world.facts, &groups)
-    chooser.network.features.describe_moves(&world.position, &world.facts, &groups, &seen)
+    chooser.network.features.describe_moves(
+        &world.position, &world.facts, sheet_of(&world), &groups, &seen
+    )
     count = chooser.weigh_moves(&world, &chooser, moves, chances)
     rows = [seen.rows[index] for index in range(seen.ends[seen.count])]
     return {

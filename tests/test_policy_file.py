@@ -137,7 +137,7 @@ def test_stored_policies_keep_their_moves(game):
     deals = [s for s in cc.read_records(STORED / "policy-1.jsonl") if s.game.name == game.name]
     assert deals
     for deal in deals:
-        state = deal.game.from_hands(deal.dealt_hands, deal.number)
+        state = deal.game.from_hands(deal.dealt_hands, deal.number, deal.totals)
         for seat, move in deal.history():
             assert policy(state.view(seat)) == move
             state.play(move)

@@ -56,21 +56,37 @@ FOUR_A_FOUR: list[Game] = [
 ]
 
 
-def two_stages(
-    deals: tuple[int, int], rates: tuple[float, float], entropy_bonuses: tuple[float, float]
-) -> list[Stage]:
-    """The second takes the rate and the entropy bonus on down from where the first left them."""
+def stage(
+    millions: float,
+    rate: tuple[float, float],
+    entropy_bonus: tuple[float, float],
+    deals_per_step: int = 256,
+    match_share: float = 0,
+) -> Stage:
+    method = Method(rate, entropy_bonus, deals_per_step=deals_per_step, match_share=match_share)
+    return Stage(round(millions * 1e6), method)
+
+
+def short_start(first: float, second: float) -> list[Stage]:
     return [
-        Stage(deals[0], Method(rates, entropy_bonuses)),
-        Stage(deals[1], Method((rates[1], 0.0001), (entropy_bonuses[1], 0.008))),
+        stage(first, (0.01, 0.003), (0.03, 0.015)),
+        stage(second, (0.003, 0.0001), (0.015, 0.008)),
     ]
 
 
+def long_stage(millions: float, match_share: float = 0) -> Stage:
+    return stage(millions, (0.004, 0.0001), (0.018, 0.007), 512, match_share)
+
+
+HEARTS_START = [
+    stage(1, (0.01, 0.004), (0.035, 0.022)),
+    stage(4, (0.004, 0.0001), (0.022, 0.008)),
+]
 RECIPES = {
-    "hearts": Recipe(HEARTS, two_stages((1_000_000, 4_000_000), (0.01, 0.004), (0.035, 0.022))),
-    "jinx": Recipe(JINX, two_stages((400_000, 1_000_000), (0.01, 0.003), (0.03, 0.015))),
-    "quinto": Recipe(QUINTO, two_stages((300_000, 800_000), (0.01, 0.003), (0.03, 0.015))),
-    "4a4": Recipe(FOUR_A_FOUR, two_stages((300_000, 800_000), (0.01, 0.003), (0.03, 0.015))),
+    "hearts": Recipe(HEARTS, [*HEARTS_START, long_stage(9, match_share=0.3)]),
+    "jinx": Recipe(JINX, [*short_start(0.4, 1), long_stage(7)]),
+    "quinto": Recipe(QUINTO, [*short_start(0.3, 0.8), long_stage(7)]),
+    "4a4": Recipe(FOUR_A_FOUR, [*short_start(0.3, 0.8), long_stage(5)]),
 }
 
 

@@ -37,6 +37,7 @@ class Method(NamedTuple):
     trace_decay: float = 0.8
     least_slope: float = 0.02
     deals_per_step: int = 256
+    match_share: float = 0.2  # of the deals, in a game whose policy sees the totals
 
 
 FROM_NOTHING = Method()
@@ -140,6 +141,7 @@ class Run:
             pull=method.pull * entropy_bonus,
             trace_decay=method.trace_decay,
             least_slope=method.least_slope,
+            match_share=method.match_share,
         )
         steps = self.deals / method.deals_per_step + 1
         warmth = min(1, steps / WARM_UP_STEPS) if self.start is None else 1

@@ -25,6 +25,7 @@ class Trainer:
         pull: float,
         trace_decay: float,
         least_slope: float,
+        match_share: float = 0,
     ) -> None: ...
     def climb(self, rate: float) -> None: ...
     def leads(

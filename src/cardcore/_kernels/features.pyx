@@ -8,27 +8,28 @@ from cardcore.games.position cimport Position
 from cardcore.games.rules cimport is_over
 from cardcore.learn.table cimport Features
 from cardcore.parts.facts cimport PublicFacts
+from cardcore.parts.features.match cimport ScoreSheet
 from cardcore.parts.features.rows cimport Description, Groups, Notes, start_adding, start_listing
 
 ctypedef Features KernelTable
 
 
 cdef void describe_moves(
-    const Position* position, const PublicFacts* facts, const Groups* groups,
+    const Position* position, const PublicFacts* facts, ScoreSheet sheet, const Groups* groups,
     Description* description,
 ) noexcept nogil:
     cdef Notes notes
     start_listing(&notes, description)
-    features.describe_moves(position, facts, groups, &notes)
+    features.describe_moves(position, facts, sheet, groups, &notes)
 
 
 cdef void add_up_moves(
-    const Position* position, const PublicFacts* facts, const Groups* groups, const int16_t* table,
-    int16_t* first_layers,
+    const Position* position, const PublicFacts* facts, ScoreSheet sheet, const Groups* groups,
+    const int16_t* table, int16_t* first_layers,
 ) noexcept nogil:
     cdef Notes notes
     start_adding(&notes, table, first_layers)
-    features.describe_moves(position, facts, groups, &notes)
+    features.describe_moves(position, facts, sheet, groups, &notes)
 
 
 cdef void describe_seats(const Position* position, Description* description) noexcept nogil:

@@ -15,6 +15,7 @@ from cardcore.games.history cimport World
 from cardcore.learn.dealing cimport deal_world
 from cardcore.learn.network cimport set_weights
 from cardcore.learn.table cimport Features
+from cardcore.learn.table cimport sheet_of
 from cardcore.parts.features.rows cimport Description, Groups
 from cardcore.search.interfaces cimport Chooser, uniform_chooser
 
@@ -61,7 +62,7 @@ def layout_of(game):
     seed_rng(&rng, 0, FOR_DEAL, 0)
     deal_world(engine.rules, &engine.blank, 0, &rng, &world)
     features.group_moves(&world.position, &world.facts, &groups)
-    features.describe_moves(&world.position, &world.facts, &groups, &moves)
+    features.describe_moves(&world.position, &world.facts, sheet_of(&world), &groups, &moves)
     features.describe_seats(&world.position, &seats)
     return (
         features.feature_set(&engine.blank).version,

@@ -133,16 +133,19 @@ cdef class Trainer:
     def __cinit__(self, games, seed, threads):
         cdef list engines = [checked_engine(game) for game in games]
         cdef AnyPosition* options = <AnyPosition*>self.own(len(engines) * sizeof(AnyPosition))
+        cdef int* targets = <int*>self.own(len(engines) * sizeof(int))
         cdef int benches = min(read_threads(threads), <int>MOST_THREADS)
         cdef int index
         self.engine = engines[0]
         for index in range(len(engines)):
             options[index] = (<Engine>engines[index]).blank
+            targets[index] = (<Engine>engines[index]).match_target
             if options[index].turn.kind != options[0].turn.kind:
                 raise ValueError("one policy can learn only one game")
         self.step.lesson.rules = self.engine.rules
         self.step.lesson.features = <const Features*>kernel_table("features", options[0].turn.kind)
         self.step.lesson.games = options
+        self.step.lesson.targets = targets
         self.step.lesson.num_games = len(engines)
         self.step.lesson.seed = read_seed(seed)
         self.step.num_benches = benches
@@ -183,7 +186,7 @@ cdef class Trainer:
             self.step.benches[index].critic_gradient = gradient + policy_rows * WIDTH
         return 0
 
-    def play(self, first, deals, *, entropy_bonus, pull, trace_decay, least_slope):
+    def play(self, first, deals, *, entropy_bonus, pull, trace_decay, least_slope, match_share=0):
         """Play so many deals from number `first` on, and add up their gradients."""
         cdef Lesson* lesson = &self.step.lesson
         self.claim()
@@ -194,6 +197,7 @@ cdef class Trainer:
             lesson.pull = pull
             lesson.trace_decay = trace_decay
             lesson.least_slope = least_slope
+            lesson.match_share = match_share
             set_table(&lesson.policy, <float*>address_of(self.policy))
             set_table(&lesson.critic, <float*>address_of(self.critic))
             run_in_chunks(

@@ -25,7 +25,7 @@ from cardcore.base.units cimport (
     total_words,
 )
 from cardcore.games.history cimport World
-from cardcore.learn.table cimport Network
+from cardcore.learn.table cimport Network, sheet_of
 from cardcore.parts.features.rows cimport Groups
 
 cdef enum:
@@ -79,7 +79,7 @@ cdef inline int score_groups(
     cdef int64_t best = -(<int64_t>1 << 62)
     cdef int index
     network.features.add_up_moves(
-        &world.position, &world.facts, groups, network.rows, <int16_t*>first_layers
+        &world.position, &world.facts, sheet_of(world), groups, network.rows, <int16_t*>first_layers
     )
     for index in range(groups.count):
         scores[index] = score_of(network, <int16_t*>first_layers[index])

@@ -2,7 +2,8 @@
 """One deal of self-play, and the gradients that it gives the policy and its critic.
 
 The critic sees every card, and scores each seat with the same kind of network as the policy. A
-move's advantage is the lambda-return after it, less the critic's value before it.
+move's advantage is the lambda-return after it, less the critic's value before it. In a match the
+critic still learns the deal's returns, and the policy what they are worth for winning.
 """
 
 from libc.math cimport expf, fabsf, logf
@@ -17,9 +18,11 @@ from cardcore.games.position cimport AnyPosition
 from cardcore.games.table cimport Rules
 from cardcore.learn.dealing cimport deal_world
 from cardcore.learn.gradient cimport Activity, Learner, add_gradient, score_candidates
+from cardcore.learn.match_play cimport draw_totals, final_winners, value_for_match
 from cardcore.learn.network cimport move_in_group
-from cardcore.learn.table cimport Features
-from cardcore.parts.features.rows cimport Description, Groups
+from cardcore.learn.table cimport Features, sheet_of
+from cardcore.parts.features.match cimport is_under_way
+from cardcore.parts.features.rows cimport Description, FeatureSet, Groups
 from cardcore.parts.turn cimport Shape
 
 # What all threads read during one step of training.
@@ -27,11 +30,13 @@ cdef struct Lesson:
     const Rules* rules
     const Features* features
     const AnyPosition* games  # each deal is played under the options of one of these
+    const int* targets  # of their matches
     int num_games
     uint64_t seed
     float entropy_bonus
     float pull  # towards even chances, which keeps the chances of poor moves from vanishing
     float trace_decay  # the lambda of the returns
+    float match_share  # of the deals, which are later deals of a match
     float least_slope  # see `thin_out`
     Learner policy
     Learner critic
@@ -130,7 +135,9 @@ cdef inline void play_deal(
             move = move_in_group(&choice.groups, 0, <uint32_t>luck)
         else:
             choice.seat = world.position.turn.player
-            features.describe_moves(&world.position, &world.facts, &choice.groups, &choice.moves)
+            features.describe_moves(
+                &world.position, &world.facts, sheet_of(world), &choice.groups, &choice.moves
+            )
             features.describe_seats(&world.position, &choice.seats)
             choose_group(lesson, choice, unit_draw(luck))
             score_candidates(&lesson.critic, &choice.seats, choice.of_seats, choice.values)
@@ -142,7 +149,19 @@ cdef inline void play_deal(
     bench.num_choices = choice - &bench.choices[0]
     memset(choice.values, 0, sizeof(choice.values))
     add_scores(lesson, world, shape, per_point, choice.values)
+
+
+cdef inline void trace_back(const Lesson* lesson, Workbench* bench, int players) noexcept nogil:
+    """Work the targets out from the values."""
+    cdef Choice* choice = &bench.choices[bench.num_choices]
+    cdef int seat
     choice.targets = choice.values
+    for _ in range(bench.num_choices):
+        choice -= 1
+        for seat in range(players):
+            choice.targets[seat] = choice[1].values[seat] + lesson.trace_decay * (
+                choice[1].targets[seat] - choice[1].values[seat]
+            )
 
 
 cdef inline void thin_out(float* slopes, int count, float least, Rng* rng) noexcept nogil:
@@ -194,22 +213,30 @@ cdef inline void teach_critic(
 cdef inline void learn_from_deal(
     const Lesson* lesson, Workbench* bench, uint64_t number
 ) noexcept nogil:
-    cdef const AnyPosition* options
-    cdef Choice* choice
+    cdef FeatureSet scale = lesson.features.feature_set(lesson.games)
     cdef World world
-    cdef Shape shape
     cdef Rng rng
-    cdef int index, seat
+    cdef int index
     seed_rng(&rng, lesson.seed, FOR_SIMULATE, number)
-    options = &lesson.games[random_below(&rng, lesson.num_games)]
-    shape = lesson.rules.shape(options)
+    cdef int game = random_below(&rng, lesson.num_games)
+    cdef const AnyPosition* options = &lesson.games[game]
+    cdef Shape shape = lesson.rules.shape(options)
     deal_world(lesson.rules, options, number, &rng, &world)
+    if scale.pace and unit_draw(random_word(&rng)) < lesson.match_share:
+        world.target = lesson.targets[game]
+        draw_totals(lesson.rules, options, world.target, &rng, world.deal.totals)
+        lesson.rules.replay_noting(&world.position, &world.facts, &world.deal, NULL, 0)
     play_deal(lesson, bench, &world, &shape, &rng)
-    for index in range(bench.num_choices - 1, -1, -1):
-        choice = &bench.choices[index]
-        for seat in range(shape.players):
-            choice.targets[seat] = choice[1].values[seat] + lesson.trace_decay * (
-                choice[1].targets[seat] - choice[1].values[seat]
+    trace_back(lesson, bench, shape.players)
+    for index in range(bench.num_choices):
+        teach_critic(lesson, &bench.choices[index], &shape, bench.critic_gradient, &rng)
+    if is_under_way(sheet_of(&world), shape.players):
+        for index in range(bench.num_choices + 1):
+            value_for_match(
+                &world, &shape, &scale,
+                final_winners(lesson.rules, &world) if index == bench.num_choices else 0,
+                bench.choices[index].values,
             )
-        teach_policy(lesson, choice, bench.policy_gradient, &rng)
-        teach_critic(lesson, choice, &shape, bench.critic_gradient, &rng)
+        trace_back(lesson, bench, shape.players)
+    for index in range(bench.num_choices):
+        teach_policy(lesson, &bench.choices[index], bench.policy_gradient, &rng)

@@ -4,8 +4,10 @@
 from libc.stdint cimport int16_t, int32_t
 
 from cardcore.base.units cimport HIDDEN, WIDTH
+from cardcore.games.history cimport World
 from cardcore.games.position cimport AnyPosition
 from cardcore.parts.facts cimport PublicFacts
+from cardcore.parts.features.match cimport ScoreSheet
 from cardcore.parts.features.rows cimport Description, FeatureSet, Groups
 
 # See games/features.pxd.in. All but the first need an unfinished deal.
@@ -15,13 +17,13 @@ cdef struct Features:
         const AnyPosition* position, const PublicFacts* facts, Groups* groups
     ) noexcept nogil
     void (*describe_moves)(
-        const AnyPosition* position, const PublicFacts* facts, const Groups* groups,
-        Description* description,
+        const AnyPosition* position, const PublicFacts* facts, ScoreSheet sheet,
+        const Groups* groups, Description* description,
     ) noexcept nogil
     # Writes the first layer for each group: the sum of those rows of a table, after the ReLU.
     void (*add_up_moves)(
-        const AnyPosition* position, const PublicFacts* facts, const Groups* groups,
-        const int16_t* table, int16_t* first_layers,
+        const AnyPosition* position, const PublicFacts* facts, ScoreSheet sheet,
+        const Groups* groups, const int16_t* table, int16_t* first_layers,
     ) noexcept nogil
     void (*describe_seats)(const AnyPosition* position, Description* description) noexcept nogil
     # Makes a legal move, and groups the moves after it. False if the deal is then over.
@@ -37,3 +39,7 @@ cdef struct Network:
     int16_t outputs[HIDDEN][2]
     int16_t direct[WIDTH]
     int16_t by_input_pair[WIDTH >> 1][HIDDEN][2]
+
+
+cdef inline ScoreSheet sheet_of(const World* world) noexcept nogil:
+    return ScoreSheet(&world.deal.totals[0], world.target)

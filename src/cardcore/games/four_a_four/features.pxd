@@ -40,6 +40,7 @@ from cardcore.games.four_a_four.plan cimport RANK_JACK, Plan, plan_for, turns_in
 from cardcore.games.four_a_four.position cimport NOTHING, NUM_CARDS, PLAYERS, FourAFourPosition
 from cardcore.games.four_a_four.rules cimport legal_moves
 from cardcore.parts.facts cimport PublicFacts
+from cardcore.parts.features.match cimport ScoreSheet
 from cardcore.parts.features.rows cimport (
     FeatureSet,
     Groups,
@@ -84,7 +85,7 @@ cdef struct Outlook:
 
 
 cdef inline FeatureSet feature_set() noexcept nogil:
-    return FeatureSet(version=1, return_unit=20)
+    return FeatureSet(version=1, return_unit=20, pace=0)
 
 
 cdef inline void group_moves(
@@ -271,7 +272,8 @@ cdef inline void note_move(
 
 
 cdef inline void describe_moves(
-    const FourAFourPosition* position, const PublicFacts* facts, const Groups* groups, Notes* notes
+    const FourAFourPosition* position, const PublicFacts* facts, ScoreSheet sheet,
+    const Groups* groups, Notes* notes,
 ) noexcept nogil:
     cdef Outlook outlook = outlook_of(position, facts)
     cdef int index

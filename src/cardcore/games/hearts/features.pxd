@@ -10,6 +10,7 @@ from cardcore.games.hearts.position cimport (
     PICKS_PER_SEAT,
     PLAYERS,
     QUEEN_OF_SPADES,
+    QUEEN_POINTS,
     TWO_OF_CLUBS,
     HeartsPosition,
 )
@@ -19,6 +20,7 @@ from cardcore.parts.features.ducking cimport (
     UNSEEN,
     Outlook,
     Stakes,
+    cost_of,
     note_card,
     note_outlook,
     outlook_of,
@@ -28,6 +30,13 @@ from cardcore.parts.features.ducking cimport (
     takes_lead,
 )
 from cardcore.parts.features.ducking_critic cimport OpenTable, lay_open, note_open_seat
+from cardcore.parts.features.match cimport (
+    ScoreSheet,
+    coarse_lead,
+    fine_lead,
+    is_under_way,
+    room_left,
+)
 from cardcore.parts.features.rows cimport (
     FeatureSet,
     Groups,
@@ -61,9 +70,14 @@ cdef enum Shooter:
     NO_ONE = 5
     NUM_SHOOTERS = 6
 
+# How the match stands for the mover, with the points of this deal so far.
+cdef struct Race:
+    Trait stance  # its lead over the best rival, and how near the end is
+    Trait victim  # the same for the rival that has the trick so far
+
 
 cdef inline FeatureSet feature_set() noexcept nogil:
-    return FeatureSet(version=1, return_unit=10)
+    return FeatureSet(version=1, return_unit=10, pace=7)
 
 
 cdef inline Stakes stakes_of(const HeartsPosition* position) noexcept nogil:
@@ -177,8 +191,41 @@ cdef inline void note_queen_signs(
     ))
 
 
+cdef inline Race note_match(
+    Notes* notes, const HeartsPosition* position, ScoreSheet sheet, bint is_on
+) noexcept nogil:
+    cdef int seat = position.turn.player
+    cdef int winner = (position.tricks.winner - seat) & 3 if position.tricks.size else 0
+    cdef int totals[PLAYERS]
+    cdef int step, other
+    for step in range(PLAYERS):
+        other = (seat + step) & 3
+        totals[step] = sheet.totals[other] + position.points[other] if is_on else 0
+    cdef int best_rival = min(totals[1], totals[2], totals[3])
+    cdef int worst_rival = max(totals[1], totals[2], totals[3])
+    cdef Trait lead = coarse_lead(best_rival - totals[0], QUEEN_POINTS)
+    cdef Trait own_room = room_left(sheet.target - totals[0], QUEEN_POINTS)
+    cdef Trait room = room_left(sheet.target - worst_rival, QUEEN_POINTS)
+    cdef Trait victim = cross3(
+        lead,
+        trait((totals[winner] - best_rival + 9) // 10 + 1 if winner else 0, 5),
+        trait(room_left(sheet.target - totals[winner], QUEEN_POINTS).value, 5),
+    )
+    note_if(notes, is_on, cross(fine_lead(best_rival - totals[0], QUEEN_POINTS), room))
+    note_if(notes, is_on, cross(lead, own_room))
+    note_if(notes, is_on, victim)
+    for step in range(1, PLAYERS):
+        note_if(notes, is_on, cross3(
+            coarse_lead(totals[step] - totals[0], QUEEN_POINTS),
+            whether(totals[step] == best_rival),
+            whether(sheet.target - totals[step] <= QUEEN_POINTS),
+        ))
+    return Race(stance=cross(lead, trait(min(room.value, own_room.value), 5)), victim=victim)
+
+
 cdef inline void describe_moves(
-    const HeartsPosition* position, const PublicFacts* facts, const Groups* groups, Notes* notes
+    const HeartsPosition* position, const PublicFacts* facts, ScoreSheet sheet,
+    const Groups* groups, Notes* notes,
 ) noexcept nogil:
     cdef const Tricks* tricks = &position.tricks
     cdef Stakes stakes = stakes_of(position)
@@ -188,8 +235,9 @@ cdef inline void describe_moves(
     cdef bint seeks_bonus = position.options.no_trick_bonus and tricks.won[outlook.seat] == 0
     cdef Trait bonus = size_of_bonus(position.options.no_trick_bonus)
     cdef bint may_lead_hearts = position.hearts_broken or not position.options.must_break_hearts
+    cdef bint is_match = is_under_way(sheet, PLAYERS)
     cdef Standing standing
-    cdef Trait wins
+    cdef Trait wins, sort
     cdef int index, card
     note_outlook(notes, &stakes, &outlook, tricks, facts, shooter)
     note_moons(notes, position, &outlook, shooter)
@@ -202,20 +250,24 @@ cdef inline void describe_moves(
     ))
     note_if(notes, jack.value, cross(jack, size_of_bonus(position.options.jack_of_diamonds)))
     note_if(notes, seeks_bonus, cross(bonus, trait(tricks.finished, 13)))
+    cdef Race race = note_match(notes, position, sheet, is_match)
     end_shared(notes)
     for index in range(groups.count):
         card = groups.lowest[index]
         standing = standing_of(card, outlook.theirs, SUIT_SIZE)
         wins = whether(takes_lead(&outlook, tricks, card))
+        sort = sort_of(&outlook.sorts, card)
         note_card(notes, &stakes, &outlook, tricks, card, shooter)
         note_if(notes, jack.value, cross5(
             jack,
             wins,
             seats_waiting(&stakes, &outlook),
-            trait(max(<int>sort_of(&outlook.sorts, card).value - 4, 0), 4),
+            trait(max(<int>sort.value - 4, 0), 4),
             trait(standing.above, 4),
         ))
         note_if(notes, seeks_bonus, cross4(bonus, wins, outlook.task, trait(standing.below, 6)))
+        note_if(notes, is_match, cross3(race.stance, outlook.task, trait(sort.value, 5)))
+        note_if(notes, is_match, cross3(race.victim, wins, cost_of(&stakes, card)))
         end_candidate(notes)
 
 

@@ -23,6 +23,7 @@ from cardcore.parts.features.ducking cimport (
     sort_of,
 )
 from cardcore.parts.features.ducking_critic cimport OpenTable, lay_open, note_open_seat
+from cardcore.parts.features.match cimport ScoreSheet
 from cardcore.parts.features.rows cimport (
     FeatureSet,
     Groups,
@@ -49,7 +50,7 @@ from cardcore.parts.trick cimport Tricks, without_touching
 
 
 cdef inline FeatureSet feature_set() noexcept nogil:
-    return FeatureSet(version=1, return_unit=6)
+    return FeatureSet(version=1, return_unit=6, pace=0)
 
 
 cdef inline Stakes stakes_of(const JinxPosition* position) noexcept nogil:
@@ -82,7 +83,8 @@ cdef inline void group_moves(
 
 
 cdef inline void describe_moves(
-    const JinxPosition* position, const PublicFacts* facts, const Groups* groups, Notes* notes
+    const JinxPosition* position, const PublicFacts* facts, ScoreSheet sheet,
+    const Groups* groups, Notes* notes,
 ) noexcept nogil:
     cdef const Tricks* tricks = &position.tricks
     cdef Stakes stakes = stakes_of(position)

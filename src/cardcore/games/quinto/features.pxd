@@ -1,7 +1,7 @@
 # cython: language_level=3, cdivision=True
 """What a policy and its critic see of Quinto.
 
-Neither sees the totals: to raise a deal's returns, a team could then shun winning the match.
+Neither sees the totals, since a policy that was taught them won no more matches.
 """
 
 from cardcore.base.bits cimport (
@@ -29,6 +29,7 @@ from cardcore.games.quinto.position cimport (
 )
 from cardcore.games.quinto.rules cimport num_cards, quints_in, sift, strength_of
 from cardcore.parts.facts cimport PublicFacts
+from cardcore.parts.features.match cimport ScoreSheet
 from cardcore.parts.features.rows cimport (
     FeatureSet,
     Groups,
@@ -89,7 +90,7 @@ cdef struct Outlook:
 
 
 cdef inline FeatureSet feature_set() noexcept nogil:
-    return FeatureSet(version=1, return_unit=30)
+    return FeatureSet(version=1, return_unit=30, pace=0)
 
 
 cdef inline Mask other_halves(Mask cards) noexcept nogil:
@@ -284,7 +285,8 @@ cdef inline void note_move(
 
 
 cdef inline void describe_moves(
-    const QuintoPosition* position, const PublicFacts* facts, const Groups* groups, Notes* notes
+    const QuintoPosition* position, const PublicFacts* facts, ScoreSheet sheet,
+    const Groups* groups, Notes* notes,
 ) noexcept nogil:
     cdef Outlook outlook = outlook_of(position, facts)
     cdef int index

@@ -260,6 +260,10 @@ cdef inline unsigned rank_of_lowest(Mask mine, Mask theirs) noexcept nogil:
     return (1 + count_bits(theirs & (mine - 1) & ~mine)) & all_if(mine != 0)
 
 
+cdef inline Trait cost_of(const Stakes* stakes, int card) noexcept nogil:
+    return trait(has_bit(stakes.hearts, card) + 2 * has_bit(stakes.penalty, card), 3)
+
+
 cdef inline void note_card(
     Notes* notes, const Stakes* stakes, const Outlook* outlook, const Tricks* tricks, int card,
     Trait situation,
@@ -276,7 +280,6 @@ cdef inline void note_card(
     cdef Trait length = trait(count_bits(mine) - 1, 7)
     cdef Trait waiting = seats_waiting(stakes, outlook)
     cdef Trait wins = whether(takes_lead(outlook, tricks, card))
-    cdef Trait cost = trait(has_bit(stakes.hearts, card) + 2 * has_bit(stakes.penalty, card), 3)
     note(notes, cross(
         trait(card, SUITS * stakes.suit_size),
         trait(outlook.task.value + (outlook.direction.value - 1) * outlook.is_passing, 6),
@@ -284,7 +287,7 @@ cdef inline void note_card(
     note(notes, cross3(use, trait(standing.below, MOST_AROUND), trait(standing.above, MOST_AROUND)))
     note(notes, cross3(use, length, trait(standing.below + standing.above, 12)))
     note(notes, cross3(use, length, trait(count_bits(mine & bits_below(card)), 6)))
-    note(notes, cross5(wins, waiting, outlook.table_points, situation, cost))
+    note(notes, cross5(wins, waiting, outlook.table_points, situation, cost_of(stakes, card)))
     note(notes, cross5(wins, waiting, penalty_threat(stakes, outlook, led), sort, trait(voids, 3)))
     # How safe the suit is once the card has gone.
     note(notes, cross3(

@@ -17,6 +17,7 @@ cdef enum:
 cdef struct FeatureSet:
     int version
     int return_unit  # in points: about the spread of a seat's returns
+    int pace  # about a seat's mean score in a deal, or 0 if its features ignore the totals
 
 # The legal moves, cut into runs that the mover has no reason to tell apart.
 cdef struct Groups:
