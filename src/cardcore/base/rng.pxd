@@ -8,6 +8,7 @@ from libc.stdint cimport uint32_t, uint64_t
 
 cdef extern from *:
     const uint64_t GOLDEN_GAMMA "0x9E3779B97F4A7C15ULL"
+    bint unlikely(bint condition) noexcept nogil
 
 cdef struct Rng:
     uint64_t words[4]
@@ -61,6 +62,7 @@ cdef inline uint64_t random_word(Rng* rng) noexcept nogil:
 cdef inline uint32_t random_below(Rng* rng, uint32_t bound) noexcept nogil:
     """Exactly uniform in range(bound), by Lemire's multiply-and-reject."""
     cdef uint64_t product = (random_word(rng) >> 32) * bound
-    while <uint32_t>product < bound and <uint32_t>product < <uint32_t>(0 - bound) % bound:
-        product = (random_word(rng) >> 32) * bound
+    if unlikely(<uint32_t>product < bound):
+        while <uint32_t>product < <uint32_t>(0 - bound) % bound:
+            product = (random_word(rng) >> 32) * bound
     return product >> 32
