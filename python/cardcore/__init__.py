@@ -26,7 +26,7 @@ from cardcore.cpython._playouts import simulate
 from cardcore.errors import IllegalMove, NotationError, OptionError, RecordError, SearchLimit
 from cardcore.phase import Phase
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "ArenaResult",
