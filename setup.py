@@ -71,7 +71,9 @@ WIDE_KERNELS = ast.literal_eval(re.findall(r"WIDE_KERNELS = (.*)", CHOOSING)[0])
 # platforms share it.
 ALL_FLAGS = (FLAGS, sorted(GLUE), GLUE_FLAGS, LIBRARY_COPIES, NARROW_COPIES, AVX512)
 SETTINGS = repr((DIRECTIVES, ALL_FLAGS, version("Cython")))
-GENERATED = Path("build", "cython", f"{zlib.crc32(SETTINGS.encode()):08x}")
+GENERATED = Path(
+    "build", "checked" if CHECKED else "cython", f"{zlib.crc32(SETTINGS.encode()):08x}"
+)
 
 
 def translated_modules() -> list[Extension]:
