@@ -13,6 +13,7 @@ import pytest
 import cardcore as cc
 
 STORED = Path(__file__).with_name("stored")
+NOT_OF_THE_DEAL = {"format", "players", "places", "deal_id", "match_id"}
 
 
 def facts_of(item):
@@ -45,15 +46,15 @@ def facts_of(item):
             return {"class": type(item).__name__, "repr": repr(item)}
 
 
-@pytest.mark.parametrize("name", ["format-1.jsonl", "format-2.jsonl"])
+@pytest.mark.parametrize("name", ["format-1.jsonl", "format-2.jsonl", "release-0.2.jsonl"])
 def test_records(name):
     path = STORED / name
     written = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
     states = list(cc.read_records(path))
     assert {state.game.name for state in states} == {"hearts", "jinx", "quinto", "4a4"}
     for state, record in zip(states, written, strict=True):
-        del record["format"]
-        assert record.items() <= state.to_record().items()
+        of_deal = {key: value for key, value in record.items() if key not in NOT_OF_THE_DEAL}
+        assert of_deal.items() <= state.to_record().items()
 
 
 def test_pickles():
