@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from cardcore._arena.runner import DEALS_IN_STEP, Contest, Outcome
 from cardcore._arena.turns import PlayerError
-from cardcore._basics.waiting import interruptibly
+from cardcore._basics.waiting import result_of
 
 IN_FLIGHT = 128
 # Long enough to hide the cost of sending a task, and short enough to stop soon when asked.
@@ -62,9 +62,8 @@ def _spread(
                     numbers = numbers[size:]
                 continue
             # Taking them in order makes even the first failure independent of the split.
-            interruptibly(pending[0].exception, None, TimeoutError)
             try:
-                outcomes, seconds = pending[0].result()
+                outcomes, seconds = result_of(pending[0])
             except PlayerError as error:
                 yield from vars(error).pop("_finished", ())
                 raise

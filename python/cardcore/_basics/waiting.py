@@ -4,6 +4,7 @@ import math
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
 from typing import TypeVar
 
@@ -23,3 +24,11 @@ def interruptibly(
                 return wait(_SECONDS_DEAF)
         seconds = max(0, deadline - time.monotonic())
     return wait(seconds)
+
+
+def result_of(future: Future[_Result]) -> _Result:
+    """A task may raise `TimeoutError` itself, so only `done` tells that it has ended."""
+    while sys.platform == "win32" and not future.done():
+        with suppress(TimeoutError):
+            return future.result(_SECONDS_DEAF)
+    return future.result()
