@@ -54,7 +54,7 @@ def seen_in_state(State state not None, policy):
     cdef World world
     chooser_of(state.engine, policy, &chooser)
     world.position = state.engine.blank
-    world.deal = history.deal
+    world.deal, world.target = history.deal, state.engine.match_target
     chooser.rules.replay_noting(
         &world.position, &world.facts, &history.deal, history.moves, history.length
     )

@@ -31,6 +31,15 @@ def test_a_view_and_its_worlds_give_the_same_in_a_match():
             assert probes().seen_in_state(view.sample(index), policy) == seen
 
 
+def test_every_way_to_play_reads_the_same_totals():
+    policy, state = cc.Policy.default(HEARTS), HEARTS.deal(2, 3, TOTALS["hearts"])
+    views = [later.view(later.player) for later in list(every_position(state, 2))[:-1]]
+    batch = cc.Batch.from_views(views, 1, seed=1)
+    assert batch.choose(policy, temperature=0).tolist() == [policy(view) for view in views]
+    first = HEARTS.deal(2, 3)
+    assert not np.array_equal(*(each.playouts(200, 1, policy=policy) for each in (first, state)))
+
+
 def test_the_widest_totals_stay_within_the_table():
     game = cc.Hearts(target=10**9)
     state = game.deal(1, 3, (10**9, -(10**9), 0, 10**9))
