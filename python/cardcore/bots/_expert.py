@@ -11,15 +11,12 @@ from cardcore._basics.limits import MAX_COUNT
 from cardcore._learning.policy import Policy
 from cardcore._search import read_rivals
 from cardcore._view import View
-from cardcore.bots._flat import Budget, FlatBot, Trial
+from cardcore.bots._flat import Budget, FlatBot
 from cardcore.bots._search import Beliefs, Estimate
 
 MOST_CANDIDATES = 5
 # With so few worlds every move is tried, so that what is certain is found whatever the policy says.
 FEW_WORLDS = 2000
-# A move that the policy finds e times less likely must lead by so many standard errors.
-TRUST = 0.25
-LEAST_CHANCE = 1e-5
 # With nothing hidden the solver is exact, so it is worth a try from so many cards on.
 SOLVE_CARDS_IN_THE_OPEN = 26
 
@@ -48,10 +45,7 @@ class ExpertBot(FlatBot):
         if self._solves(view) and trial.solve():
             return trial.estimates(by_chance)
         tried = by_chance if view.count_worlds() <= FEW_WORLDS else by_chance[:MOST_CANDIDATES]
-        found, best = trial.race(tried, partial(_best_first, trial, chances))
-        # The choice is the move tried most, so it gets one more world than its last rival.
-        trial.search.play_out([best], 1, 0)
-        return found | trial.estimates([best])
+        return trial.race({move: chances[move] for move in tried})
 
     def _beliefs_within(self, budget: Budget) -> Beliefs | None:
         return partial(self._read, budget) if self._beliefs is None else self._beliefs
@@ -74,19 +68,3 @@ class ExpertBot(FlatBot):
         return super()._solves(view) or (
             is_open and sum(view.hand_sizes) <= SOLVE_CARDS_IN_THE_OPEN
         )
-
-
-def _best_first(trial: Trial, chances: dict[int, float], moves: list[int]) -> list[int]:
-    """Order by the lead over the likeliest move, less a handicap that shrinks with its error."""
-    likeliest, *others = sorted(moves, key=chances.__getitem__, reverse=True)
-    means = trial.by_group([likeliest, *others]).tolist()
-    groups = len(means[0])
-    merits = {likeliest: 0.0}
-    for move, row in zip(others, means[1:], strict=True):
-        leads = [own - other for own, other in zip(row, means[0], strict=True)]
-        lead = math.fsum(leads) / groups
-        squares = math.fsum((each - lead) ** 2 for each in leads)
-        error = math.sqrt(squares / (groups * (groups - 1))) if groups > 1 else abs(lead)
-        odds = chances[likeliest] / max(chances[move], LEAST_CHANCE)
-        merits[move] = lead - TRUST * error * math.log(max(odds, 1))
-    return sorted(merits, key=merits.__getitem__, reverse=True)

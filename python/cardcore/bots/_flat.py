@@ -1,7 +1,8 @@
 """What `pimc` and `expert` share: they try moves in the same worlds, and drop the worse ones."""
 
+import math
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,9 @@ from cardcore.errors import SearchLimit
 
 # The budget is spent in this many parts, with a cut after each.
 STAGES = 5
+# A move that the policy finds e times less likely must lead by so many standard errors.
+TRUST = 0.25
+LEAST_CHANCE = 1e-5
 # Good players keep closer to a policy's best move than its training did.
 PLAYOUT_TEMPERATURE = 0.6
 # About as many nodes of the solver as take the time of one playout, or of one second.
@@ -82,16 +86,20 @@ class Trial:
             self.search.forget()
         return self.search.drawn > 0
 
-    def race(
-        self, moves: list[int], best_first: Callable[[list[int]], list[int]]
-    ) -> tuple[dict[int, Estimate], int]:
-        """Spend the budget, with cuts. Return what was found of each move, and the best move."""
+    def race(self, chances: dict[int, float]) -> dict[int, Estimate]:
+        """Spend the budget on these moves, with cuts. Return what was found of each."""
+        moves = list(chances)
         found: dict[int, Estimate] = {}
+        # The choice is the move tried most, so a playout is kept back to set it apart.
+        kept_back = int(self.budget.simulations != 1)
+        self.budget.count(kept_back)
         for parts_left in range(STAGES, 0, -1):
             self.play_out(moves, parts_left)
             found |= self.estimates(moves)
-            moves = best_first(moves)[: len(moves) // 2 + 1]
-        return found, moves[0]
+            moves = _best_first(self, chances, moves)[: len(moves) // 2 + 1]
+        if kept_back:
+            self.search.play_out(moves[:1], 1, 0)
+        return found | self.estimates(moves[:1])
 
     def estimates(self, moves: Iterable[int]) -> dict[int, Estimate]:
         """Of moves that were tried in every world so far."""
@@ -135,3 +143,19 @@ class FlatBot(SearchBot):
         if not (self._solves(view) and trial.solve()):
             trial.play_out(tried, parts=1)
         return dict(zip(tried, trial.by_group(tried), strict=True))
+
+
+def _best_first(trial: Trial, chances: dict[int, float], moves: list[int]) -> list[int]:
+    """Order by the lead over the likeliest move, less a handicap that shrinks with its error."""
+    likeliest, *others = sorted(moves, key=chances.__getitem__, reverse=True)
+    means = trial.by_group([likeliest, *others]).tolist()
+    groups = len(means[0])
+    merits = {likeliest: 0.0}
+    for move, row in zip(others, means[1:], strict=True):
+        leads = [own - other for own, other in zip(row, means[0], strict=True)]
+        lead = math.fsum(leads) / groups
+        squares = math.fsum((each - lead) ** 2 for each in leads)
+        error = math.sqrt(squares / (groups * (groups - 1))) if groups > 1 else abs(lead)
+        odds = chances[likeliest] / max(chances[move], LEAST_CHANCE)
+        merits[move] = lead - TRUST * error * math.log(max(odds, 1))
+    return sorted(merits, key=merits.__getitem__, reverse=True)

@@ -41,11 +41,7 @@ class PimcBot(FlatBot):
         trial = self._open(view)
         if self._solves(view) and trial.solve():
             return trial.estimates(view.legal_moves())
-
-        def best_first(moves: list[int]) -> list[int]:
-            return sorted(moves, key=trial.estimates(moves).__getitem__, reverse=True)
-
-        return trial.race(list(trial.search.chances()), best_first)[0]
+        return trial.race(trial.search.chances())
 
     def _solves(self, view: View) -> bool:
         if self._solve_cards is None:
