@@ -53,7 +53,12 @@ def mirror(state: cc.State) -> Any:
     return twin
 
 
-def rollouts(twins: Sequence[Any], each: int = 100, units_per_rollout: float = 1) -> Workload:
+def rollouts(states: Sequence[cc.State]) -> Workload:
+    """OpenSpiel's rollouts from the same positions of Hearts."""
+    return spiel_rollouts([mirror(state) for state in states])
+
+
+def spiel_rollouts(twins: Sequence[Any], each: int = 100, units_per_rollout: float = 1) -> Workload:
     """Play OpenSpiel's states out at random, in C++ with no Python between the rollouts.
 
     A search of one simulation does nothing but call the evaluator on the root.

@@ -116,6 +116,6 @@ def comparisons() -> Iterator[Comparison]:
         unit="steps",
         ours=learner_loop(game),
         against=f"{ROLLOUTS} from a dealt position",
-        peer=rollouts([mirror(state) for state in positions(game.replace(passing=False))]),
+        peer=rollouts(positions(game.replace(passing=False))),
         target=5,
     )

@@ -31,6 +31,6 @@ def comparisons() -> Iterator[Comparison]:
             "playouts",
             rollouts(build(), dealt),
             peer.ROLLOUTS,
-            peer.rollouts([peer.mirror(state) for state in dealt]),
+            peer.rollouts(dealt),
             15,
         )

@@ -11,7 +11,7 @@ import pyspiel
 
 import cardcore as cc
 from bench.deals import POSITIONS, positions
-from bench.versus.peer import mirror, rollouts
+from bench.versus.peer import mirror, spiel_rollouts
 from bench.versus.timing import Comparison, Workload
 
 MID_DEAL = 26
@@ -82,7 +82,7 @@ def dou_dizhu_rollouts() -> Workload:
             while not state.is_terminal():
                 state.apply_action(rng.choice(state.legal_actions()))
             lengths.append(state.move_number() - start.move_number())
-    return rollouts(starts, each=50, units_per_rollout=statistics.mean(lengths))
+    return spiel_rollouts(starts, each=50, units_per_rollout=statistics.mean(lengths))
 
 
 def four_a_four_playouts() -> Workload:

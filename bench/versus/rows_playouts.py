@@ -45,7 +45,7 @@ def comparisons() -> Iterator[Comparison]:
         "playouts",
         playouts(dealt),
         peer.ROLLOUTS,
-        peer.rollouts([peer.mirror(state) for state in dealt]),
+        peer.rollouts(dealt),
         {"baseline": 150, "avx2": 400, "avx512": 700},
     )
     # Three deals in four have a pass. OpenSpiel is spared the shuffle.
@@ -55,7 +55,7 @@ def comparisons() -> Iterator[Comparison]:
         "deals",
         simulation(with_passing),
         peer.ROLLOUTS,
-        peer.rollouts([peer.mirror(state) for state in numbered]),
+        peer.rollouts(numbered),
         {"avx2": 100, "avx512": 100},
     )
 

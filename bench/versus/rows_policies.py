@@ -32,7 +32,7 @@ def comparisons() -> Iterator[Comparison]:
         ("from a dealt position", dealt, {"avx2": 1.5, "avx512": 1.5}),
         ("with passing", numbered, None),
     ]:
-        random_play = peer.rollouts([peer.mirror(state) for state in states])
+        random_play = peer.rollouts(states)
         yield Comparison(
             f"Hearts policy playouts {work}",
             "playouts",
@@ -46,5 +46,5 @@ def comparisons() -> Iterator[Comparison]:
         "deals",
         training(with_passing),
         peer.ROLLOUTS,
-        peer.rollouts([peer.mirror(state) for state in numbered]),
+        peer.rollouts(numbered),
     )

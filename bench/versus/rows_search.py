@@ -45,8 +45,7 @@ def with_model(work: str, game: cc.Hearts, model: Model, target: float | None) -
         views = [state.view(state.player or 0) for state in states]
         return int(cc.search(views, model, SIMULATIONS_PER_ROOT, seed=0).visits.sum())
 
-    dealt = [mirror(state) for state in positions(game)]
-    return Comparison(work, "simulations", ours, ROLLOUTS, rollouts(dealt), target)
+    return Comparison(work, "simulations", ours, ROLLOUTS, rollouts(positions(game)), target)
 
 
 def comparisons() -> Iterator[Comparison]:

@@ -88,6 +88,6 @@ def comparisons() -> Iterator[Comparison]:
         "playouts",
         evaluating(states),
         ROLLOUTS,
-        rollouts(twins),
+        rollouts(states),
         target={"avx2": 60, "avx512": 60},
     )
