@@ -212,7 +212,7 @@ class LazyExecutor(Executor):
 
     def submit(self, task, *args):
         future = Future()
-        future.result = lambda: future.set_result(task(*args)) or Future.result(future)
+        future.result = lambda timeout=None: future.set_result(task(*args)) or Future.result(future)
         self.futures.append(future)
         self.most_waiting = max(self.most_waiting, sum(not f.done() for f in self.futures))
         return future

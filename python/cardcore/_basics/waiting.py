@@ -3,9 +3,9 @@
 import math
 import sys
 import time
-from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
+from queue import Empty, SimpleQueue
 from typing import TypeVar
 
 _SECONDS_DEAF = 0.05
@@ -13,17 +13,15 @@ _SECONDS_DEAF = 0.05
 _Result = TypeVar("_Result")
 
 
-def interruptibly(
-    wait: Callable[[float | None], _Result], seconds: float | None, too_late: type[Exception]
-) -> _Result:
-    """Return `wait(seconds)`, which raises `too_late` when its time is up."""
+def next_in(queue: SimpleQueue[_Result], seconds: float | None) -> _Result:
+    """Raise `Empty` when the time is up."""
     if sys.platform == "win32":
         deadline = math.inf if seconds is None else time.monotonic() + seconds
         while deadline - time.monotonic() > _SECONDS_DEAF:
-            with suppress(too_late):
-                return wait(_SECONDS_DEAF)
+            with suppress(Empty):
+                return queue.get(timeout=_SECONDS_DEAF)
         seconds = max(0, deadline - time.monotonic())
-    return wait(seconds)
+    return queue.get(timeout=seconds)
 
 
 def result_of(future: Future[_Result]) -> _Result:

@@ -7,11 +7,10 @@ import threading
 import weakref
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 from queue import Empty, SimpleQueue
 from typing import IO
 
-from cardcore._basics.waiting import interruptibly
+from cardcore._basics.waiting import next_in
 from cardcore.bots._family import Family
 from cardcore.errors import quote
 
@@ -52,7 +51,7 @@ class Process:
         is_unasked = not self._answers.empty()
         self._questions.put(line)
         try:
-            data = interruptibly(partial(self._answers.get, True), seconds, Empty)
+            data = next_in(self._answers, seconds)
         except Empty:
             raise TimeoutError(
                 f"the program gave no line in {seconds:g} s (it must flush its output)"

@@ -45,7 +45,8 @@ def console(stderr: bool = False) -> Console:
     made = _Console(stderr=stderr, markup=False, emoji=False, highlight=False)
     # COLUMNS=0 or LINES=0 means that the size is not known. A few columns would fit no table.
     if made.width < _LEAST_WIDTH or made.height < 1:
-        width, height = made.width or _USUAL_SIZE[0], made.height or _USUAL_SIZE[1]
+        # On an old console of Windows, Rich takes one column off, even from 0.
+        width, height = max(made.width, 0) or _USUAL_SIZE[0], made.height or _USUAL_SIZE[1]
         made.size = (max(width, _LEAST_WIDTH), height)
     return made
 
