@@ -22,6 +22,7 @@ from cardcore.base.bits cimport Mask, count_bits, has_bit, nth_bit, pop_lowest_b
 from cardcore.base.checks cimport must_hold
 from cardcore.base.choices cimport Wide
 from cardcore.base.deck cimport MAX_SEATS
+from cardcore.base.hints cimport likely, unlikely
 from cardcore.base.moveset cimport MAX_MOVES, MOVE_WORDS, MoveSet, count_moves, has_move, nth_move
 from cardcore.base.rng cimport FOR_PLAYOUTS, FOR_WORLDS, Purpose, Rng, seed_rng
 from cardcore.capi cimport BAD_ARGUMENT, ILLEGAL_MOVE
@@ -48,8 +49,6 @@ cdef extern from * nogil:
     """
     const uint64_t WORD_STEP "0xA0761D6478BD642FULL"
     void unreachable "__builtin_unreachable"() noexcept
-    bint likely(bint condition) noexcept
-    bint unlikely(bint condition) noexcept
 
 ctypedef int64_t (*PlayCall)(Slot* slot, int64_t move) noexcept nogil
 

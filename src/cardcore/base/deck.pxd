@@ -4,6 +4,7 @@
 from libc.stdint cimport int32_t, int8_t, uint64_t, uint8_t
 
 from cardcore.base.bits cimport Mask, bit
+from cardcore.base.hints cimport unlikely
 from cardcore.base.rng cimport Rng, random_below
 
 cdef enum:
@@ -41,9 +42,6 @@ cdef struct Deal:
     uint64_t number
     int32_t totals[MAX_SEATS]
     Setup setup
-
-cdef extern from * nogil:
-    bint unlikely(bint condition) noexcept
 
 
 cdef inline bint is_given(const Setup* setup) noexcept nogil:

@@ -6,9 +6,10 @@ Seeded deals depend on every constant here, and must be the same in every releas
 
 from libc.stdint cimport uint32_t, uint64_t
 
+from cardcore.base.hints cimport unlikely
+
 cdef extern from *:
     const uint64_t GOLDEN_GAMMA "0x9E3779B97F4A7C15ULL"
-    bint unlikely(bint condition) noexcept nogil
 
 cdef struct Rng:
     uint64_t words[4]

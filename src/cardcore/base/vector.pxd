@@ -37,9 +37,6 @@ cdef extern from "cardcore/base/vector.h" nogil:
     Shorts excess "lanes_excess"(Shorts a, Shorts b) noexcept  # max(a - b, 0)
     bint any_nonzero "lanes_any"(Shorts a) noexcept
 
-cdef extern from * nogil:
-    bint rarely "unlikely"(bint condition) noexcept
-
 
 cdef inline Lanes flag(bint condition) noexcept nogil:
     """The same flag in every lane."""

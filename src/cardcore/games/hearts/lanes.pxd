@@ -3,6 +3,7 @@
 
 from cardcore.base.bits cimport Mask, bit
 from cardcore.base.deck cimport CLUBS, DIAMONDS, HEARTS, SPADES, SUIT_SIZE
+from cardcore.base.hints cimport unlikely
 from cardcore.base.vector cimport (
     Lanes,
     Shorts,
@@ -13,7 +14,6 @@ from cardcore.base.vector cimport (
     greater,
     is_value,
     raise_where,
-    rarely,
     where,
 )
 from cardcore.games.hearts.position cimport (
@@ -78,7 +78,7 @@ cdef inline Lanes lead_choices(
     cdef Lanes others = of_leader(trick, layout(PLAYERS), trick.suit_ends[<int>SPADE_SUIT])
     cdef Lanes lowest_is_queen
     cdef int seat
-    if rarely(trick.hand_size == NUM_TRICKS):
+    if unlikely(trick.hand_size == NUM_TRICKS):
         if options.open_any_club:
             return of_leader(trick, layout(PLAYERS), trick.suit_ends[<int>CLUB_SUIT])
         return each(1)
@@ -177,10 +177,10 @@ cdef inline void play_out(
     while trick.hand_size:
         choices = lead_choices(&trick, options, tally.may_lead_hearts)
         open_trick(&trick, block, layout(PLAYERS), choices, rng)
-        if rarely(bars_points):
+        if unlikely(bars_points):
             keep_points_off(&trick, block, skipped_places)
         choose_places(&trick, layout(PLAYERS), rng)
-        if rarely(bars_points):
+        if unlikely(bars_points):
             bars_points = False
             for seat in range(PLAYERS):
                 trick.places[seat] -= ~greater(skipped_places[seat], trick.places[seat])

@@ -3,7 +3,8 @@
 
 from cardcore.base.bits cimport Mask, bit, bits_below, lowest_bit
 from cardcore.base.deck cimport MAX_SEATS
-from cardcore.base.vector cimport Lanes, at_least, each, flag, is_value, rarely, where
+from cardcore.base.hints cimport unlikely
+from cardcore.base.vector cimport Lanes, at_least, each, flag, is_value, where
 from cardcore.games.jinx.position cimport EXTRA_JINX, JINX_POINTS, SUIT_SIZE, JinxPosition
 from cardcore.parts.lanes.block cimport Block, Layout
 from cardcore.parts.lanes.rng cimport LaneRng
@@ -61,14 +62,14 @@ cdef inline void play_out(
         tally[seat] += flag(position.first_winner == seat) & face_down_points
     while trick.hand_size:
         lead_choices = each(trick.hand_size)
-        if rarely(is_first_trick):
+        if unlikely(is_first_trick):
             lead_choices = first_lead_choices(&trick, players)
         open_trick(&trick, block, layout(players), lead_choices, rng)
         choose_places(&trick, layout(players), rng)
         lay_cards(&trick, block, layout(players))
         award_trick(&trick, layout(players), any_suit_wins=False)
         points = points_in(trick.cards, players, jinx)
-        if rarely(is_first_trick):
+        if unlikely(is_first_trick):
             points += face_down_points
             is_first_trick = False
         for seat in range(players):

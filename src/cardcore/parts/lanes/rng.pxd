@@ -9,6 +9,7 @@ from libc.stdint cimport uint16_t, uint64_t
 
 from cardcore.base.bits cimport Mask, pop_lowest_bit
 from cardcore.base.deck cimport MAX_SEATS
+from cardcore.base.hints cimport unlikely
 from cardcore.base.rng cimport Purpose, Rng, hash_in, seed_rng
 from cardcore.base.shorts cimport flagged_lanes, is_value
 from cardcore.base.vector cimport (
@@ -19,7 +20,6 @@ from cardcore.base.vector cimport (
     any_nonzero,
     excess,
     multiply_high,
-    rarely,
 )
 
 cdef enum:
@@ -102,7 +102,7 @@ cdef inline void roll_several(
     for index in range(1, count):
         even_outcomes *= even_bounds[index]
         odd_outcomes *= odd_bounds[index]
-    if rarely(any_nonzero(
+    if unlikely(any_nonzero(
         excess(even_outcomes, even * even_outcomes) | excess(odd_outcomes, odd * odd_outcomes)
     )):
         even = without_surplus(even, even_outcomes, rng.words[0], 0)

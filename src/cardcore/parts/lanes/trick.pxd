@@ -6,6 +6,7 @@ bends the rule of following suit by changing the `LaneTrick` between the steps.
 """
 
 from cardcore.base.deck cimport MAX_SEATS
+from cardcore.base.hints cimport unlikely
 from cardcore.base.vector cimport (
     Lanes,
     each,
@@ -16,7 +17,6 @@ from cardcore.base.vector cimport (
     look_up,
     lower_where,
     raise_where,
-    rarely,
     where,
 )
 from cardcore.parts.lanes.block cimport (
@@ -82,7 +82,7 @@ cdef inline void open_trick(
     cdef Lanes is_past[MAX_SUITS - 1]  # flags that the suit led comes after this one
     cdef Lanes start, end, next_end
     cdef int seat, suit
-    if rarely(trick.is_mid_trick):
+    if unlikely(trick.is_mid_trick):
         trick.lead_place = of_leader(trick, layout, block.laid_places)
     elif trick.hand_size > 1:
         trick.lead_place = roll(rng, lead_choices)
@@ -169,7 +169,7 @@ cdef inline void lay_cards(LaneTrick* trick, Block* block, Layout layout) noexce
     cdef Py_ssize_t seat, suit
     for seat in range(layout.players):
         trick.places[seat] = where(trick.leads[seat], trick.lead_place, trick.places[seat])
-    if rarely(trick.is_mid_trick):
+    if unlikely(trick.is_mid_trick):
         trick.is_mid_trick = False
         for seat in range(layout.players):
             if block.laid[seat] != NO_CARD:
