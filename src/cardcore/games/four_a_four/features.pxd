@@ -52,6 +52,7 @@ from cardcore.parts.features.rows cimport (
     cross5,
     end_candidate,
     end_shared,
+    how_many,
     note,
     note_one_of_many,
     skip,
@@ -115,7 +116,7 @@ cdef inline Trait roughly(int count) noexcept nogil:
 
 
 cdef inline Trait copies_of(Holding holding, int rank) noexcept nogil:
-    return trait(count_bits(holding & all_copies_of(bit(rank))), 5)
+    return how_many(holding & all_copies_of(bit(rank)), 5)
 
 
 cdef inline int cards_above(Holding holding, int rank) noexcept nogil:
@@ -138,9 +139,9 @@ cdef inline Trait prospects_of(const Plan* plan, Holding theirs) noexcept nogil:
 
 cdef inline Trait weak_parts(const Plan* plan) noexcept nogil:
     return cross4(
-        trait(count_bits(plan.singles & bits_below(RANK_JACK)), 5),
-        trait(count_bits(plan.pairs & bits_below(RANK_JACK)), 4),
-        trait(count_bits((plan.singles | plan.pairs) >> (RANK_ACE + 1)), 4),
+        how_many(plan.singles & bits_below(RANK_JACK), 5),
+        how_many(plan.pairs & bits_below(RANK_JACK), 4),
+        how_many((plan.singles | plan.pairs) >> (RANK_ACE + 1), 4),
         trait(plan.dragons, 3),
     )
 
@@ -207,8 +208,8 @@ cdef inline void note_outlook(
         copies_of(theirs, RANK_ACE + 1),
     ))
     note(notes, cross3(
-        trait(count_bits(held_at_least(theirs, 3)), 9),
-        trait(count_bits(held_at_least(theirs, 4)), 4),
+        how_many(held_at_least(theirs, 3), 9),
+        how_many(held_at_least(theirs, 4), 4),
         whether(has_rocket(theirs)),
     ))
     note_ranks(notes, outlook.holding, theirs)
@@ -245,7 +246,7 @@ cdef inline void note_move(
     note(notes, cross3(use, beaters, turns))
     note(notes, cross(prospects, trait(beaters.value if move != PASS else 6, 7)))
     note(notes, cross(weak_parts(&plan), whether(move == PASS)))
-    note(notes, cross3(form, trait(count_bits(after), 14), outlook.fewest))
+    note(notes, cross3(form, how_many(after, 14), outlook.fewest))
     note(notes, cross4(use, outlook.fewest, outlook.next_size, trait(beaters.value // 2, 3)))
     note(notes, cross4(form, form_of(position.to_beat), outlook.last_seat, outlook.last_size))
     note(notes, cross4(
@@ -254,8 +255,8 @@ cdef inline void note_move(
     # Whether it keeps a combination of the same form to win the lead back with.
     note(notes, cross4(
         use,
-        trait(count_bits(like_it & bits_below(top)), 3),
-        trait(count_bits(like_it >> top), 3),
+        how_many(like_it & bits_below(top), 3),
+        how_many(like_it >> top, 3),
         roughly(cards_above(theirs, highest_bit(like_it | 1))),
     ))
     note(notes, cross4(
@@ -317,7 +318,7 @@ cdef inline void describe_seats(const FourAFourPosition* position, Notes* notes)
             trait(max(plans[seat].cost + 4, 0) // 2, 16), trait(max(least_cost + 4, 0) // 2, 12)
         ))
         note(notes, cross4(
-            trait(count_bits(holding), 15),
+            how_many(holding, 15),
             whether(doubles_penalty(holding)),
             whether(has_bit(position.has_played, seat)),
             trait(fewest_turns, 6),

@@ -19,6 +19,7 @@ from cardcore.parts.facts cimport PublicFacts
 from cardcore.parts.features.ducking cimport (
     UNSEEN,
     Outlook,
+    Sorts,
     Stakes,
     cost_of,
     note_card,
@@ -48,6 +49,7 @@ from cardcore.parts.features.rows cimport (
     cross5,
     end_candidate,
     end_shared,
+    how_many,
     note,
     note_if,
     trait,
@@ -150,7 +152,7 @@ cdef inline Trait moon_losers(Mask hand, Mask theirs) noexcept nogil:
 cdef inline Trait top_heart(Mask hand, Mask theirs) noexcept nogil:
     """A high heart with enough small ones beside it stops a moon."""
     cdef int above = count_bits((theirs & HEARTS) >> highest_bit(hand & HEARTS | 1))
-    return cross(trait(above, 5), trait(count_bits(hand & HEARTS), 5))
+    return cross(trait(above, 5), how_many(hand & HEARTS, 5))
 
 
 cdef inline void note_moons(
@@ -186,8 +188,8 @@ cdef inline void note_queen_signs(
         ))
     note_if(notes, is_sought and outlook.received != 0, cross3(
         outlook.direction,
-        trait(count_bits(outlook.received >> QUEEN_OF_SPADES), 3),
-        trait(count_bits(outlook.received & HEARTS), 4),
+        how_many(outlook.received >> QUEEN_OF_SPADES, 3),
+        how_many(outlook.received & HEARTS, 4),
     ))
 
 
@@ -229,7 +231,10 @@ cdef inline void describe_moves(
 ) noexcept nogil:
     cdef const Tricks* tricks = &position.tricks
     cdef Stakes stakes = stakes_of(position)
-    cdef Outlook outlook = outlook_of(&stakes, &position.turn, tricks, &position.passing, facts)
+    cdef Sorts sorts
+    cdef Outlook outlook = outlook_of(
+        &stakes, &position.turn, tricks, &position.passing, facts, &sorts
+    )
     cdef Trait shooter = shooter_for(position, outlook.seat)
     cdef Trait jack = place_of(&outlook, tricks, stakes.prize)
     cdef bint seeks_bonus = position.options.no_trick_bonus and tricks.won[outlook.seat] == 0
@@ -250,24 +255,29 @@ cdef inline void describe_moves(
     ))
     note_if(notes, jack.value, cross(jack, size_of_bonus(position.options.jack_of_diamonds)))
     note_if(notes, seeks_bonus, cross(bonus, trait(tricks.finished, 13)))
-    cdef Race race = note_match(notes, position, sheet, is_match)
+    cdef Race race
+    # Each call has a constant, so that outside a match nothing is left to work out.
+    if is_match:
+        race = note_match(notes, position, sheet, True)
+    else:
+        race = note_match(notes, position, ScoreSheet(NULL, 0), False)
     end_shared(notes)
     for index in range(groups.count):
         card = groups.lowest[index]
         standing = standing_of(card, outlook.theirs, SUIT_SIZE)
-        wins = whether(takes_lead(&outlook, tricks, card))
-        sort = sort_of(&outlook.sorts, card)
-        note_card(notes, &stakes, &outlook, tricks, card, shooter)
+        wins = takes_lead(&outlook, card)
+        sort = sort_of(outlook.sorts, card)
+        note_card(notes, &stakes, &outlook, card, shooter)
         note_if(notes, jack.value, cross5(
             jack,
             wins,
             seats_waiting(&stakes, &outlook),
             trait(max(<int>sort.value - 4, 0), 4),
-            trait(standing.above, 4),
+            how_many(standing.above, 4),
         ))
-        note_if(notes, seeks_bonus, cross4(bonus, wins, outlook.task, trait(standing.below, 6)))
+        note_if(notes, seeks_bonus, cross4(bonus, wins, outlook.task, how_many(standing.below, 6)))
         note_if(notes, is_match, cross3(race.stance, outlook.task, trait(sort.value, 5)))
-        note_if(notes, is_match, cross3(race.victim, wins, cost_of(&stakes, card)))
+        note_if(notes, is_match, cross3(race.victim, wins, cost_of(sort)))
         end_candidate(notes)
 
 

@@ -16,6 +16,7 @@ from cardcore.games.jinx.rules cimport num_cards, points_in, sift
 from cardcore.parts.facts cimport PublicFacts
 from cardcore.parts.features.ducking cimport (
     Outlook,
+    Sorts,
     Stakes,
     note_card,
     note_outlook,
@@ -34,6 +35,7 @@ from cardcore.parts.features.rows cimport (
     cross4,
     end_candidate,
     end_shared,
+    how_many,
     note,
     note_if,
     trait,
@@ -88,7 +90,10 @@ cdef inline void describe_moves(
 ) noexcept nogil:
     cdef const Tricks* tricks = &position.tricks
     cdef Stakes stakes = stakes_of(position)
-    cdef Outlook outlook = outlook_of(&stakes, &position.turn, tricks, &position.passing, facts)
+    cdef Sorts sorts
+    cdef Outlook outlook = outlook_of(
+        &stakes, &position.turn, tricks, &position.passing, facts, &sorts
+    )
     cdef Trait seats = table_size(position)
     cdef Standing standing
     cdef int index, card
@@ -101,12 +106,12 @@ cdef inline void describe_moves(
     for index in range(groups.count):
         card = groups.lowest[index]
         standing = standing_of(card, outlook.theirs, SUIT_SIZE)
-        note_card(notes, &stakes, &outlook, tricks, card, seats)
+        note_card(notes, &stakes, &outlook, card, seats)
         note(notes, cross4(
             cross(seats, outlook.task),
-            trait(sort_of(&outlook.sorts, card).value, 5),
+            trait(sort_of(outlook.sorts, card).value, 5),
             trait(count_bits(outlook.hand & standing.suit) - 1, 5),
-            trait(standing.below, 7),
+            how_many(standing.below, 7),
         ))
         end_candidate(notes)
 
@@ -119,7 +124,7 @@ cdef inline void describe_seats(const JinxPosition* position, Notes* notes) noex
     cdef OpenTable table
     cdef int seat
     lay_open(&table, &stakes, &position.turn, tricks, &position.passing)
-    note(notes, cross(seats, trait(count_bits(table.in_hands & HEARTS), 13)))
+    note(notes, cross(seats, how_many(table.in_hands & HEARTS, 13)))
     end_shared(notes)
     for seat in range(stakes.players):
         note_open_seat(

@@ -41,6 +41,7 @@ from cardcore.parts.features.rows cimport (
     cross5,
     end_candidate,
     end_shared,
+    how_many,
     note,
     note_if,
     note_one_of_many,
@@ -182,8 +183,8 @@ cdef inline void note_cards(
         note_one_of_many(notes, cross4(
             suit_number(card),
             whether(role_of(roles, card).value),
-            trait(standing.below, MOST_AROUND),
-            trait(standing.above, MOST_AROUND),
+            how_many(standing.below, MOST_AROUND),
+            how_many(standing.above, MOST_AROUND),
         ))
     skip(notes, (SUITS + 1) * 2 * MOST_AROUND * MOST_AROUND)
 
@@ -217,15 +218,15 @@ cdef inline void note_outlook(
         winner,
         suit_number(tricks.cards[0]),
         suit_number(outlook.best),
-        trait(standing_of(outlook.best, outlook.theirs, SUIT_SIZE).above, 4),
+        how_many(standing_of(outlook.best, outlook.theirs, SUIT_SIZE).above, 4),
     ))
     for index in range(1, PLAYERS):
         note(notes, trait(outlook.voids[index], 16))
     for index in range(SUITS):
         suit = nth_suit(index, SUIT_SIZE)
         note(notes, cross3(
-            trait(count_bits(outlook.hand & suit), 8),
-            trait(count_bits(outlook.theirs & suit), 14),
+            how_many(outlook.hand & suit, 8),
+            how_many(outlook.theirs & suit, 14),
             trait(count_bits(outlook.theirs & outlook.roles.halves & suit) // 2, 3),
         ))
     note_cards(notes, outlook.hand, outlook.theirs, &outlook.roles)
@@ -248,7 +249,7 @@ cdef inline void note_move(
     cdef Trait length = trait(count_bits(mine) - 1, 7)
     # Who has the trick after the move: a rival, the partner, or the mover over either.
     cdef Trait holder = cross(whether(wins), whether(partner_has_it))
-    cdef Trait beaters = trait(standing_of(best, outlook.theirs, SUIT_SIZE).above, 4)
+    cdef Trait beaters = how_many(standing_of(best, outlook.theirs, SUIT_SIZE).above, 4)
     cdef Trait left_in_led = trait(
         (count_bits(outlook.theirs & nth_suit(led.value, SUIT_SIZE)) + 1) // 2, 5
     )
@@ -257,13 +258,15 @@ cdef inline void note_move(
     for step in range(1, PLAYERS):
         voids |= (outlook.voids[step] >> led.value & (step + tricks.size < PLAYERS)) << (step - 1)
     note(notes, cross(trait(move, NUM_MOVES), outlook.task))
-    note(notes, cross3(use, trait(standing.below, MOST_AROUND), trait(standing.above, MOST_AROUND)))
-    note(notes, cross3(use, length, trait(standing.below + standing.above, 12)))
+    note(notes, cross3(
+        use, how_many(standing.below, MOST_AROUND), how_many(standing.above, MOST_AROUND)
+    ))
+    note(notes, cross3(use, length, how_many(outlook.theirs & standing.suit, 12)))
     note(notes, cross4(
         use,
         length,
         trait(count_bits(mine >> move) - 1, 4),
-        trait(count_bits(mine & outlook.roles.halves), 3),
+        how_many(mine & outlook.roles.halves, 3),
     ))
     note(notes, cross4(
         holder, outlook.place, worth_of(position, tricks.on_table | bit(move)), beaters
@@ -274,13 +277,13 @@ cdef inline void note_move(
         holder, outlook.place, outlook.joker, suit_number(best), whether(beaters.value)
     ))
     note(notes, cross4(
-        use, whether(wins), trait(tricks.finished, NUM_TRICKS), whether(standing.above)
+        use, whether(wins), trait(tricks.finished, NUM_TRICKS), whether(standing.above != 0)
     ))
     note_if(notes, move > JOKER, cross4(
         trait(move - JOKER - 1, 3),
         doublings(position),
-        trait(count_bits(outlook.hand & HEARTS), 7),
-        trait(count_bits(outlook.hand & (TWOS << ACE | TWOS << (ACE - 1))), 5),
+        how_many(outlook.hand & HEARTS, 7),
+        how_many(outlook.hand & (TWOS << ACE | TWOS << (ACE - 1)), 5),
     ))
 
 
@@ -350,12 +353,12 @@ cdef inline void describe_seats(const QuintoPosition* position, Notes* notes) no
         for index in range(SUITS):
             suit = nth_suit(index, SUIT_SIZE)
             note(notes, cross4(
-                trait(count_bits(hand & suit), 7),
+                how_many(hand & suit, 7),
                 trait(min(
                     count_bits(tricks.hands[seat ^ 1] & suit),
                     count_bits(tricks.hands[seat ^ 3] & suit),
                 ), 4),
-                trait(count_bits(tricks.hands[seat ^ PARTNER] & suit), 4),
+                how_many(tricks.hands[seat ^ PARTNER] & suit, 4),
                 whether(hand & other_halves(tricks.hands[seat ^ PARTNER] & suit) != 0),
             ))
         note_cards(notes, hand, rivals, &roles)

@@ -1,12 +1,14 @@
 # cython: language_level=3, cdivision=True
 """A policy's features in games where the highest card of the suit led takes unwanted points."""
 
+from libc.stdint cimport uint8_t
+from libc.string cimport memcpy, memset
+
 from cardcore.base.bits cimport (
     Mask,
     bit,
     bits_below,
     count_bits,
-    has_bit,
     highest_bit,
     lowest_bit,
     pop_lowest_bit,
@@ -16,10 +18,12 @@ from cardcore.parts.facts cimport PublicFacts
 from cardcore.parts.features.rows cimport (
     Notes,
     Trait,
+    capped,
     cross,
     cross3,
     cross4,
     cross5,
+    how_many,
     note,
     note_if,
     note_one_of_many,
@@ -29,13 +33,14 @@ from cardcore.parts.features.rows cimport (
 )
 from cardcore.parts.features.tricks cimport (
     FOLLOWING,
-    LEADING,
     MOST_AROUND,
     Standing,
+    four_bits_apart,
     nth_suit,
     seat_after,
     standing_of,
     steps_to,
+    suit_around,
     task_of,
     unplayed_cards,
     void_marks,
@@ -68,11 +73,13 @@ cdef struct Stakes:
     Mask penalty  # the card that costs many points
     Mask prize  # a card that is good to take, if there is one
 
-# Three bits for each card: plain, a heart, and below, at or above a live penalty card or prize.
+# 0 is plain and 1 a heart. 2 to 4 are below, at and above a live penalty card, and 5 to 7 a prize.
 cdef struct Sorts:
-    Mask ones
-    Mask twos
-    Mask fours
+    uint8_t of_card[64]
+
+cdef extern from *:
+    const char* PENALTY_RAMP r'"\2\2\2\2\2\2\2\2\2\2\2\2\3\4\4\4\4\4\4\4\4\4\4\4\4"'
+    const char* PRIZE_RAMP r'"\5\5\5\5\5\5\5\5\5\5\5\5\6\7\7\7\7\7\7\7\7\7\7\7\7"'
 
 # What the mover knows.
 cdef struct Outlook:
@@ -83,10 +90,12 @@ cdef struct Outlook:
     Mask passed  # the mover's picks that are not yet played
     Mask received
     Mask behind  # the cards that a seat yet to play to this trick may hold
-    Sorts sorts
+    const Sorts* sorts
     int waiting  # how many seats play after the mover
-    # These two have a number for each suit, at its lowest card.
-    Mask voids_behind  # how many of those seats lack it
+    unsigned to_beat  # the lowest card that would be the best of the trick so far
+    # These two have a number at each suit's lowest card. It is about the suit that the trick has
+    # once a card of that suit is played.
+    Mask voids_behind  # how many of the waiting seats lack it
     Mask penalty_voids  # whether one that lacks it may hold the penalty card
     Trait task
     Trait direction
@@ -99,26 +108,23 @@ cdef inline Mask all_if(bint condition) noexcept nogil:
     return -<Mask>condition
 
 
-cdef inline Mask suit_around(Mask card, int suit_size) noexcept nogil:
-    return nth_suit(<unsigned>lowest_bit(card) // <unsigned>suit_size, suit_size) if card else 0
+cdef inline void sort_suit(Sorts* sorts, Mask card, const char* ramp, int suit_size) noexcept nogil:
+    """`ramp` has the sort of the card in its middle, and of twelve cards on either side."""
+    cdef int first = lowest_bit(suit_around(lowest_bit(card), suit_size))
+    memcpy(&sorts.of_card[first], ramp + 12 + first - lowest_bit(card), suit_size)
 
 
-cdef inline Sorts sorts_of(const Stakes* stakes, Mask live) noexcept nogil:
-    cdef Mask penalty = stakes.penalty & live
-    cdef Mask prize = stakes.prize & live
-    cdef Mask penalty_suit = suit_around(stakes.penalty, stakes.suit_size) if penalty else 0
-    cdef Mask prize_suit = suit_around(prize, stakes.suit_size)
-    cdef Mask over_penalty = penalty_suit & -(penalty << 1)
-    return Sorts(
-        ones=stakes.hearts | penalty | (prize_suit ^ prize),
-        twos=(penalty_suit ^ over_penalty) | (prize_suit & -prize),
-        fours=over_penalty | prize_suit,
-    )
+cdef inline void sort_cards(Sorts* sorts, const Stakes* stakes, Mask live) noexcept nogil:
+    memset(sorts, 0, sizeof(Sorts))
+    memset(&sorts.of_card[lowest_bit(stakes.hearts)], 1, stakes.suit_size)
+    if stakes.penalty & live:
+        sort_suit(sorts, stakes.penalty, PENALTY_RAMP, stakes.suit_size)
+    if stakes.prize & live:
+        sort_suit(sorts, stakes.prize, PRIZE_RAMP, stakes.suit_size)
 
 
-cdef inline Trait sort_of(const Sorts* sorts, int card) noexcept nogil:
-    cdef unsigned sort = (sorts.ones >> card & 1) | (sorts.twos >> card & 1) << 1
-    return Trait(sort | (sorts.fours >> card & 1) << 2, CARD_SORTS)
+cdef inline Trait sort_of(const Sorts* sorts, unsigned card) noexcept nogil:
+    return Trait(sorts.of_card[card], CARD_SORTS)
 
 
 cdef inline Mask all_picks_of(const Passing* passing, int seat, int picks) noexcept nogil:
@@ -141,8 +147,10 @@ cdef inline Trait place_of(const Outlook* outlook, const Tricks* tricks, Mask ca
 
 
 cdef inline void look_behind(
-    Outlook* outlook, const Stakes* stakes, const Passing* passing, const PublicFacts* facts
+    Outlook* outlook, const Stakes* stakes, const Tricks* tricks, const Passing* passing,
+    const PublicFacts* facts,
 ) noexcept nogil:
+    cdef Mask each_suit = four_bits_apart(stakes.suit_size)
     cdef Mask lacks, possible, voids, is_behind
     cdef int step
     outlook.behind = outlook.voids_behind = outlook.penalty_voids = 0
@@ -154,11 +162,14 @@ cdef inline void look_behind(
         outlook.behind |= possible & is_behind
         outlook.voids_behind += voids
         outlook.penalty_voids |= voids & all_if(possible & stakes.penalty != 0)
+    if tricks.size:
+        outlook.voids_behind = (outlook.voids_behind >> lowest_bit(tricks.suit_led) & 7) * each_suit
+        outlook.penalty_voids = all_if(outlook.penalty_voids & tricks.suit_led != 0)
 
 
 cdef inline Outlook outlook_of(
     const Stakes* stakes, const Turn* turn, const Tricks* tricks, const Passing* passing,
-    const PublicFacts* facts,
+    const PublicFacts* facts, Sorts* sorts,
 ) noexcept nogil:
     cdef Outlook outlook
     cdef Mask unplayed = unplayed_cards(facts, stakes.deck, stakes.players)
@@ -167,9 +178,12 @@ cdef inline Outlook outlook_of(
     outlook.is_passing = turn.phase == PHASE_PASS
     outlook.hand = tricks.hands[turn.player]
     outlook.theirs = unplayed & ~outlook.hand
-    outlook.passed = all_picks_of(passing, turn.player, stakes.picks) & unplayed
-    outlook.received = 0 if outlook.is_passing else all_picks_of(passing, giver, stakes.picks)
-    outlook.sorts = sorts_of(stakes, unplayed | tricks.on_table)
+    outlook.passed = outlook.received = 0
+    if passing.made:
+        outlook.passed = all_picks_of(passing, turn.player, stakes.picks) & unplayed
+        outlook.received = 0 if outlook.is_passing else all_picks_of(passing, giver, stakes.picks)
+    sort_cards(sorts, stakes, unplayed | tricks.on_table)
+    outlook.sorts = sorts
     outlook.waiting = stakes.players - 1 - tricks.size
     outlook.task = task_of(tricks, outlook.hand, not outlook.is_passing)
     outlook.direction = trait(passing.offset, 4)
@@ -179,7 +193,8 @@ cdef inline Outlook outlook_of(
         else min(count_bits(tricks.on_table & stakes.hearts), 3),
         5,
     )
-    look_behind(&outlook, stakes, passing, facts)
+    outlook.to_beat = tricks.winning_strength | 64 * (outlook.task.value > FOLLOWING)
+    look_behind(&outlook, stakes, tricks, passing, facts)
     return outlook
 
 
@@ -187,11 +202,8 @@ cdef inline Trait seats_waiting(const Stakes* stakes, const Outlook* outlook) no
     return trait(outlook.waiting, stakes.most_players)
 
 
-cdef inline bint takes_lead(const Outlook* outlook, const Tricks* tricks, int card) noexcept nogil:
-    """Whether the card would be the best of the trick so far."""
-    return (outlook.task.value == LEADING) | (
-        (outlook.task.value == FOLLOWING) & (card >= tricks.winning_strength)
-    )
+cdef inline Trait takes_lead(const Outlook* outlook, unsigned card) noexcept nogil:
+    return whether(card >= outlook.to_beat)
 
 
 cdef inline void note_cards(
@@ -204,8 +216,8 @@ cdef inline void note_cards(
         standing = standing_of(card, theirs, suit_size)
         note_one_of_many(notes, cross3(
             sort_of(sorts, card),
-            trait(standing.below, MOST_AROUND),
-            trait(standing.above, MOST_AROUND),
+            how_many(standing.below, MOST_AROUND),
+            how_many(standing.above, MOST_AROUND),
         ))
     skip(notes, CARD_SORTS * MOST_AROUND * MOST_AROUND)
 
@@ -218,21 +230,21 @@ cdef inline void note_outlook(
     cdef Trait waiting = seats_waiting(stakes, outlook)
     cdef Trait task = outlook.task
     cdef int winner = steps_to(outlook.seat, tricks.winner, stakes.players) if tricks.size else 0
-    cdef Mask suit = suit_around(stakes.penalty, stakes.suit_size)
+    cdef Mask suit = suit_around(lowest_bit(stakes.penalty), stakes.suit_size)
     cdef Mask over_penalty = suit & -(stakes.penalty << 1)
     cdef int index
-    note(notes, cross3(trait(count_bits(outlook.hand), 19), waiting, task))
+    note(notes, cross3(how_many(outlook.hand, 19), waiting, task))
     note(notes, cross4(outlook.penalty_place, outlook.direction, task, waiting))
     note(notes, cross4(situation, trait(winner, stakes.most_players), outlook.table_points, task))
     note(notes, cross4(
         outlook.penalty_place,
-        trait(count_bits(outlook.hand & over_penalty), 3),
-        trait(count_bits(outlook.theirs & over_penalty), 3),
-        trait(count_bits(outlook.hand & suit & (stakes.penalty - 1)), 6),
+        how_many(outlook.hand & over_penalty, 3),
+        how_many(outlook.theirs & over_penalty, 3),
+        how_many(outlook.hand & suit & (stakes.penalty - 1), 6),
     ))
     note_if(notes, tricks.size, cross3(
-        sort_of(&outlook.sorts, (tricks.winning_strength - 1) & 63),
-        trait(count_bits((outlook.behind & tricks.suit_led) >> tricks.winning_strength), 8),
+        sort_of(outlook.sorts, (tricks.winning_strength - 1) & 63),
+        how_many((outlook.behind & tricks.suit_led) >> tricks.winning_strength, 8),
         waiting,
     ))
     for index in range(1, stakes.most_players):
@@ -241,71 +253,71 @@ cdef inline void note_outlook(
     for index in range(SUITS):
         suit = nth_suit(index, stakes.suit_size)
         note(notes, cross(
-            trait(count_bits(outlook.hand & suit), 9), trait(count_bits(outlook.theirs & suit), 14)
+            how_many(outlook.hand & suit, 9), how_many(outlook.theirs & suit, 14)
         ))
-    note_cards(notes, outlook.hand, outlook.theirs, &outlook.sorts, stakes.suit_size)
+    note_cards(notes, outlook.hand, outlook.theirs, outlook.sorts, stakes.suit_size)
 
 
 cdef inline Trait penalty_threat(
-    const Stakes* stakes, const Outlook* outlook, int lowest_of_led
+    const Stakes* stakes, const Outlook* outlook, Mask suit
 ) noexcept nogil:
     """Beyond its place: whether a seat behind may hold the penalty card, and may discard it."""
-    cdef int may_hold = outlook.behind & stakes.penalty != 0
-    cdef int may_discard = outlook.penalty_voids >> lowest_of_led & 1
+    cdef size_t may_hold = outlook.behind & stakes.penalty != 0
+    cdef size_t may_discard = outlook.penalty_voids & suit != 0
     return Trait(outlook.penalty_place.value + 2 * (may_hold + may_discard), NUM_PLACES + 4)
 
 
-cdef inline unsigned rank_of_lowest(Mask mine, Mask theirs) noexcept nogil:
+cdef inline Trait rank_of_lowest(Mask mine, Mask theirs, size_t span) noexcept nogil:
     """From 1, among their cards; or 0 if there is none."""
-    return (1 + count_bits(theirs & (mine - 1) & ~mine)) & all_if(mine != 0)
+    return how_many((mine ^ (mine - 1)) & (mine | theirs) & all_if(mine != 0), span)
 
 
-cdef inline Trait cost_of(const Stakes* stakes, int card) noexcept nogil:
-    return trait(has_bit(stakes.hearts, card) + 2 * has_bit(stakes.penalty, card), 3)
+cdef inline Trait cost_of(Trait sort) noexcept nogil:
+    """1 for a heart, and 2 for the penalty card."""
+    return Trait(<size_t>0b10_00_01_00 >> 2 * sort.value & 3, 3)
 
 
 cdef inline void note_card(
-    Notes* notes, const Stakes* stakes, const Outlook* outlook, const Tricks* tricks, int card,
-    Trait situation,
+    Notes* notes, const Stakes* stakes, const Outlook* outlook, unsigned card, Trait situation
 ) noexcept nogil:
     cdef Standing standing = standing_of(card, outlook.theirs, stakes.suit_size)
     cdef Mask mine = outlook.hand & standing.suit
     cdef Mask theirs = outlook.theirs & standing.suit
     cdef Mask behind = outlook.behind & standing.suit
     cdef Mask kept = mine ^ bit(card)
-    cdef int led = lowest_bit(tricks.suit_led | standing.suit & all_if(tricks.size == 0))
-    cdef unsigned voids = outlook.voids_behind >> led & 7
-    cdef Trait sort = sort_of(&outlook.sorts, card)
+    cdef size_t voids = outlook.voids_behind >> lowest_bit(standing.suit) & 7
+    cdef Trait sort = sort_of(outlook.sorts, card)
     cdef Trait use = cross(sort, outlook.task)
-    cdef Trait length = trait(count_bits(mine) - 1, 7)
+    cdef Trait length = how_many(kept, 7)
     cdef Trait waiting = seats_waiting(stakes, outlook)
-    cdef Trait wins = whether(takes_lead(outlook, tricks, card))
+    cdef Trait wins = takes_lead(outlook, card)
+    cdef Trait threat = penalty_threat(stakes, outlook, standing.suit)
     note(notes, cross(
-        trait(card, SUITS * stakes.suit_size),
+        Trait(card, SUITS * stakes.suit_size),
         trait(outlook.task.value + (outlook.direction.value - 1) * outlook.is_passing, 6),
     ))
-    note(notes, cross3(use, trait(standing.below, MOST_AROUND), trait(standing.above, MOST_AROUND)))
-    note(notes, cross3(use, length, trait(standing.below + standing.above, 12)))
-    note(notes, cross3(use, length, trait(count_bits(mine & bits_below(card)), 6)))
-    note(notes, cross5(wins, waiting, outlook.table_points, situation, cost_of(stakes, card)))
-    note(notes, cross5(wins, waiting, penalty_threat(stakes, outlook, led), sort, trait(voids, 3)))
+    note(notes, cross3(
+        use, how_many(standing.below, MOST_AROUND), how_many(standing.above, MOST_AROUND)
+    ))
+    note(notes, cross3(use, length, how_many(theirs, 12)))
+    note(notes, cross3(use, length, how_many(mine & bits_below(card), 6)))
+    note(notes, cross5(wins, waiting, outlook.table_points, situation, cost_of(sort)))
+    note(notes, cross5(wins, waiting, threat, sort, Trait(capped(voids, 2), 3)))
     # How safe the suit is once the card has gone.
     note(notes, cross3(
-        use,
-        trait(rank_of_lowest(kept, theirs), 8),
-        trait(rank_of_lowest(kept & (kept - 1), theirs), 9),
+        use, rank_of_lowest(kept, theirs, 8), rank_of_lowest(kept & (kept - 1), theirs, 9)
     ))
     note(notes, cross5(
         use,
-        trait(count_bits(theirs >> highest_bit(mine)), 4),
-        trait(count_bits(outlook.passed & standing.suit), 3),
+        how_many(theirs >> highest_bit(mine), 4),
+        how_many(outlook.passed & standing.suit, 3),
         whether(outlook.received & standing.suit != 0),
         whether(outlook.direction.value == 1),
     ))
     # How likely it is to take the trick.
     note(notes, cross4(
-        trait((1 + outlook.waiting - voids) * wins.value, stakes.most_players + 1),
-        trait(count_bits(behind >> card), 6),
-        trait(count_bits(behind & bits_below(card)), 8),
+        Trait((1 + outlook.waiting - voids) & -wins.value, stakes.most_players + 1),
+        how_many(behind >> card, 6),
+        how_many(behind & bits_below(card), 8),
         situation,
     ))

@@ -3,8 +3,18 @@
 
 from cardcore.base.bits cimport Mask, count_bits, highest_bit, lowest_bit
 from cardcore.base.deck cimport MAX_SEATS, SUITS
-from cardcore.parts.features.ducking cimport Sorts, Stakes, all_picks_of, note_cards, sorts_of
-from cardcore.parts.features.rows cimport Notes, Trait, cross, cross4, cross5, note, trait, whether
+from cardcore.parts.features.ducking cimport Sorts, Stakes, all_picks_of, note_cards, sort_cards
+from cardcore.parts.features.rows cimport (
+    Notes,
+    Trait,
+    cross,
+    cross4,
+    cross5,
+    how_many,
+    note,
+    trait,
+    whether,
+)
 from cardcore.parts.features.tricks cimport nth_suit, seat_after, steps_to
 from cardcore.parts.passing cimport Passing
 from cardcore.parts.trick cimport Tricks
@@ -74,7 +84,7 @@ cdef inline void lay_open(
                 passing, steps_to(passing.offset, seat, stakes.players), stakes.picks
             )
         table.in_hands |= table.hands[seat]
-    table.sorts = sorts_of(stakes, table.in_hands | tricks.on_table)
+    sort_cards(&table.sorts, stakes, table.in_hands | tricks.on_table)
     for index in range(SUITS):
         table.fewest[index] = table.next_fewest[index] = stakes.suit_size
         for seat in range(stakes.players):
@@ -104,7 +114,7 @@ cdef inline void note_open_seat(
     cdef Trait prospect = cross(
         trait(table.prospects[seat], NUM_PROSPECTS), whether(seat == table.taker)
     )
-    cdef Trait hearts = trait(count_bits(tricks.on_table & stakes.hearts), 4)
+    cdef Trait hearts = how_many(tricks.on_table & stakes.hearts, 4)
     cdef Trait holds_penalty = whether(hand & stakes.penalty != 0)
     cdef Mask suit
     cdef int index, length, rivals_fewest
@@ -115,7 +125,7 @@ cdef inline void note_open_seat(
         holds_penalty,
     ))
     note(notes, cross4(
-        trait(count_bits(hand), 14), turns_away, whether(tricks.size), holds_penalty
+        how_many(hand, 14), turns_away, whether(tricks.size), holds_penalty
     ))
     note(notes, cross5(prospect, hearts, table.penalty_risk, holds_penalty, situation))
     for index in range(SUITS):

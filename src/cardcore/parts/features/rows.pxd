@@ -8,8 +8,12 @@ the same spans in the same order on every call, and any change to them is a new 
 
 from libc.stdint cimport int16_t, uint16_t, uint8_t
 
+from cardcore.base.bits cimport Mask, count_bits
 from cardcore.base.moveset cimport MAX_MOVES, MoveSet
-from cardcore.base.units cimport WIDTH, WIDTH_IN_SHORTS, Shorts, each_word, positive_shorts
+from cardcore.base.units cimport WIDTH, WIDTH_IN_SHORTS, Shorts, add_now, each_word, positive_shorts
+
+cdef extern from "cardcore/parts/features/lookups.h" nogil:
+    size_t capped "cardcore_capped"(size_t count, size_t cap) noexcept  # for both up to 64
 
 cdef enum:
     MAX_NOTED = 16 * MAX_MOVES + 128
@@ -54,6 +58,10 @@ cdef struct Notes:
 cdef inline Trait trait(unsigned value, unsigned span) noexcept nogil:
     """The last value stands for all higher ones too, so no row can lie outside the table."""
     return Trait(min(value, span - 1), span)
+
+
+cdef inline Trait how_many(Mask members, size_t span) noexcept nogil:
+    return Trait(capped(<unsigned>count_bits(members), span - 1), span)
 
 
 cdef inline Trait whether(bint condition) noexcept nogil:
@@ -101,7 +109,7 @@ cdef inline void note_one_of_many(Notes* notes, Trait fact) noexcept nogil:
     if notes.adds_up:
         row = <const Shorts*>(notes.table + notes.block * WIDTH + fact.value * WIDTH)
         for part in range(WIDTH_IN_SHORTS):
-            notes.sums[part] += row[part]
+            notes.sums[part] = add_now(notes.sums[part], row[part])
     else:
         notes.description.rows[notes.length] = notes.block + fact.value
         notes.length += 1

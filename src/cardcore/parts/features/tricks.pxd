@@ -7,6 +7,9 @@ from cardcore.parts.facts cimport PublicFacts
 from cardcore.parts.features.rows cimport Groups, Trait
 from cardcore.parts.trick cimport Tricks
 
+cdef extern from "cardcore/parts/features/lookups.h" nogil:
+    Mask suit_around "cardcore_suit_around"(size_t card, size_t suit_size) noexcept
+
 cdef enum:
     MOST_AROUND = 11  # cards below or above one, as far as they are told apart
 
@@ -20,18 +23,17 @@ cdef enum Task:
 # A card is known by the rivals' cards around it, since ranks mean less as a suit is played out.
 cdef struct Standing:
     Mask suit
-    int below
-    int above
+    Mask below
+    Mask above
 
 
 cdef inline Mask nth_suit(int index, int suit_size) noexcept nogil:
     return bits_below(suit_size) << index * suit_size
 
 
-cdef inline Standing standing_of(int card, Mask theirs, int suit_size) noexcept nogil:
-    cdef Mask suit = nth_suit(<unsigned>card // <unsigned>suit_size, suit_size)
-    cdef int above = count_bits((theirs & suit) >> card)
-    return Standing(suit, count_bits(theirs & suit) - above, above)
+cdef inline Standing standing_of(unsigned card, Mask theirs, int suit_size) noexcept nogil:
+    cdef Mask suit = suit_around(card, suit_size)
+    return Standing(suit, theirs & suit & bits_below(card), (theirs & suit) >> card)
 
 
 cdef inline int seat_after(int seat, int steps, int players) noexcept nogil:
