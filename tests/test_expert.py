@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import cardcore as cc
-from cardcore._search import read_rivals
+from cardcore._search import FlatSearch, read_rivals
 from support import default_games, every_game, every_position, lopsided_deal, play_randomly
 
 search_bots = pytest.mark.parametrize("name", ["pimc", "ismcts", "expert"])
@@ -68,6 +68,32 @@ def test_reading_the_policy_foretells_its_cards(game):
 def test_reading_a_stranger_does_little_harm(game):
     gain, _ = gain_by_reading(game, cc.bots.make("random", 1))
     assert gain > -0.6
+
+
+def values_by_group(view, horizon, policy):
+    """Of the lowest legal move, in 32 groups of 8 worlds."""
+    search, move = FlatSearch(view, 1, policy, None, 1, horizon), view.legal_moves()[0]
+    search.play_out([move], 256, 0)
+    return search.totals()[move] / (8 * view.game.players)
+
+
+@default_games
+def test_the_critic_foretells_how_playouts_end_with_less_noise(game):
+    policy = cc.Policy.default(game)
+    views = [movers_view(played_by(policy, game.deal(seed, seed), 13)) for seed in range(30)]
+    judged, ended = (np.array([values_by_group(view, h, policy) for view in views]) for h in (6, 0))
+    slope, offset = np.polyfit(judged.mean(axis=1), ended.mean(axis=1), 1)
+    assert slope == pytest.approx(1, abs=0.2)
+    assert abs(offset) < 0.2 * ended.mean(axis=1).std()
+    assert judged.std(axis=1).mean() < 0.95 * ended.std(axis=1).mean()
+
+
+@default_games
+def test_a_horizon_is_idle_past_the_end_and_without_a_critic(game):
+    view = movers_view(play_randomly(game.deal(1), 1, 5))
+    for horizon, policy in (300, cc.Policy.default(game)), (1, None):
+        whole = values_by_group(view, 0, policy)
+        assert np.array_equal(values_by_group(view, horizon, policy), whole)
 
 
 def saving_moves(world):

@@ -121,6 +121,16 @@ def test_evaluate_is_the_mean_of_playouts_in_sampled_worlds(game):
 
 
 @default_games
+def test_playouts_that_share_their_first_moves_go_as_each_would_alone(game):
+    policy = cc.Policy.default(game)
+    for moves in 0, 20, 30, 44:
+        state = play_randomly(game.deal(3), 3, moves=moves)
+        # With more threads than rows, each row is a job of its own.
+        alone = state.playouts(300, 4, threads=301, policy=policy)
+        assert np.array_equal(state.playouts(300, 4, policy=policy), alone)
+
+
+@default_games
 def test_rows_depend_on_the_seed_and_their_number_alone(game):
     policy = cc.Policy.default(game)
     state = play_randomly(game.deal(1), 1, moves=2)

@@ -260,7 +260,7 @@ def test_a_trainer_loses_no_gradient():
 
 def test_a_search_loses_no_world():
     view = choices(cc.Hearts().deal(6), seed=6)[20]
-    shared, alone = (FlatSearch(view, 1, None, None, 1) for _ in range(2))
+    shared, alone = (FlatSearch(view, 1, None, None, 1, 0) for _ in range(2))
     task = view.legal_moves(), 1, 0
     served = together(
         lambda _: sum(unless_busy(shared.play_out, *task) for _ in range(50 * ROUNDS))

@@ -15,7 +15,13 @@ def read_rivals(
 @final
 class FlatSearch:
     def __new__(
-        cls, view: View, seed: int, policy: object, beliefs: object, temperature: float
+        cls,
+        view: View,
+        seed: int,
+        policy: object,
+        beliefs: object,
+        temperature: float,
+        horizon: int,
     ) -> FlatSearch: ...
     @property
     def drawn(self) -> int: ...

@@ -18,7 +18,7 @@ from cardcore.belief.source cimport WorldSource
 from cardcore.cpython._arguments cimport Output, open_output, read_int, read_seed
 from cardcore.cpython._engine cimport read_move, read_seat
 from cardcore.cpython._models cimport Model, open_model, play_out_by_model, reserve
-from cardcore.cpython._network cimport CompiledPolicy, chooser_of
+from cardcore.cpython._network cimport CompiledPolicy, chooser_of, learning_kernel
 from cardcore.cpython._public_state cimport snapshot
 from cardcore.cpython.sharing cimport end_claim, try_claim
 from cardcore.games.history cimport History, World
@@ -115,7 +115,7 @@ cdef class FlatSearch:
 
     A value is a return times the number of seats, so that sums are exact. Calls that take a count
     and nanoseconds stop at whichever comes first, and 0 nanoseconds are no limit. One thread uses
-    one search.
+    one search. With a `horizon` above 0, a policy's critic judges a playout after so many moves.
     """
 
     cdef View view
@@ -124,6 +124,7 @@ cdef class FlatSearch:
     cdef object model  # which plays out in place of the chooser, or None
     cdef Chooser chooser
     cdef float temperature  # of the playouts
+    cdef int horizon
     cdef Repicking repicking
     cdef const WorldSource* source
     cdef Rng first_rng, rng
@@ -131,7 +132,7 @@ cdef class FlatSearch:
     cdef bint is_busy
     cdef readonly int64_t drawn  # worlds so far. World i is in group i % GROUPS
 
-    def __cinit__(self, View view not None, seed, policy, beliefs, float temperature):
+    def __cinit__(self, View view not None, seed, policy, beliefs, float temperature, int horizon):
         if count_moves(&view.so_far.legal) == 0:
             raise ValueError("the view has no move to search for")
         seed_rng(&self.rng, read_seed(seed), FOR_SEARCH, view.key())
@@ -141,6 +142,7 @@ cdef class FlatSearch:
         self.model = None if isinstance(policy, CompiledPolicy) else policy
         chooser_of(view.engine, policy if self.model is None else None, &self.chooser)
         self.temperature = temperature
+        self.horizon = horizon if self.chooser.network != NULL else 0
         self.worlds = believed_worlds(view, beliefs)
         self.source = &self.worlds.sampler.source
         if view.so_far.position.turn.phase == PHASE_PASS:
@@ -184,6 +186,8 @@ cdef class FlatSearch:
         cdef const uint8_t* listed = tried
         cdef int count = len(tried)
         chooser.temperature = self.temperature
+        if self.horizon:
+            evaluator = Evaluator(learning_kernel().value_by_critic, &chooser, self.horizon)
         self.claim()
         try:
             while quota.done == 0 or not has_spent(&quota, 1, 1):

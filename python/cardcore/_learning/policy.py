@@ -100,7 +100,9 @@ class Policy(CompiledPolicy):
         """Policies are equal if their weights are, however they were trained."""
         if not isinstance(other, Policy):
             return NotImplemented
-        return np.array_equal(self._weights, other._weights)
+        return np.array_equal(self._weights, other._weights) and np.array_equal(
+            self._critic, other._critic
+        )
 
     def __hash__(self) -> int:
         return hash(self._weights[0].tobytes())
@@ -112,8 +114,8 @@ class Policy(CompiledPolicy):
 
 def policy_from(contents: Contents) -> Policy:
     policy = Policy.__new__(Policy)
-    policy._set_weights(GAMES[contents.game](), contents.weights)
-    policy._contents = contents._replace(weights=policy._weights)
+    policy._set_weights(GAMES[contents.game](), contents.weights, contents.critic)
+    policy._contents = contents._replace(weights=policy._weights, critic=policy._critic)
     return policy
 
 

@@ -108,7 +108,7 @@ class Run:
         else:
             start._check_game(games[0])
             self.trainer.policy[:] = start._weights / WEIGHT_SCALE
-            self.trainer.critic[:] = start._contents.critic / WEIGHT_SCALE
+            self.trainer.critic[:] = start._critic / WEIGHT_SCALE
 
     def go(
         self, deals: int | None, seconds: float | None, progress: Callable[[int], object] | None

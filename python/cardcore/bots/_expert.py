@@ -19,6 +19,9 @@ MOST_CANDIDATES = 5
 FEW_WORLDS = 2000
 # With nothing hidden the solver is exact, so it is worth a try from so many cards on.
 SOLVE_CARDS_IN_THE_OPEN = 26
+# After so many moves the critic judges a playout, which is quicker and less noisy than its end.
+# Deals of Jinx Hearts are too short for that.
+HORIZONS = {"hearts": 17, "quinto": 10, "4a4": 28}
 
 READING_SHARE_OF_TIME = 0.33
 # The same share, in moves weighed for each playout.
@@ -39,12 +42,13 @@ class ExpertBot(FlatBot):
     _default_simulations: ClassVar[int] = 1000
 
     def _search(self, view: View) -> dict[int, Estimate]:
-        trial = self._open(view)
+        is_near_certain = view.count_worlds() <= FEW_WORLDS
+        trial = self._open(view, 0 if is_near_certain else HORIZONS.get(view.game.name, 0))
         chances = trial.search.chances()
         by_chance = sorted(chances, key=chances.__getitem__, reverse=True)
         if self._solves(view) and trial.solve():
             return trial.estimates(by_chance)
-        tried = by_chance if view.count_worlds() <= FEW_WORLDS else by_chance[:MOST_CANDIDATES]
+        tried = by_chance if is_near_certain else by_chance[:MOST_CANDIDATES]
         return trial.race({move: chances[move] for move in tried})
 
     def _beliefs_within(self, budget: Budget) -> Beliefs | None:

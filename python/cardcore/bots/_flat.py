@@ -119,10 +119,10 @@ class Trial:
 class FlatBot(SearchBot):
     """A player that searches without a tree."""
 
-    def _open(self, view: View) -> Trial:
+    def _open(self, view: View, horizon: int = 0) -> Trial:
         budget = Budget(self._simulations, self._seconds)
         policy, beliefs = self._playout_policy(view.game), self._beliefs_within(budget)
-        search = FlatSearch(view, self._seed, policy, beliefs, PLAYOUT_TEMPERATURE)
+        search = FlatSearch(view, self._seed, policy, beliefs, PLAYOUT_TEMPERATURE, horizon)
         return Trial(view, search, budget)
 
     def _beliefs_within(self, budget: Budget) -> Beliefs | None:

@@ -38,6 +38,14 @@ cdef void describe_seats(const Position* position, Description* description) noe
     features.describe_seats(position, &notes)
 
 
+cdef void add_up_seats(
+    const Position* position, const int16_t* table, int16_t* first_layers
+) noexcept nogil:
+    cdef Notes notes
+    start_adding(&notes, table, first_layers)
+    features.describe_seats(position, &notes)
+
+
 cdef bint play_and_group(
     Position* position, PublicFacts* facts, int move, Groups* groups
 ) noexcept nogil:

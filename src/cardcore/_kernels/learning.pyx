@@ -1,18 +1,32 @@
-"""The network, as a chooser and in training. It reaches a game through its `Features`."""
+"""The network, as a chooser, as an evaluator and in training.
+
+It reaches a game through its `Features`.
+"""
 
 from cpython.pycapsule cimport PyCapsule_New
-from libc.stdint cimport uint64_t, uint8_t
+from libc.stdint cimport uint32_t, uint64_t, uint8_t
 
 from cardcore._kernels.learning_table cimport Learning, Tables
+from cardcore.base.moveset cimport MAX_MOVES
 from cardcore.base.rng cimport Rng, random_word
 from cardcore.base.units cimport WIDTH, WIDTH_IN_WORDS, Words, each_word
 from cardcore.games.history cimport World
+from cardcore.learn.company cimport play_out_in_company
 from cardcore.learn.gradient cimport is_blank, move_gradient, step_row
-from cardcore.learn.network cimport best_move, drawn_move, list_chances, sharpness_at
+from cardcore.learn.network cimport (
+    best_move,
+    find_odds,
+    list_chances,
+    move_by_odds,
+    score_seats,
+    sharpness_at,
+)
 from cardcore.learn.self_play cimport learn_from_deal
+from cardcore.learn.table cimport Features
+from cardcore.learn.values cimport add_scores
 from cardcore.parts.features.rows cimport Groups
-from cardcore.parts.turn cimport PHASE_OVER
-from cardcore.search.interfaces cimport Chooser
+from cardcore.parts.turn cimport PHASE_OVER, Shape
+from cardcore.search.interfaces cimport Chooser, Evaluator, value_by_playout
 
 
 cdef int weigh_moves(
@@ -28,9 +42,11 @@ cdef int next_move(
     const World* world, const Chooser* chooser, const Groups* groups, uint64_t sharpness, Rng* rng
 ) noexcept nogil:
     """A forced move takes a random number too, so playouts that share them stay in step."""
+    cdef uint32_t odds[MAX_MOVES]
     if sharpness == 0:
         return best_move(chooser.network, world, groups)
-    return drawn_move(chooser.network, world, groups, sharpness, random_word(rng))
+    cdef uint32_t total = find_odds(chooser.network, world, groups, sharpness, odds)
+    return move_by_odds(groups, odds, total, random_word(rng))
 
 
 cdef int choose(const World* world, const Chooser* chooser, Rng* rng) noexcept nogil:
@@ -49,6 +65,34 @@ cdef void play_out(World* world, const Chooser* chooser, Rng* rng) noexcept nogi
         &world.position, &world.facts, next_move(world, chooser, &groups, sharpness, rng), &groups
     ):
         pass
+
+
+cdef void value_by_critic(
+    World* world, const Evaluator* evaluator, Rng* rng, float* values
+) noexcept nogil:
+    """Play past the horizon to the next real choice, since the critic has learned only those."""
+    cdef const Chooser* chooser = evaluator.chooser
+    cdef const Features* features = chooser.network.features
+    cdef uint64_t sharpness = sharpness_at(chooser.temperature)
+    cdef Shape shape = chooser.rules.shape(&world.position)
+    cdef float unit = features.feature_set(&world.position).return_unit
+    cdef bint goes_on = world.position.turn.phase != PHASE_OVER
+    cdef int left = evaluator.horizon
+    cdef Groups groups
+    cdef int move, seat
+    if goes_on:
+        features.group_moves(&world.position, &world.facts, &groups)
+    while goes_on and (left > 0 or groups.count == 1):
+        move = next_move(world, chooser, &groups, sharpness, rng)
+        goes_on = features.play_and_group(&world.position, &world.facts, move, &groups)
+        left -= 1
+    if not goes_on:
+        value_by_playout(world, evaluator, rng, values)
+        return
+    score_seats(chooser.network.critic, world, values)
+    add_scores(chooser.rules, world, &shape, shape.score_sign / unit, values)
+    for seat in range(shape.players):
+        values[seat] *= unit
 
 
 cdef void step_rows(void* context, uint64_t first, uint64_t count) noexcept nogil:
@@ -74,6 +118,8 @@ cdef Learning learning
 learning.chooser.weigh_moves = weigh_moves
 learning.chooser.choose = choose
 learning.chooser.play_out = play_out
+learning.value_by_critic = value_by_critic
+learning.play_out_in_company = play_out_in_company
 learning.learn_from_deal = learn_from_deal
 learning.step_rows = step_rows
 

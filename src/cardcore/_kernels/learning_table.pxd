@@ -3,8 +3,11 @@
 
 from libc.stdint cimport int32_t, uint16_t, uint64_t
 
+from cardcore.base.rng cimport Rng
+from cardcore.games.history cimport World
+from cardcore.learn.company cimport Playout
 from cardcore.learn.self_play cimport Lesson, Workbench
-from cardcore.search.interfaces cimport Chooser
+from cardcore.search.interfaces cimport Chooser, Evaluator
 
 # The rows of the policy and then the critic, with what the optimizer keeps for them.
 cdef struct Tables:
@@ -18,6 +21,13 @@ cdef struct Tables:
 
 cdef struct Learning:
     Chooser chooser  # with its functions alone
+    # For an evaluator whose chooser is a policy's.
+    void (*value_by_critic)(
+        World* world, const Evaluator* evaluator, Rng* rng, float* values
+    ) noexcept nogil
+    void (*play_out_in_company)(
+        World* world, const Chooser* chooser, Playout* playouts, int count
+    ) noexcept nogil
     void (*learn_from_deal)(const Lesson* lesson, Workbench* bench, uint64_t number) noexcept nogil
     # A job for threads, over `Tables`: steps some rows along their gradients, and clears those.
     void (*step_rows)(void* tables, uint64_t first, uint64_t count) noexcept nogil

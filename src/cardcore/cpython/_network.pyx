@@ -14,8 +14,7 @@ from cardcore.cpython.sharing cimport publish
 from cardcore.games.history cimport World
 from cardcore.learn.dealing cimport deal_world
 from cardcore.learn.network cimport set_weights
-from cardcore.learn.table cimport Features
-from cardcore.learn.table cimport sheet_of
+from cardcore.learn.table cimport Features, Network, sheet_of
 from cardcore.parts.features.rows cimport Description, Groups
 from cardcore.search.interfaces cimport Chooser, uniform_chooser
 
@@ -29,6 +28,10 @@ cdef enum:
     HUGE_PAGE = 2 << 20
 
 cdef const Learning* learning = <const Learning*>kernel_table("learning", 0)
+
+
+cdef const Learning* learning_kernel() noexcept nogil:
+    return learning
 
 
 cdef void* address_of(object array) except NULL:
@@ -71,26 +74,36 @@ def layout_of(game):
     )
 
 
+cdef Network* new_network(Engine engine, object weights, tuple shape, list arrays) except NULL:
+    """Append a copy of the weights to `arrays`, and then the network's memory."""
+    if weights.shape != shape or weights.dtype != np.int16:
+        raise ValueError(f"the weights must be int16 of shape {shape}")
+    table, memory = aligned_zeros(shape, np.int16), aligned_zeros((sizeof(Network),), np.uint8)
+    arrays += table, memory
+    table[:] = weights
+    table.flags.writeable = False
+    cdef Network* network = <Network*>address_of(memory)
+    network.features = features_of(engine)
+    set_weights(network, <const int16_t*>address_of(table))
+    return network
+
+
 cdef class CompiledPolicy:
     """What the compiled code needs of a policy. `cardcore.Policy` adds the rest."""
 
-    def _set_weights(self, game, weights):
+    def _set_weights(self, game, weights, critic):
         """Copy the weights in, once."""
         cdef Engine engine = checked_engine(game)
-        shape = layout_of(game)[1]
-        if weights.shape != shape or weights.dtype != np.int16:
-            raise ValueError(f"the weights must be int16 of shape {shape}")
-        own = aligned_zeros(shape, np.int16)
-        own[:] = weights
-        own.flags.writeable = False
-        cdef const int16_t* table = <const int16_t*>address_of(own)
-        cdef const Features* features = features_of(engine)
+        _, shape, critic_shape = layout_of(game)
+        cdef list arrays = []
+        cdef Network* network = new_network(engine, weights, shape, arrays)
+        network.critic = new_network(engine, critic, critic_shape, arrays)
         with cython.critical_section(self):
-            if self._weights is not None:
+            if self.arrays is not None:
                 raise TypeError("a policy cannot be changed")
-            self._weights = own
-        self.network.features = features
-        set_weights(&self.network, table)
+            self.arrays = arrays
+        self._weights, _, self._critic, _ = arrays
+        self.network = network
         publish()
         self.engine = engine
 
@@ -113,6 +126,6 @@ cdef int chooser_of(Engine engine, object policy, Chooser* chooser) except -1:
         raise ValueError(f"this policy plays {compiled.engine.title}, not {engine.title}")
     chooser[0] = learning.chooser
     chooser.rules = engine.rules
-    chooser.network = &compiled.network
+    chooser.network = compiled.network
     chooser.temperature = 1
     return 0

@@ -12,10 +12,11 @@ from cardcore.belief.source cimport WorldSource
 from cardcore.cpython._arguments cimport Output, open_output, read_count, read_seed, read_threads
 from cardcore.cpython._engine cimport Engine, checked_engine
 from cardcore.cpython._models cimport is_model, play_out_by_model, reserve
-from cardcore.cpython._network cimport chooser_of
+from cardcore.cpython._network cimport chooser_of, learning_kernel
 from cardcore.cpython._threads cimport Job, run_in_chunks
 from cardcore.games.history cimport History, World
 from cardcore.games.table cimport PLAYOUT_BLOCK, PlayoutKernel, Rules
+from cardcore.learn.company cimport Playout
 from cardcore.learn.dealing cimport deal_world
 from cardcore.search.interfaces cimport Chooser
 
@@ -26,6 +27,7 @@ cdef extern from * nogil:
 cdef enum:
     RANDOM_CHUNK = 64 * PLAYOUT_BLOCK
     POLICY_CHUNK = 16
+    LARGEST_COMPANY = 256
     MODEL_CHUNK = 2048
 
 # It has its own copy of the world, since another thread may play on while the GIL is free.
@@ -73,6 +75,17 @@ cdef void play_by_policy(void* context, uint64_t first_row, uint64_t count) noex
         run.chooser.rules.scores(&world.position, run.scores + row * world.position.turn.players)
 
 
+cdef void play_in_company(void* context, uint64_t first_row, uint64_t count) noexcept nogil:
+    cdef const Run* run = <const Run*>context
+    cdef Playout playouts[LARGEST_COMPANY]
+    cdef World world
+    cdef uint64_t index
+    for index in range(count):
+        begin_playout(run, first_row + index, &world, &playouts[index].rng)
+        playouts[index].scores = run.scores + (first_row + index) * world.position.turn.players
+    learning_kernel().play_out_in_company(&world, &run.chooser, playouts, count)
+
+
 cdef int play_by_model(const Run* run, Engine engine, model, uint64_t count) except -1:
     """The scores are written at the end, so that a model that fails leaves them as they were."""
     cdef int players = engine.shape.players
@@ -107,6 +120,9 @@ cdef object finish_run(Run* run, Engine engine, policy, n, seed, threads, out):
     if policy is not None:
         chooser_of(engine, None if has_model else policy, &run.chooser)
         job, chunk = play_by_policy, POLICY_CHUNK
+        if not run.shuffles:
+            job = play_in_company
+            chunk = min(count // thread_count + 1, <uint64_t>LARGEST_COMPANY)
     cdef Output scores = open_output(out, (count, engine.shape.players), np.int16)
     run.scores = <int16_t*>scores.data
     if has_model:

@@ -6,14 +6,14 @@ cimport cython
 from libc.stdint cimport int32_t, uint16_t, uint64_t
 
 from cardcore._cpu cimport kernel_table
-from cardcore._kernels.learning_table cimport Learning, Tables
+from cardcore._kernels.learning_table cimport Tables
 from cardcore.base.deck cimport MAX_SEATS
 from cardcore.base.moveset cimport MoveSet
 from cardcore.base.rng cimport FOR_DEAL, Rng, seed_rng
 from cardcore.base.units cimport WIDTH
 from cardcore.cpython._arguments cimport read_count, read_seed, read_threads
 from cardcore.cpython._engine cimport Engine, checked_engine
-from cardcore.cpython._network cimport address_of, aligned_zeros, chooser_of
+from cardcore.cpython._network cimport address_of, aligned_zeros, chooser_of, learning_kernel
 from cardcore.cpython._threads cimport run_in_chunks
 from cardcore.cpython.sharing cimport end_claim, try_claim
 from cardcore.games.history cimport World
@@ -34,8 +34,6 @@ cdef enum:
     ROWS_PER_CHUNK = 1024
     DUELS_PER_CHUNK = 64
 
-cdef const Learning* learning = <const Learning*>kernel_table("learning", 0)
-
 cdef struct Step:
     Lesson lesson
     Workbench* benches
@@ -53,7 +51,7 @@ cdef void learn_at_bench(void* context, uint64_t bench, uint64_t count) noexcept
     cdef const Step* step = <const Step*>context
     cdef uint64_t deal = bench
     while deal < step.deals:
-        learning.learn_from_deal(&step.lesson, &step.benches[bench], step.first + deal)
+        learning_kernel().learn_from_deal(&step.lesson, &step.benches[bench], step.first + deal)
         deal += step.num_benches
 
 
@@ -212,7 +210,7 @@ cdef class Trainer:
         try:
             self.tables.rate = rate
             run_in_chunks(
-                learning.step_rows, &self.tables, self.tables.num_rows, ROWS_PER_CHUNK,
+                learning_kernel().step_rows, &self.tables, self.tables.num_rows, ROWS_PER_CHUNK,
                 self.step.num_benches, False,
             )
         finally:

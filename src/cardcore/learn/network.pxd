@@ -7,6 +7,7 @@ a ReLU, and a weighted sum of both layers. A move is as likely as e to the score
 
 from libc.stdint cimport int16_t, int32_t, int64_t, uint32_t, uint64_t, uint8_t
 
+from cardcore.base.deck cimport MAX_SEATS
 from cardcore.base.moveset cimport MAX_MOVES, MoveSet, nth_move, pop_move
 from cardcore.base.units cimport (
     DIRECT_ROW,
@@ -87,6 +88,17 @@ cdef inline int score_groups(
     return 255 - <uint8_t>best
 
 
+cdef inline void score_seats(
+    const Network* critic, const World* world, float* scores
+) noexcept nogil:
+    cdef Shorts first_layers[MAX_SEATS][WIDTH_IN_SHORTS]
+    cdef int seat
+    critic.features.add_up_seats(&world.position, critic.rows, <int16_t*>first_layers)
+    for seat in range(world.position.turn.players):
+        scores[seat] = score_of(critic, <int16_t*>first_layers[seat])
+        scores[seat] /= 1 << 2 * FRACTION_BITS
+
+
 cdef inline uint32_t odds_below_best(uint64_t octaves) noexcept nogil:
     """2**(ODDS_BITS - octaves), within 0.02%, by a cubic over the fraction."""
     cdef uint64_t fraction = octaves & ((1 << OCTAVE_BITS) - 1)
@@ -139,12 +151,10 @@ cdef inline int move_in_group(const Groups* groups, int group, uint32_t luck) no
     return nth_move(&groups.legal, member)
 
 
-cdef inline int drawn_move(
-    const Network* network, const World* world, const Groups* groups, uint64_t sharpness,
-    uint64_t luck,
+cdef inline int move_by_odds(
+    const Groups* groups, const uint32_t* odds, uint32_t total, uint64_t luck
 ) noexcept nogil:
-    cdef uint32_t odds[MAX_MOVES]
-    cdef int64_t left = (luck >> 32) * find_odds(network, world, groups, sharpness, odds) >> 32
+    cdef int64_t left = (luck >> 32) * total >> 32
     cdef int group = 0
     cdef int index
     for index in range(groups.count - 1):

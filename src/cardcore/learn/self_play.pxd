@@ -7,7 +7,7 @@ critic still learns the deal's returns, and the policy what they are worth for w
 """
 
 from libc.math cimport expf, fabsf, logf
-from libc.stdint cimport int16_t, int32_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from cardcore.base.deck cimport MAX_SEATS
@@ -21,6 +21,7 @@ from cardcore.learn.gradient cimport Activity, Learner, add_gradient, score_cand
 from cardcore.learn.match_play cimport draw_totals, final_winners, value_for_match
 from cardcore.learn.network cimport move_in_group
 from cardcore.learn.table cimport Features, sheet_of
+from cardcore.learn.values cimport add_scores
 from cardcore.parts.features.match cimport is_under_way
 from cardcore.parts.features.rows cimport Description, FeatureSet, Groups
 from cardcore.parts.turn cimport Shape
@@ -65,33 +66,6 @@ cdef struct Workbench:
 
 cdef inline float unit_draw(uint64_t luck) noexcept nogil:
     return <int>(luck >> 40) * (<float>1 / (1 << 24))
-
-
-cdef inline void center_by_side(const Shape* shape, float* values) noexcept nogil:
-    """Partners have equal returns, and all returns add up to 0. This is its own derivative."""
-    cdef float mean = 0
-    cdef int seat
-    for seat in range(shape.players):
-        mean += values[seat]
-    mean /= shape.players
-    for seat in range(shape.sides, shape.players):
-        values[seat % shape.sides] += values[seat]
-    for seat in range(shape.sides):
-        values[seat] = values[seat] * shape.sides / shape.players - mean
-    for seat in range(shape.sides, shape.players):
-        values[seat] = values[seat % shape.sides]
-
-
-cdef inline void add_scores(
-    const Lesson* lesson, const World* world, const Shape* shape, float per_point, float* values
-) noexcept nogil:
-    """Turn the critic's scores into values, which start from the points taken so far."""
-    cdef int16_t points[MAX_SEATS]
-    cdef int seat
-    lesson.rules.scores(&world.position, points)
-    for seat in range(shape.players):
-        values[seat] += points[seat] * per_point
-    center_by_side(shape, values)
 
 
 cdef inline void choose_group(const Lesson* lesson, Choice* choice, float luck) noexcept nogil:
@@ -141,14 +115,14 @@ cdef inline void play_deal(
             features.describe_seats(&world.position, &choice.seats)
             choose_group(lesson, choice, unit_draw(luck))
             score_candidates(&lesson.critic, &choice.seats, choice.of_seats, choice.values)
-            add_scores(lesson, world, shape, per_point, choice.values)
+            add_scores(lesson.rules, world, shape, per_point, choice.values)
             move = move_in_group(&choice.groups, choice.chosen, <uint32_t>luck)
             choice += 1
         if not features.play_and_group(&world.position, &world.facts, move, &choice.groups):
             break
     bench.num_choices = choice - &bench.choices[0]
     memset(choice.values, 0, sizeof(choice.values))
-    add_scores(lesson, world, shape, per_point, choice.values)
+    add_scores(lesson.rules, world, shape, per_point, choice.values)
 
 
 cdef inline void trace_back(const Lesson* lesson, Workbench* bench, int players) noexcept nogil:

@@ -26,19 +26,24 @@ cdef struct Features:
         const Groups* groups, const int16_t* table, int16_t* first_layers,
     ) noexcept nogil
     void (*describe_seats)(const AnyPosition* position, Description* description) noexcept nogil
+    void (*add_up_seats)(
+        const AnyPosition* position, const int16_t* table, int16_t* first_layers
+    ) noexcept nogil
     # Makes a legal move, and groups the moves after it. False if the deal is then over.
     bint (*play_and_group)(
         AnyPosition* position, PublicFacts* facts, int move, Groups* groups
     ) noexcept nogil
 
-# A policy's weights. The head is laid out again for multiplying two inputs at once.
+# A policy's or a critic's weights. The head is laid out again for multiplying two inputs at once.
+# It comes first, so that no vector of an aligned network straddles two cache lines.
 cdef struct Network:
-    const Features* features
-    const int16_t* rows  # those of the features
     int32_t biases[HIDDEN]
     int16_t outputs[HIDDEN][2]
     int16_t direct[WIDTH]
     int16_t by_input_pair[WIDTH >> 1][HIDDEN][2]
+    const Features* features
+    const int16_t* rows  # those of the features
+    const Network* critic  # of a policy
 
 
 cdef inline ScoreSheet sheet_of(const World* world) noexcept nogil:

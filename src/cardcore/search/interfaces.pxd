@@ -31,6 +31,7 @@ cdef struct Evaluator:
     # Writes each seat's expected return, and may play on in the world.
     void (*value)(World* world, const Evaluator* evaluator, Rng* rng, float* values) noexcept nogil
     const Chooser* chooser
+    int horizon  # for one that stops short: how many moves it plays first
 
 
 cdef inline int weigh_evenly(
@@ -77,4 +78,4 @@ cdef inline void value_by_playout(
 
 
 cdef inline Evaluator playout_evaluator(const Chooser* chooser) noexcept nogil:
-    return Evaluator(value_by_playout, chooser)
+    return Evaluator(value_by_playout, chooser, 0)
