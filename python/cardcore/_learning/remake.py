@@ -82,8 +82,9 @@ HEARTS_START = [
     stage(1, (0.01, 0.004), (0.035, 0.022)),
     stage(4, (0.004, 0.0001), (0.022, 0.008)),
 ]
+HEARTS_FINISH = stage(12, (0.003, 0.0001), (0.011, 0.006), 1024, match_share=0.25)
 RECIPES = {
-    "hearts": Recipe(HEARTS, [*HEARTS_START, long_stage(9, match_share=0.3)]),
+    "hearts": Recipe(HEARTS, [*HEARTS_START, long_stage(9, match_share=0.3), HEARTS_FINISH]),
     "jinx": Recipe(JINX, [*short_start(0.4, 1), long_stage(7)]),
     "quinto": Recipe(QUINTO, [*short_start(0.3, 0.8), long_stage(7)]),
     "4a4": Recipe(FOUR_A_FOUR, [*short_start(0.3, 0.8), long_stage(5)]),
