@@ -11,7 +11,6 @@ from cardcore.base.moveset cimport MAX_MOVES
 from cardcore.base.rng cimport Rng, random_word
 from cardcore.base.units cimport WIDTH, WIDTH_IN_WORDS, Words, each_word
 from cardcore.games.history cimport World
-from cardcore.learn.company cimport play_out_in_company
 from cardcore.learn.gradient cimport is_blank, move_gradient, step_row
 from cardcore.learn.network cimport (
     best_move,
@@ -26,6 +25,7 @@ from cardcore.learn.table cimport Features
 from cardcore.learn.values cimport add_scores
 from cardcore.parts.features.rows cimport Groups
 from cardcore.parts.turn cimport PHASE_OVER, Shape
+from cardcore.search.company cimport play_out_in_company
 from cardcore.search.interfaces cimport Chooser, Evaluator, value_by_playout
 
 

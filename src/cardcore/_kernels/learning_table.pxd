@@ -5,8 +5,8 @@ from libc.stdint cimport int32_t, uint16_t, uint64_t
 
 from cardcore.base.rng cimport Rng
 from cardcore.games.history cimport World
-from cardcore.learn.company cimport Playout
 from cardcore.learn.self_play cimport Lesson, Workbench
+from cardcore.search.company cimport Playout
 from cardcore.search.interfaces cimport Chooser, Evaluator
 
 # The rows of the policy and then the critic, with what the optimizer keeps for them.

@@ -16,8 +16,8 @@ from cardcore.cpython._network cimport chooser_of, learning_kernel
 from cardcore.cpython._threads cimport Job, run_in_chunks
 from cardcore.games.history cimport History, World
 from cardcore.games.table cimport PLAYOUT_BLOCK, PlayoutKernel, Rules
-from cardcore.learn.company cimport Playout
 from cardcore.learn.dealing cimport deal_world
+from cardcore.search.company cimport Playout
 from cardcore.search.interfaces cimport Chooser
 
 cdef extern from * nogil:
