@@ -106,3 +106,14 @@ def run_python(code, cpu_path=None):
     done = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+def require_caps():
+    """qemu pretends to set a cap on memory, and its own work counts against one on time."""
+    capping = """if True:
+        import resource
+        resource.setrlimit(resource.RLIMIT_AS, (2**40, 2**40))
+        print(resource.getrlimit(resource.RLIMIT_AS))
+    """
+    if sys.platform != "linux" or str(2**40) not in run_python(capping):
+        pytest.skip("this system does not enforce Linux's caps on memory")

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from support import run_python
+from support import require_caps, run_python
 
 pytestmark = [
     pytest.mark.measures_memory,
@@ -49,4 +49,6 @@ except (ValueError, TypeError, MemoryError) as error:
     ],
 )
 def test_under_caps(call, outcome):
+    if outcome == "MemoryError":
+        require_caps()
     assert outcome in run_python(UNDER_CAPS.format(call=call))

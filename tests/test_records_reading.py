@@ -17,6 +17,7 @@ import cardcore as cc
 from cardcore._records import source, splitter
 from cardcore._records.reading import Fault, scan_records
 from record_samples import LINES, RECORDS, STATES, TEXT, changed, saved
+from support import require_caps
 
 # Without the time in it, the data gives a test the same id in every process.
 gzipped = functools.partial(gzip.compress, mtime=0)
@@ -261,9 +262,9 @@ BOMBS = [
 ]
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="the caps are Linux's")
 @pytest.mark.measures_memory
 def test_gzip_bombs_are_refused_under_a_cap_on_memory_and_time(tmp_path):
+    require_caps()
     paths = []
     for index, (start, filler, _) in enumerate(BOMBS):
         block = gzipped(filler.encode() * (2**20 // len(filler)), 6)
