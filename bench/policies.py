@@ -11,6 +11,9 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 import cardcore as cc
 from bench.first_release import FirstRelease
 from cardcore._arena.turns import Player
@@ -60,7 +63,7 @@ def briefly_trained() -> Iterator[Row]:
     yield Row(game, label, trained, "`heuristic`", cc.bots.make("heuristic", 1), 2000, 2.5)
 
 
-def timed(name: str, seconds: float) -> tuple[str, Callable[[], Player]]:
+def timed(name: str, seconds: float) -> tuple[str, Callable[..., Player]]:
     bot = functools.partial(cc.bots.make, name, 0, seconds=seconds)
     return f"`{name}` at {1000 * seconds:g} ms", bot
 
@@ -83,6 +86,22 @@ def over_their_first_releases() -> Iterator[Row]:
         rival = FirstRelease(name, seconds=seconds)
         for game in (game for game in GAMES if game == type(game)()):
             yield Row(game, *timed(name, seconds), f"`{name}` of 0.1, at equal time", rival, 300, 0)
+
+
+def even_weights(view: cc.View) -> NDArray[np.float64]:
+    return np.ones((view.game.players + 1, view.game.num_cards))
+
+
+def reading_a_stranger() -> Iterator[Row]:
+    """The two rows of a game have the same deals. The first should not be the lower."""
+    label, reader = timed("expert", SECONDS_A_MOVE / 4)
+    players = {
+        label: reader,
+        f"{label}, without reading": functools.partial(reader, beliefs=even_weights),
+    }
+    for game in cc.Hearts(), cc.JinxHearts():
+        for name, player in players.items():
+            yield Row(game, name, player, "`heuristic`", cc.bots.make("heuristic", 1), 1000, None)
 
 
 def blind_to_totals(view: cc.View) -> int:
@@ -110,6 +129,7 @@ PARTS = {
     "training": briefly_trained,
     "search": expert_over_policy,
     "expert": expert_over_first_release,
+    "reading": reading_a_stranger,
     "bots": over_their_first_releases,
     "matches": in_matches,
 }

@@ -16,6 +16,12 @@ def policy_playouts(states: Sequence[cc.State]) -> Workload:
     return lambda: sum(len(state.playouts(EACH, policy=policy)) for state in states)
 
 
+def policy_deals(game: cc.Game) -> Workload:
+    """No two of them share a move, as playouts from one state do at first."""
+    policy = cc.Policy.default(game)
+    return lambda: len(cc.simulate(game, POSITIONS * EACH, policy=policy))
+
+
 def training(game: cc.Game) -> Workload:
     def run() -> float:
         cc.train(game, deals=TRAINING_DEALS, seed=0, threads=1)
@@ -41,6 +47,13 @@ def comparisons() -> Iterator[Comparison]:
             random_play,
             target,
         )
+    yield Comparison(
+        "Hearts policy playouts, each of a deal of its own",
+        "playouts",
+        policy_deals(dealt[0].game),
+        peer.ROLLOUTS,
+        peer.rollouts(dealt),
+    )
     yield Comparison(
         "Hearts training by self-play, with passing",
         "deals",
