@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import cardcore as cc
+from cardcore._learning.policy import policy_from
 from cardcore._search import FlatSearch, read_rivals
 from support import default_games, every_game, every_position, lopsided_deal, play_randomly
 
@@ -94,6 +95,20 @@ def test_a_horizon_is_idle_past_the_end_and_without_a_critic(game):
     for horizon, policy in (300, cc.Policy.default(game)), (1, None):
         whole = values_by_group(view, 0, policy)
         assert np.array_equal(values_by_group(view, horizon, policy), whole)
+
+
+def test_the_critic_judges_only_options_that_it_has_learned():
+    def horizon(game, policy=None):
+        return cc.bots.make("expert", 0, policy=policy)._horizon(game)
+
+    learned = [cc.Hearts(target=50), cc.Hearts.preset("omnibus"), cc.Quinto.preset("hoyle")]
+    assert all(map(horizon, [*learned, cc.FourAFour()]))
+    assert horizon(cc.Hearts(jack_of_diamonds=-26)) == 0
+    assert horizon(cc.Hearts(), cc.train(cc.Hearts(), deals=100, seed=1)) == 0
+    assert horizon(cc.Hearts(), "uniform") == 0
+    odd = '[{}, {"deals": 1, "games": 2}, {"deals": "x", "games": []}, {"deals": 1, "games": [3]}]'
+    contents = cc.Policy.default("hearts")._contents._replace(training=odd)
+    assert horizon(cc.Hearts(), policy_from(contents)) == 0
 
 
 def saving_moves(world):

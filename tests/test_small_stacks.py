@@ -21,6 +21,7 @@ def everything(results):
             view.sample_hands(300, seed=1).tolist(),
             view.sample(1),
             state.playouts(300, seed=1).tolist(),
+            state.playouts(300, seed=1, policy=cc.Policy.default(game)).tolist(),
             cc.simulate(game, 300, seed=1).tolist(),
             batch.step(batch.legal().argmax(axis=1))[0].tolist(),
             batch.observe().tolist(),

@@ -113,9 +113,10 @@ def read_rivals(View view not None, seed, policy, moves, nanoseconds):
 cdef class FlatSearch:
     """Tries a view's moves in shared worlds, and adds up the viewer's values by group.
 
-    A value is a return times the number of seats, so that sums are exact. Calls that take a count
-    and nanoseconds stop at whichever comes first, and 0 nanoseconds are no limit. One thread uses
-    one search. With a `horizon` above 0, a policy's critic judges a playout after so many moves.
+    A value is a return times the number of seats, so that sums are exact. With a `horizon` above 0,
+    a policy's critic judges a playout after so many moves, and its values are rounded. Calls that
+    take a count and nanoseconds stop at whichever comes first, and 0 nanoseconds are no limit. One
+    thread uses one search.
     """
 
     cdef View view

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from cardcore._basics.limits import MAX_COUNT
 from cardcore._basics.printable import printable
 from cardcore._games import GAMES, game_class
 from cardcore._games.base import Game
@@ -82,6 +83,22 @@ class Policy(CompiledPolicy):
     def _policy_for(self, game: Game) -> "Policy | None":
         """What the arena may play by in this player's place."""
         return self if game.name == self._contents.game else None
+
+    def _deals_under(self, game: Game) -> float:
+        """About how many deals of its training had this game's options, whatever their target."""
+        wanted = game.options | {"target": None}
+        return sum(deals for options, deals in self._deals_by_options if options == wanted)
+
+    @functools.cached_property
+    def _deals_by_options(self) -> list[tuple[dict[str, Any], float]]:
+        """A file's record may hold any JSON."""
+        return [
+            (options | {"target": None}, min(max(run["deals"], 0), MAX_COUNT) / len(run["games"]))
+            for run in self.training
+            if isinstance(run.get("deals"), int) and isinstance(run.get("games"), list)
+            for options in run["games"]
+            if isinstance(options, dict)
+        ]
 
     @functools.cached_property
     def _encoded(self) -> bytes:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardcore._basics.limits import MAX_COUNT
+from cardcore._games.base import Game
 from cardcore._learning.policy import Policy
 from cardcore._search import read_rivals
 from cardcore._view import View
@@ -22,6 +23,8 @@ SOLVE_CARDS_IN_THE_OPEN = 26
 # After so many moves the critic judges a playout, which is quicker and less noisy than its end.
 # Deals of Jinx Hearts are too short for that.
 HORIZONS = {"hearts": 17, "quinto": 10, "4a4": 28}
+# A critic misjudges options that it has hardly met.
+LEAST_DEALS_OF_CRITIC = 100_000
 
 READING_SHARE_OF_TIME = 0.33
 # The same share, in moves weighed for each playout.
@@ -43,13 +46,19 @@ class ExpertBot(FlatBot):
 
     def _search(self, view: View) -> dict[int, Estimate]:
         is_near_certain = view.count_worlds() <= FEW_WORLDS
-        trial = self._open(view, 0 if is_near_certain else HORIZONS.get(view.game.name, 0))
+        trial = self._open(view, 0 if is_near_certain else self._horizon(view.game))
         chances = trial.search.chances()
         by_chance = sorted(chances, key=chances.__getitem__, reverse=True)
         if self._solves(view) and trial.solve():
             return trial.estimates(by_chance)
         tried = by_chance if is_near_certain else by_chance[:MOST_CANDIDATES]
         return trial.race({move: chances[move] for move in tried})
+
+    def _horizon(self, game: Game) -> int:
+        policy = self._playout_policy(game)
+        if isinstance(policy, Policy) and policy._deals_under(game) >= LEAST_DEALS_OF_CRITIC:
+            return HORIZONS.get(game.name, 0)
+        return 0
 
     def _beliefs_within(self, budget: Budget) -> Beliefs | None:
         return partial(self._read, budget) if self._beliefs is None else self._beliefs
