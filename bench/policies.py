@@ -101,7 +101,7 @@ def reading_a_stranger() -> Iterator[Row]:
     }
     for game in cc.Hearts(), cc.JinxHearts():
         for name, player in players.items():
-            yield Row(game, name, player, "`heuristic`", cc.bots.make("heuristic", 1), 1000, None)
+            yield Row(game, name, player, "`heuristic`", cc.bots.make("heuristic", 1), 500, None)
 
 
 def blind_to_totals(view: cc.View) -> int:
