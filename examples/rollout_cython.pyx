@@ -1,4 +1,4 @@
-# cython: language_level=3, cdivision=True
+# cython: language_level=3, cdivision=True, freethreading_compatible=True
 """A rollout policy of one's own for Hearts, in Cython. README.md says how to build it.
 
 The policy ducks: it follows suit with its highest card that loses to the trick so far, and if it

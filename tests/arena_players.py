@@ -107,7 +107,7 @@ class InStep:
 
 
 def plays_as_file_says(path, view):
-    return view.legal_moves()[int(path.read_text())]
+    return view.legal_moves()[-1 if path.exists() else 0]
 
 
 def hangs_late(view):

@@ -138,12 +138,10 @@ def test_a_second_run_does_not_get_the_first_ones_results(executor, tmp_path):
         raise KeyboardInterrupt
 
     model = tmp_path / "model"
-    model.write_text("0")
     play = partial(cc.duel, HEARTS, partial(plays_as_file_says, model), PLAYERS[1], 8, 3)
     with pytest.raises(KeyboardInterrupt) as kept:
         play(executor, progress=interrupt)
-    model.with_name("new").write_text("-1")
-    model.with_name("new").replace(model)
+    model.touch()
     assert play(executor) == play()
     assert kept.value.result.deals == 1
 
