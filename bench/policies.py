@@ -54,7 +54,7 @@ def over_heuristic() -> Iterator[Row]:
 def over_first_release() -> Iterator[Row]:
     shipped = functools.partial(cc.bots.make, "policy")
     rival = FirstRelease("pimc", simulations=5000)
-    yield Row(cc.Hearts(), "`policy`", shipped, "`pimc` of 0.1, 5,000 simulations", rival, 1000, 3)
+    yield Row(cc.Hearts(), "`policy`", shipped, "`pimc` of 0.1, 5,000 simulations", rival, 2000, 3)
 
 
 def briefly_trained() -> Iterator[Row]:
