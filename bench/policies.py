@@ -95,13 +95,11 @@ def even_weights(view: cc.View) -> NDArray[np.float64]:
 def reading_a_stranger() -> Iterator[Row]:
     """The two rows of a game have the same deals. The first should not be the lower."""
     label, reader = timed("expert", SECONDS_A_MOVE / 4)
-    players = {
-        label: reader,
-        f"{label}, without reading": functools.partial(reader, beliefs=even_weights),
-    }
+    blind = functools.partial(reader, beliefs=even_weights)
+    rival = "`heuristic`", cc.bots.make("heuristic", 1)
     for game in cc.Hearts(), cc.JinxHearts():
-        for name, player in players.items():
-            yield Row(game, name, player, "`heuristic`", cc.bots.make("heuristic", 1), 500, None)
+        yield Row(game, label, reader, *rival, 500, None)
+        yield Row(game, f"{label}, with even weights", blind, *rival, 500, None)
 
 
 def blind_to_totals(view: cc.View) -> int:
