@@ -47,15 +47,6 @@ UNITS_INLINE units_u16 units_positive_shorts(units_u16 a) {
 #endif
 }
 
-UNITS_INLINE units_u16 units_add_now(units_u16 sum, units_u16 row) {
-    sum += row;
-#ifdef UNITS_X86
-    /* Otherwise gcc puts all the additions last, and keeps the rows' addresses on the stack. */
-    __asm__ volatile("" : "+x"(sum));
-#endif
-    return sum;
-}
-
 UNITS_INLINE units_u32 units_dot_pairs(units_u16 a, units_u16 b) {
 #ifdef UNITS_X86
     return (units_u32)UNITS_X86(madd_epi16)(UNITS_M(a), UNITS_M(b));

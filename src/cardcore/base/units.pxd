@@ -15,7 +15,6 @@ cdef extern from "cardcore/base/units.h" nogil:
 
     Words each_word "units_each_word"(uint32_t word) noexcept
     Shorts positive_shorts "units_positive_shorts"(Shorts a) noexcept  # max(a, 0)
-    Shorts add_now "units_add_now"(Shorts sum, Shorts row) noexcept
     # Adds to each word the products of its two signed shorts in `a` and in `b`.
     Words add_dot_pairs "units_add_dot_pairs"(Words sum, Shorts a, Shorts b) noexcept
     # max(a, 0) >> shift, in the low short of each word.

@@ -197,7 +197,7 @@ cdef inline Race note_match(
     Notes* notes, const HeartsPosition* position, ScoreSheet sheet, bint is_on
 ) noexcept nogil:
     cdef int seat = position.turn.player
-    cdef int winner = (position.tricks.winner - seat) & 3 if position.tricks.size else 0
+    cdef int winner = (position.tricks.winner - seat) & 3 if is_on and position.tricks.size else 0
     cdef int totals[PLAYERS]
     cdef int step, other
     for step in range(PLAYERS):

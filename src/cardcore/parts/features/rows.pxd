@@ -10,7 +10,7 @@ from libc.stdint cimport int16_t, uint16_t, uint8_t
 
 from cardcore.base.bits cimport Mask, count_bits
 from cardcore.base.moveset cimport MAX_MOVES, MoveSet
-from cardcore.base.units cimport WIDTH, WIDTH_IN_SHORTS, Shorts, add_now, each_word, positive_shorts
+from cardcore.base.units cimport WIDTH, WIDTH_IN_SHORTS, Shorts, each_word, positive_shorts
 
 cdef extern from "cardcore/parts/features/lookups.h" nogil:
     size_t capped "cardcore_capped"(size_t count, size_t cap) noexcept  # for both up to 64
@@ -109,7 +109,7 @@ cdef inline void note_one_of_many(Notes* notes, Trait fact) noexcept nogil:
     if notes.adds_up:
         row = <const Shorts*>(notes.table + notes.block * WIDTH + fact.value * WIDTH)
         for part in range(WIDTH_IN_SHORTS):
-            notes.sums[part] = add_now(notes.sums[part], row[part])
+            notes.sums[part] += row[part]
     else:
         notes.description.rows[notes.length] = notes.block + fact.value
         notes.length += 1
