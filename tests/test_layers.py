@@ -27,7 +27,7 @@ LAYERS = [
     ["_cardset"],
     ["_notation.hands", "_notation.piles", "_notation.vocabulary", "_notation.weights"],
     ["_weights", "_state", "_view", "_view_input"],
-    ["_batch_input", "_batch", "_dataset", "_capi", "_seated"],
+    ["_batch_input", "_batch", "_dataset", "_capi", "_seated", "cpython._reading"],
     ["_search", "_tree_bot", "_tree_search"],
     ["_wording"],
     ["_pictures"],

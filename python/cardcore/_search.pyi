@@ -8,9 +8,6 @@ from cardcore._state import State
 from cardcore._view import View
 
 def solve(state: State, seat: object, max_nodes: object) -> tuple[float, dict[int, float], int]: ...
-def read_rivals(
-    view: View, seed: int, policy: object, moves: int, nanoseconds: int
-) -> NDArray[np.float64]: ...
 
 @final
 class FlatSearch:

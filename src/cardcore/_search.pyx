@@ -1,4 +1,4 @@
-"""Runs the solver, the reading of rivals and the search without a tree, for Python."""
+"""Runs the solver and the search without a tree, for Python."""
 
 import numpy as np
 
@@ -10,36 +10,31 @@ from libc.string cimport memset
 from cardcore._cpu cimport kernel_table
 from cardcore._kernels.solver_table cimport Solution, Solving
 from cardcore._state cimport State, list_of_moves
-from cardcore._view cimport View, Worlds, believed_worlds, worlds_of
+from cardcore._view cimport View, Worlds, believed_worlds
 from cardcore.base.deck cimport MAX_SEATS
 from cardcore.base.moveset cimport MAX_MOVES, MoveSet, count_moves, has_move
-from cardcore.base.rng cimport FOR_PLAYOUTS, FOR_SEARCH, FOR_WORLDS, Rng, random_word, seed_rng
+from cardcore.base.rng cimport FOR_PLAYOUTS, FOR_SEARCH, Rng, random_word, seed_rng
 from cardcore.belief.source cimport WorldSource
 from cardcore.cpython._arguments cimport Output, open_output, read_int, read_seed
 from cardcore.cpython._engine cimport read_move, read_seat
 from cardcore.cpython._models cimport Model, open_model, play_out_by_model, reserve
 from cardcore.cpython._network cimport CompiledPolicy, chooser_of, learning_kernel
 from cardcore.cpython._public_state cimport snapshot
+from cardcore.cpython._reading cimport Reading, read_quota
 from cardcore.cpython.sharing cimport end_claim, try_claim
 from cardcore.games.history cimport History, World
 from cardcore.games.position cimport AnyPosition
-from cardcore.parts.turn cimport PHASE_PASS, Shape
+from cardcore.parts.turn cimport PHASE_PASS
 from cardcore.search.interfaces cimport Chooser, Evaluator, playout_evaluator
 from cardcore.search.priors cimport Priors
-from cardcore.search.quota cimport Quota, count_simulation, has_spent, read_clock, start_quota
-from cardcore.search.reading cimport Evidence, Inference, read_world, refit_seat, softened
+from cardcore.search.quota cimport Quota, count_simulation, has_spent, read_clock
 from cardcore.search.repicking cimport Repicking, repicking_source
 from cardcore.search.touching cimport merge_touching
 
 cdef enum:
-    MOST_WORLDS_READ = 1 << 11  # in one round
-    # Drawing a world and fitting to it cost about as much as weighing so many moves.
-    MOVES_PER_DRAW = 3
     # Values are added up in so many groups of worlds, whose spread gives their error.
     GROUPS = 32
     MODEL_ROWS = 2048
-
-cdef float READING_TEMPERATURE = 0.7
 
 
 def solve(State state not None, seat, max_nodes):
@@ -63,52 +58,6 @@ def solve(State state not None, seat, max_nodes):
     return solution.value / players, move_values, solution.nodes
 
 
-cdef Quota read_quota(object count, object nanoseconds) except *:
-    return start_quota(
-        read_int(count, "a count", 1, 2**62), read_int(nanoseconds, "nanoseconds", 0, 2**62)
-    )
-
-
-def read_rivals(View view not None, seed, policy, moves, nanoseconds):
-    """Return weights for the view's worlds, by how a policy would have made the others' moves.
-
-    It weighs so many moves, or for so long.
-    """
-    cdef Quota quota = read_quota(moves, nanoseconds)
-    cdef Shape shape = view.engine.shape
-    cdef Inference inference
-    cdef Rng rng
-    chooser_of(view.engine, policy, &inference.chooser)
-    inference.chooser.temperature = READING_TEMPERATURE
-    inference.seat, inference.received = view.info.seat, view.info.received
-    seed_rng(&rng, read_seed(seed), FOR_WORLDS, view.key())
-    cdef Output memory = reserve(min(quota.simulations, MOST_WORLDS_READ), sizeof(Evidence))
-    cdef Evidence* evidence = <Evidence*>memory.data
-    size = shape.players + 1, shape.num_cards
-    cdef Output weights = open_output(np.ones(size), size, np.float64)
-    cdef double* factors = <double*>weights.data
-    cdef Worlds worlds
-    cdef int sixths, count, index
-    for sixths in (1, 3, 6):
-        if quota.done and has_spent(&quota, sixths, 6):
-            continue
-        worlds = worlds_of(view, weights.array if quota.done else None)
-        inference.sampler = worlds.sampler
-        count = 0
-        with nogil:
-            while count == 0 or (count < MOST_WORLDS_READ and not has_spent(&quota, sixths, 6)):
-                for _ in range(MOVES_PER_DRAW + read_world(&inference, &rng, &evidence[count])):
-                    count_simulation(&quota)
-                count += 1
-            for index in range(shape.players):
-                if index != inference.seat:
-                    refit_seat(evidence, count, index, factors + index * shape.num_cards)
-    # The fit has noise, and a rival may play in none of the styles.
-    for index in range((shape.players + 1) * shape.num_cards):
-        factors[index] = softened(factors[index])
-    return weights.array
-
-
 @cython.final
 cdef class FlatSearch:
     """Tries a view's moves in shared worlds, and adds up the viewer's values by group.
@@ -116,11 +65,12 @@ cdef class FlatSearch:
     A value is a return times the number of seats, so that sums are exact. With a `horizon` above 0,
     a policy's critic judges a playout after so many moves, and its values are rounded. Calls that
     take a count and nanoseconds stop at whichever comes first, and 0 nanoseconds are no limit. One
-    thread uses one search.
+    thread uses one search. `beliefs` is None, a callable that gives weights, or a `Reading`.
     """
 
     cdef View view
     cdef Worlds worlds
+    cdef Reading reading  # or None
     cdef object policy  # keeps the chooser's network alive
     cdef object model  # which plays out in place of the chooser, or None
     cdef Chooser chooser
@@ -144,8 +94,14 @@ cdef class FlatSearch:
         chooser_of(view.engine, policy if self.model is None else None, &self.chooser)
         self.temperature = temperature
         self.horizon = horizon if self.chooser.network != NULL else 0
-        self.worlds = believed_worlds(view, beliefs)
-        self.source = &self.worlds.sampler.source
+        if isinstance(beliefs, Reading):
+            self.reading = beliefs
+            if self.reading.view is not view:
+                raise ValueError("the reading is of another view")
+            self.worlds, self.source = self.reading.worlds, &self.reading.sifting.source
+        else:
+            self.worlds = believed_worlds(view, beliefs)
+            self.source = &self.worlds.sampler.source
         if view.so_far.position.turn.phase == PHASE_PASS:
             self.repicking = repicking_source(self.source, &self.chooser)
             self.source = &self.repicking.source

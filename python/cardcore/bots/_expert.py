@@ -1,19 +1,15 @@
 """The strongest player: a policy, checked by playouts in worlds that fit how the others play."""
 
 import math
-from functools import partial
 from typing import ClassVar
-
-import numpy as np
-from numpy.typing import NDArray
 
 from cardcore._basics.limits import MAX_COUNT
 from cardcore._games.base import Game
 from cardcore._learning.policy import Policy
-from cardcore._search import read_rivals
 from cardcore._view import View
 from cardcore.bots._flat import Budget, FlatBot
 from cardcore.bots._search import Beliefs, Estimate
+from cardcore.cpython._reading import Reading
 
 MOST_CANDIDATES = 5
 # With so few worlds every move is tried, so that what is certain is found whatever the policy says.
@@ -26,9 +22,9 @@ HORIZONS = {"hearts": 17, "quinto": 10, "4a4": 28}
 # A critic misjudges options that it has hardly met.
 LEAST_DEALS_OF_CRITIC = 100_000
 
-READING_SHARE_OF_TIME = 0.33
+READING_SHARE_OF_TIME = 0.4
 # The same share, in moves weighed for each playout.
-READING_PER_SIMULATION = 9
+READING_PER_SIMULATION = 12
 # The weights are hardly better for more.
 MOST_MOVES_READ = 50_000
 
@@ -60,19 +56,17 @@ class ExpertBot(FlatBot):
             return HORIZONS.get(game.name, 0)
         return 0
 
-    def _beliefs_within(self, budget: Budget) -> Beliefs | None:
-        return partial(self._read, budget) if self._beliefs is None else self._beliefs
-
-    def _read(self, budget: Budget, view: View) -> NDArray[np.float64]:
-        policy = self._playout_policy(view.game)
+    def _beliefs_within(self, budget: Budget, view: View) -> Beliefs | Reading | None:
         has_seen_rivals = view.received or any(seat != view.seat for seat, _ in view.history())
-        moves = min(int(budget.scaled(READING_PER_SIMULATION, 0)) or MAX_COUNT, MOST_MOVES_READ)
-        return read_rivals(
+        if self._beliefs is not None or not has_seen_rivals or view.count_worlds() == 1:
+            return self._beliefs
+        policy = self._playout_policy(view.game)
+        return Reading(
             view,
             self._seed,
             # A model would take too long over it, one move at a time.
             policy if isinstance(policy, Policy | None) else Policy.default(view.game),
-            moves if has_seen_rivals and view.count_worlds() > 1 else 1,
+            min(int(budget.scaled(READING_PER_SIMULATION, 0)) or MAX_COUNT, MOST_MOVES_READ),
             math.ceil(budget.scaled(0, 1e9 * READING_SHARE_OF_TIME)),
         )
 

@@ -11,6 +11,7 @@ from cardcore._basics.limits import MAX_COUNT
 from cardcore._search import FlatSearch
 from cardcore._view import View, holder_of_sampler
 from cardcore.bots._search import Beliefs, Estimate, SearchBot
+from cardcore.cpython._reading import Reading
 from cardcore.cpython._threads import call_with_room
 from cardcore.errors import SearchLimit
 
@@ -121,11 +122,11 @@ class FlatBot(SearchBot):
 
     def _open(self, view: View, horizon: int = 0) -> Trial:
         budget = Budget(self._simulations, self._seconds)
-        policy, beliefs = self._playout_policy(view.game), self._beliefs_within(budget)
+        policy, beliefs = self._playout_policy(view.game), self._beliefs_within(budget, view)
         search = FlatSearch(view, self._seed, policy, beliefs, PLAYOUT_TEMPERATURE, horizon)
         return Trial(view, search, budget)
 
-    def _beliefs_within(self, budget: Budget) -> Beliefs | None:
+    def _beliefs_within(self, budget: Budget, view: View) -> Beliefs | Reading | None:
         return self._beliefs
 
     def _solves(self, view: View) -> bool:

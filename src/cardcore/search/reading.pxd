@@ -9,7 +9,7 @@ A rival may play otherwise, so it is read in three styles at once, and no move r
 Only arithmetic and square roots are used, which give the same bits on every CPU.
 """
 
-from libc.math cimport sqrt
+from libc.math cimport sqrt, sqrtf
 from libc.stdint cimport uint8_t
 
 from cardcore.base.bits cimport Mask, bit, count_bits, has_bit, pop_lowest_bit
@@ -21,8 +21,8 @@ from cardcore.games.history cimport History, World
 from cardcore.parts.turn cimport PHASE_PASS
 from cardcore.search.interfaces cimport Chooser
 
-# The numbers here were chosen by how well the weights foretell the true cards of Hearts, with the
-# policy, `heuristic` and `random` as rivals.
+# The numbers here were chosen by how well they foretell the true cards of Hearts, and the true
+# values of moves, with the policy and with `heuristic` as rivals.
 cdef enum:
     # As many worlds' worth of evidence that a card makes no difference.
     CAUTION = 10
@@ -30,7 +30,7 @@ cdef enum:
 # How likely a rival's moves are, if it plays in each style.
 cdef struct Styles:
     double keen  # by the policy, at the chooser's temperature
-    double loose  # at four times that
+    double loose  # at eight times that
     double aimless  # by even chances
 
 cdef struct Inference:
@@ -47,7 +47,7 @@ cdef struct Evidence:
 
 
 cdef inline Styles styles_beforehand() noexcept nogil:
-    return Styles(keen=0.5, loose=0.3, aimless=0.2)
+    return Styles(keen=0.25, loose=0.55, aimless=0.2)
 
 
 cdef inline double softened(double number) noexcept nogil:
@@ -71,31 +71,32 @@ cdef inline int count_in_move(
     cdef int likeliest = move
     cdef int index
     for index in range(count):
-        odds = sqrt(sqrt(chances[index]))
+        odds = sqrtf(sqrtf(sqrtf(chances[index])))
         all_loose_odds += odds
         if has_bit(alike, moves[index]) if alike else moves[index] == move:
             chance += chances[index]
             loose_odds += odds
             if chances[index] > greatest:
                 greatest, likeliest = chances[index], moves[index]
-    styles.keen *= 0.97 * chance + 0.03 * even
+    styles.keen *= 0.995 * chance + 0.005 * even
     styles.loose *= 0.9 * loose_odds / all_loose_odds + 0.1 * even
     styles.aimless *= even
     return likeliest
 
 
-cdef inline int read_world(const Inference* inference, Rng* rng, Evidence* evidence) noexcept nogil:
+cdef inline int read_world(
+    const Inference* inference, Rng* rng, World* world, Evidence* evidence
+) noexcept nogil:
     """Draw a world and replay it. Return how many moves were weighed."""
     cdef Styles styles[MAX_SEATS]
     cdef History history
-    cdef World world
     cdef MoveSet legal
     cdef Mask unpicked = inference.received
     cdef int weighed = 0
     cdef int index, move, seat
     cdef bint is_read
     inference.sampler.draw_history(inference.sampler, rng, &history)
-    add_public_facts(inference.sampler, &world)
+    add_public_facts(inference.sampler, world)
     world.position, world.deal = history.position, history.deal
     inference.chooser.rules.replay_noting(&world.position, &world.facts, &world.deal, NULL, 0)
     legal = inference.chooser.rules.legal_moves(&world.position)
@@ -109,14 +110,21 @@ cdef inline int read_world(const Inference* inference, Rng* rng, Evidence* evide
         else:
             is_read = seat != inference.seat and count_moves(&legal) > 1
         if is_read:
-            move = count_in_move(inference, &world, move, unpicked, &styles[seat])
+            move = count_in_move(inference, world, move, unpicked, &styles[seat])
             unpicked &= ~bit(move & 63)
             weighed += 1
-        inference.chooser.rules.advance(&world, move, &legal)
+        inference.chooser.rules.advance(world, move, &legal)
     for seat in range(world.position.turn.players):
         evidence.hands[seat] = inference.chooser.rules.pile(&history.position, seat)
         evidence.likelihoods[seat] = styles[seat].keen + styles[seat].loose + styles[seat].aimless
     return weighed
+
+
+cdef inline double weight_of(Mask hand, const double* weights) noexcept nogil:
+    cdef double weight = 1
+    while hand:
+        weight *= weights[pop_lowest_bit(&hand)]
+    return weight
 
 
 cdef inline double discount_draws(
@@ -128,14 +136,9 @@ cdef inline double discount_draws(
     """
     cdef double total = 0
     cdef double squares = 0
-    cdef double weight
-    cdef Mask cards
     cdef int index
     for index in range(count):
-        weight, cards = 1, worlds[index].hands[seat]
-        while cards:
-            weight *= weights[pop_lowest_bit(&cards)]
-        worlds[index].likelihoods[seat] /= weight
+        worlds[index].likelihoods[seat] /= weight_of(worlds[index].hands[seat], weights)
         total += worlds[index].likelihoods[seat]
     for index in range(count):
         worlds[index].likelihoods[seat] *= count / total

@@ -1,0 +1,124 @@
+"""Runs the reading of rivals, for Python."""
+
+import numpy as np
+
+cimport cython
+
+from cardcore._view cimport View, worlds_of
+from cardcore.base.rng cimport FOR_WORLDS, Rng, seed_rng
+from cardcore.cpython._arguments cimport Output, open_output, read_int, read_seed
+from cardcore.cpython._models cimport reserve
+from cardcore.cpython._network cimport address_of, chooser_of
+from cardcore.games.history cimport World
+from cardcore.search.quota cimport Quota, count_simulation, has_spent, start_quota
+from cardcore.search.reading cimport Evidence, Inference, read_world, refit_seat
+from cardcore.search.sifting cimport draw_sifted, highest_bar, merit_of
+
+cdef enum:
+    MOST_WORLDS_READ = 1 << 11  # in one round
+    MOST_WORLDS_FOR_BAR = 64
+    # Drawing a world and fitting to it cost about as much as weighing so many moves.
+    MOVES_PER_DRAW = 3
+    # Of the quota. The rounds of the fit end after one, three and six, and the bar has the last.
+    PARTS = 7
+
+cdef float READING_TEMPERATURE = 0.4
+
+
+cdef Quota read_quota(object count, object nanoseconds) except *:
+    return start_quota(
+        read_int(count, "a count", 1, 2**62), read_int(nanoseconds, "nanoseconds", 0, 2**62)
+    )
+
+
+cdef int read_worlds(
+    const Inference* inference, Rng* rng, Quota* quota, int parts, Evidence* evidence, int most
+) except -1 nogil:
+    """Go on until so many parts of the quota are gone. Return how many, which is at least one."""
+    cdef World world
+    cdef int count = 0
+    while count == 0 or (count < most and not has_spent(quota, parts, PARTS)):
+        for _ in range(MOVES_PER_DRAW + read_world(inference, rng, &world, &evidence[count])):
+            count_simulation(quota)
+        count += 1
+    return count
+
+
+@cython.final
+cdef class Reading:
+    """A view's worlds, by how likely a policy would have been to make the others' moves in them.
+
+    To make one weighs so many moves, or for so long.
+    """
+
+    def __cinit__(self, View view not None, seed, policy, moves, nanoseconds):
+        cdef Quota quota = read_quota(moves, nanoseconds)
+        cdef Inference* inference = &self.sifting.inference
+        cdef Rng rng
+        if view.is_over:
+            raise ValueError("there is nothing to read once the deal is over")
+        chooser_of(view.engine, policy, &inference.chooser)
+        inference.chooser.temperature = READING_TEMPERATURE
+        inference.seat, inference.received = view.info.seat, view.info.received
+        seed_rng(&rng, read_seed(seed), FOR_WORLDS, view.key())
+        self.view, self.policy = view, policy
+        self.table = np.ones((view.engine.shape.players + 1, view.engine.shape.num_cards))
+        self.sifting.weights = <const double*>address_of(self.table)
+        self.sifting.num_cards = view.engine.shape.num_cards
+        self.sifting.source.draw_world = draw_sifted
+        self.fit_weights(&quota, &rng)
+        self.set_bar(&quota, &rng)
+
+    def weights(self):
+        """Return the weights for single cards, by which worlds are drawn before they are sifted."""
+        return self.table.copy()
+
+    def sample_hands(self, count, seed):
+        """Return the hands of so many sifted worlds, as masks."""
+        cdef int players = self.view.engine.shape.players
+        shape = read_int(count, "a count", 0, 1 << 16), players
+        cdef Output hands = open_output(None, shape, np.uint64)
+        cdef World world
+        cdef Rng rng
+        cdef int row, seat
+        seed_rng(&rng, read_seed(seed), FOR_WORLDS, 0)
+        for row in range(shape[0]):
+            draw_sifted(&self.sifting.source, &rng, &world)
+            for seat in range(players):
+                hands.array[row, seat] = self.view.engine.rules.pile(&world.position, seat)
+        return hands.array
+
+    cdef int fit_weights(self, Quota* quota, Rng* rng) except -1:
+        cdef Inference* inference = &self.sifting.inference
+        cdef Output memory = reserve(min(quota.simulations, MOST_WORLDS_READ), sizeof(Evidence))
+        cdef Evidence* evidence = <Evidence*>memory.data
+        cdef double* weights = <double*>address_of(self.table)
+        cdef int players = self.view.engine.shape.players
+        cdef int parts, count, seat
+        self.worlds = worlds_of(self.view, None)
+        inference.sampler = self.worlds.sampler
+        for parts in (1, 3, 6):
+            if quota.done and has_spent(quota, parts, PARTS):
+                continue
+            with nogil:
+                count = read_worlds(inference, rng, quota, parts, evidence, MOST_WORLDS_READ)
+                for seat in range(players):
+                    if seat != inference.seat:
+                        refit_seat(evidence, count, seat, weights + seat * self.sifting.num_cards)
+            self.worlds = worlds_of(self.view, self.table)
+            inference.sampler = self.worlds.sampler
+        return 0
+
+    cdef int set_bar(self, Quota* quota, Rng* rng) except -1:
+        cdef Evidence evidence[MOST_WORLDS_FOR_BAR]
+        cdef double merits[MOST_WORLDS_FOR_BAR]
+        cdef int players = self.view.engine.shape.players
+        cdef int count, index
+        with nogil:
+            count = read_worlds(
+                &self.sifting.inference, rng, quota, PARTS, evidence, MOST_WORLDS_FOR_BAR
+            )
+            for index in range(count):
+                merits[index] = merit_of(&self.sifting, &evidence[index], players)
+            self.sifting.bar = highest_bar(merits, count)
+        return 0
