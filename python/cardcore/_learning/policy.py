@@ -87,18 +87,18 @@ class Policy(CompiledPolicy):
     def _deals_under(self, game: Game) -> float:
         """About how many deals of its training had this game's options, whatever their target."""
         wanted = game.options | {"target": None}
-        return sum(deals for options, deals in self._deals_by_options if options == wanted)
+        return sum(deals * games.count(wanted) / len(games) for deals, games in self._runs if games)
 
     @functools.cached_property
-    def _deals_by_options(self) -> list[tuple[dict[str, Any], float]]:
-        """A file's record may hold any JSON."""
-        return [
-            (options | {"target": None}, min(max(run["deals"], 0), MAX_COUNT) / len(run["games"]))
-            for run in self.training
-            if isinstance(run.get("deals"), int) and isinstance(run.get("games"), list)
-            for options in run["games"]
-            if isinstance(options, dict)
-        ]
+    def _runs(self) -> list[tuple[int, list[dict[str, Any]]]]:
+        """Each run's deals, and its options less the target. A file's record may hold any JSON."""
+        runs = []
+        for run in self.training:
+            deals, games = run.get("deals"), run.get("games")
+            if isinstance(deals, int) and isinstance(games, list):
+                options = [each | {"target": None} for each in games if isinstance(each, dict)]
+                runs.append((min(max(deals, 0), MAX_COUNT), options))
+        return runs
 
     @functools.cached_property
     def _encoded(self) -> bytes:
@@ -125,7 +125,7 @@ class Policy(CompiledPolicy):
         return hash(self._weights[0].tobytes())
 
     def __repr__(self) -> str:
-        deals = sum(run["deals"] for run in self.training if isinstance(run.get("deals"), int))
+        deals = sum(deals for deals, _ in self._runs)
         return f"<Policy for {GAMES[self._contents.game].title}, trained on {deals:,} deals>"
 
 

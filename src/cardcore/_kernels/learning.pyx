@@ -7,7 +7,7 @@ from cpython.pycapsule cimport PyCapsule_New
 from libc.stdint cimport uint32_t, uint64_t, uint8_t
 
 from cardcore._kernels.learning_table cimport Learning, Tables
-from cardcore.base.moveset cimport MAX_MOVES
+from cardcore.base.moveset cimport MAX_LENGTH, MAX_MOVES
 from cardcore.base.rng cimport Rng, random_word
 from cardcore.base.units cimport WIDTH, WIDTH_IN_WORDS, Words, each_word
 from cardcore.games.history cimport World
@@ -55,38 +55,38 @@ cdef int choose(const World* world, const Chooser* chooser, Rng* rng) noexcept n
     return next_move(world, chooser, &groups, sharpness_at(chooser.temperature), rng)
 
 
-cdef void play_out(World* world, const Chooser* chooser, Rng* rng) noexcept nogil:
+cdef inline bint play_to_horizon(
+    World* world, const Chooser* chooser, Rng* rng, int horizon
+) noexcept nogil:
+    """Make so many moves, and then the forced ones. Say whether the deal goes on."""
+    cdef const Features* features = chooser.network.features
     cdef uint64_t sharpness = sharpness_at(chooser.temperature)
     cdef Groups groups
+    cdef int move
     if world.position.turn.phase == PHASE_OVER:
-        return
-    chooser.network.features.group_moves(&world.position, &world.facts, &groups)
-    while chooser.network.features.play_and_group(
-        &world.position, &world.facts, next_move(world, chooser, &groups, sharpness, rng), &groups
-    ):
-        pass
+        return False
+    features.group_moves(&world.position, &world.facts, &groups)
+    while horizon > 0 or groups.count == 1:
+        move = next_move(world, chooser, &groups, sharpness, rng)
+        if not features.play_and_group(&world.position, &world.facts, move, &groups):
+            return False
+        horizon -= 1
+    return True
+
+
+cdef void play_out(World* world, const Chooser* chooser, Rng* rng) noexcept nogil:
+    play_to_horizon(world, chooser, rng, MAX_LENGTH)
 
 
 cdef void value_by_critic(
     World* world, const Evaluator* evaluator, Rng* rng, float* values
 ) noexcept nogil:
-    """Play past the horizon to the next real choice, since the critic has learned only those."""
+    """It judges only real choices, since it has learned only those."""
     cdef const Chooser* chooser = evaluator.chooser
-    cdef const Features* features = chooser.network.features
-    cdef uint64_t sharpness = sharpness_at(chooser.temperature)
     cdef Shape shape = chooser.rules.shape(&world.position)
-    cdef float unit = features.feature_set(&world.position).return_unit
-    cdef bint goes_on = world.position.turn.phase != PHASE_OVER
-    cdef int left = evaluator.horizon
-    cdef Groups groups
-    cdef int move, seat
-    if goes_on:
-        features.group_moves(&world.position, &world.facts, &groups)
-    while goes_on and (left > 0 or groups.count == 1):
-        move = next_move(world, chooser, &groups, sharpness, rng)
-        goes_on = features.play_and_group(&world.position, &world.facts, move, &groups)
-        left -= 1
-    if not goes_on:
+    cdef float unit = chooser.network.features.feature_set(&world.position).return_unit
+    cdef int seat
+    if not play_to_horizon(world, chooser, rng, evaluator.horizon):
         value_by_playout(world, evaluator, rng, values)
         return
     score_seats(chooser.network.critic, world, values)

@@ -56,8 +56,12 @@ cdef void play_at_random(void* context, uint64_t row, uint64_t count) noexcept n
     run.kernel(&run.world.position, run.seed, run.first + row, count, scores)
 
 
-cdef inline void begin_playout(const Run* run, uint64_t row, World* world, Rng* rng) noexcept nogil:
+cdef inline void seed_playout(const Run* run, uint64_t row, Rng* rng) noexcept nogil:
     seed_rng(rng, run.seed, FOR_SIMULATE if run.shuffles else FOR_PLAYOUTS, run.first + row)
+
+
+cdef inline void begin_playout(const Run* run, uint64_t row, World* world, Rng* rng) noexcept nogil:
+    seed_playout(run, row, rng)
     if run.shuffles:
         deal_world(run.chooser.rules, &run.world.position, run.first + row, rng, world)
     else:
@@ -78,10 +82,10 @@ cdef void play_by_policy(void* context, uint64_t first_row, uint64_t count) noex
 cdef void play_in_company(void* context, uint64_t first_row, uint64_t count) noexcept nogil:
     cdef const Run* run = <const Run*>context
     cdef Playout playouts[LARGEST_COMPANY]
-    cdef World world
+    cdef World world = run.world
     cdef uint64_t index
     for index in range(count):
-        begin_playout(run, first_row + index, &world, &playouts[index].rng)
+        seed_playout(run, first_row + index, &playouts[index].rng)
         playouts[index].scores = run.scores + (first_row + index) * world.position.turn.players
     learning_kernel().play_out_in_company(&world, &run.chooser, playouts, count)
 
