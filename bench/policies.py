@@ -5,6 +5,7 @@ A lead is in points a seat a deal, from a duel. The status is 1 if a row misses 
 
 import argparse
 import functools
+import math
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -22,6 +23,7 @@ from cardcore.cli._output import describe_game
 TRAINING_SECONDS = 60
 SECONDS_A_MOVE = 0.02
 CLEAR_LEAD = 3  # standard errors
+CLEAR_LOSS = 2
 GAMES = [
     cc.Hearts(),
     cc.Hearts.preset("omnibus"),
@@ -43,6 +45,7 @@ class Row(NamedTuple):
     deals: int
     target: float | None  # in points; None asks for a clear lead
     matches: bool = False  # in place of deals. The lead is then in wins
+    keeps_up: bool = False  # it must also not be clearly below the row before
 
 
 def over_heuristic() -> Iterator[Row]:
@@ -93,13 +96,12 @@ def even_weights(view: cc.View) -> NDArray[np.float64]:
 
 
 def reading_a_stranger() -> Iterator[Row]:
-    """The two rows of a game have the same deals. The first should not be the lower."""
     label, reader = timed("expert", SECONDS_A_MOVE / 4)
     blind = functools.partial(reader, beliefs=even_weights)
     rival = "`heuristic`", cc.bots.make("heuristic", 1)
     for game in cc.Hearts(), cc.JinxHearts():
-        yield Row(game, label, reader, *rival, 500, None)
         yield Row(game, f"{label}, with even weights", blind, *rival, 500, None)
+        yield Row(game, label, reader, *rival, 500, None, keeps_up=True)
 
 
 def blind_to_totals(view: cc.View) -> int:
@@ -143,15 +145,20 @@ def main() -> int:
     print("| game | player | against | deals | lead | standard error |")
     print("|---|---|---|--:|--:|--:|")
     misses = []
+    lead = error = 0.0
     with ProcessPoolExecutor(options.jobs) as pool:
         for row in (row for part in options.parts for row in PARTS[part]()):
             deals = options.deals or row.deals
             players = row.player(), row.rival
             result = cc.duel(row.game, *players, deals, options.seed, pool, matches=row.matches)
+            lead_before, error_before = lead, error
             lead, error = result.margin(0, 1)
             cells = f"{describe_game(row.game)} | {row.label} | {row.rival_label}"
             print(f"| {cells} | {deals} | {lead:+.3f} | {error:.3f} |", flush=True)
-            if lead < (CLEAR_LEAD * error if row.target is None else row.target):
+            least = CLEAR_LEAD * error if row.target is None else row.target
+            if row.keeps_up:
+                least = max(least, lead_before - CLEAR_LOSS * math.hypot(error, error_before))
+            if lead < least:
                 misses.append(cells)
     for cells in misses:
         print(f"below its target: {cells}", file=sys.stderr)
