@@ -41,7 +41,8 @@ class Method(NamedTuple):
 
 
 FROM_NOTHING = Method()
-GOING_ON = Method(rate=(0.002, 0.0001), entropy_bonus=(0.012, 0.008))
+# A policy that is already good learns more from how deals end than from its critic's guesses.
+GOING_ON = Method(rate=(0.002, 0.0001), entropy_bonus=(0.012, 0.008), trace_decay=0.95)
 
 
 def train(
