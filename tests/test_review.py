@@ -118,11 +118,12 @@ def test_a_blunder_with_a_touching_card_is_found():
 
 
 def test_the_moon_try_is_valued_as_searching_rivals_let_it_come_out():
-    """Random playouts promise +13 here."""
-    players = cc.bots.make("expert", 1, simulations=200)
-    _, value, returns = calibration.moon_try(appraisal.checked_judge(None), players, worlds=36)
-    error = np.std(returns) / np.sqrt(len(returns))
-    assert abs(value - np.mean(returns)) < 3 * error < 13 - np.mean(returns)
+    """Random playouts promise +13 here. A moon comes off or not, so few worlds say little."""
+    judge, experts = appraisal.checked_judge(None), cc.bots.make("expert", 1, simulations=200)
+    _, value, returns = calibration.moon_try(judge, cc.bots.make("policy"), worlds=1500)
+    assert value == pytest.approx(np.mean(returns), abs=2)
+    searched = np.mean(calibration.moon_try(judge, experts, worlds=36)[2])
+    assert abs(value - searched) < (13 - searched) / 2
 
 
 @pytest.mark.parametrize(
