@@ -56,38 +56,35 @@ FOUR_A_FOUR: list[Game] = [
 ]
 
 
-def stage(
-    millions: float,
-    rate: tuple[float, float],
-    entropy_bonus: tuple[float, float],
-    deals_per_step: int = 256,
-    match_share: float = 0,
-) -> Stage:
-    method = Method(rate, entropy_bonus, deals_per_step=deals_per_step, match_share=match_share)
+def stage(millions: float, method: Method) -> Stage:
     return Stage(round(millions * 1e6), method)
 
 
 def short_start(first: float, second: float) -> list[Stage]:
     return [
-        stage(first, (0.01, 0.003), (0.03, 0.015)),
-        stage(second, (0.003, 0.0001), (0.015, 0.008)),
+        stage(first, Method((0.01, 0.003), (0.03, 0.015), match_share=0)),
+        stage(second, Method((0.003, 0.0001), (0.015, 0.008), match_share=0)),
     ]
 
 
-def long_stage(millions: float, match_share: float = 0) -> Stage:
-    return stage(millions, (0.004, 0.0001), (0.018, 0.007), 512, match_share)
-
-
-HEARTS_START = [
-    stage(1, (0.01, 0.004), (0.035, 0.022)),
-    stage(4, (0.004, 0.0001), (0.022, 0.008)),
+LONG = Method((0.004, 0.0001), (0.018, 0.007), deals_per_step=512, match_share=0)
+# By now the critic's errors hold the policy back, so returns count for more.
+FINISH = Method(
+    (0.003, 0.00005), (0.009, 0.005), trace_decay=0.97, deals_per_step=1024, match_share=0
+)
+HEARTS_STAGES = [
+    stage(1, Method((0.01, 0.004), (0.035, 0.022), match_share=0)),
+    stage(4, Method((0.004, 0.0001), (0.022, 0.008), match_share=0)),
+    stage(9, LONG._replace(match_share=0.3)),
+    stage(12, Method((0.003, 0.0001), (0.011, 0.006), deals_per_step=1024, match_share=0.25)),
+    stage(15, FINISH._replace(match_share=0.2)),
 ]
-HEARTS_FINISH = stage(12, (0.003, 0.0001), (0.011, 0.006), 1024, match_share=0.25)
+JINX_STAGES = [*short_start(0.4, 1), stage(7, LONG), stage(6, FINISH._replace(trace_decay=1.0))]
 RECIPES = {
-    "hearts": Recipe(HEARTS, [*HEARTS_START, long_stage(9, match_share=0.3), HEARTS_FINISH]),
-    "jinx": Recipe(JINX, [*short_start(0.4, 1), long_stage(7)]),
-    "quinto": Recipe(QUINTO, [*short_start(0.3, 0.8), long_stage(7)]),
-    "4a4": Recipe(FOUR_A_FOUR, [*short_start(0.3, 0.8), long_stage(5)]),
+    "hearts": Recipe(HEARTS, HEARTS_STAGES),
+    "jinx": Recipe(JINX, JINX_STAGES),
+    "quinto": Recipe(QUINTO, [*short_start(0.3, 0.8), stage(7, LONG), stage(2.5, FINISH)]),
+    "4a4": Recipe(FOUR_A_FOUR, [*short_start(0.3, 0.8), stage(5, LONG), stage(2, FINISH)]),
 }
 
 
