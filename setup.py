@@ -58,6 +58,9 @@ GLUE_FLAGS = FLAGS if CHECKED else [*FLAGS, "-O1"]
 LIBRARY_COPIES = ["-mstringop-strategy=libcall"]
 # With AVX-512, gcc copies a position 64 bytes at a time, which costs a search a fifth of its speed.
 NARROW_COPIES = ["-mmove-max=256", "-mstore-max=256"]
+# Features are scalar work with many live values. gcc would vectorise loops over four seats, whose
+# loads then wait for the last move's stores, and would put off adding rows and spill their places.
+AS_WRITTEN = ["-fno-tree-vectorize", "-fno-tree-ter", "-fno-tree-reassoc"]
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
 AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl"]
 CPU_PATHS: dict[str, list[str]] = {"baseline": []}
@@ -69,7 +72,7 @@ WIDE_KERNELS = ast.literal_eval(re.findall(r"WIDE_KERNELS = (.*)", CHOOSING)[0])
 
 # Cython does not notice changed settings, so each set of them gets a folder of its own. All
 # platforms share it.
-ALL_FLAGS = (FLAGS, sorted(GLUE), GLUE_FLAGS, LIBRARY_COPIES, NARROW_COPIES, AVX512)
+ALL_FLAGS = (FLAGS, sorted(GLUE), GLUE_FLAGS, LIBRARY_COPIES, NARROW_COPIES, AS_WRITTEN, AVX512)
 SETTINGS = repr((DIRECTIVES, ALL_FLAGS, version("Cython")))
 GENERATED = Path(
     "build", "checked" if CHECKED else "cython", f"{zlib.crc32(SETTINGS.encode()):08x}"
@@ -166,7 +169,9 @@ class BuildExt(build_ext):
     def tune_for_gcc(self) -> None:
         classes = [module for module in self.extensions if not is_kernel(module)]
         widest_kernels = [module for module in self.extensions if ".avx512." in module.name]
+        features = [module for module in self.extensions if module.name.endswith(".features")]
         self.add_if_accepted(LIBRARY_COPIES, classes)
+        self.add_if_accepted(AS_WRITTEN, features)
         self.add_if_accepted(NARROW_COPIES, widest_kernels)
 
     def add_if_accepted(self, flags: list[str], modules: list[Extension]) -> None:

@@ -7,8 +7,9 @@ a ReLU, and a weighted sum of both layers. A move is as likely as e to the score
 
 from libc.stdint cimport int16_t, int32_t, int64_t, uint32_t, uint64_t, uint8_t
 
+from cardcore.base.bits cimport nth_bit
 from cardcore.base.deck cimport MAX_SEATS
-from cardcore.base.moveset cimport MAX_MOVES, MoveSet, nth_move, pop_move
+from cardcore.base.moveset cimport MAX_MOVES, MoveSet, pop_move
 from cardcore.base.units cimport (
     DIRECT_ROW,
     FRACTION_BITS,
@@ -143,12 +144,8 @@ cdef inline int best_move(
 
 cdef inline int move_in_group(const Groups* groups, int group, uint32_t luck) noexcept nogil:
     cdef int member = <uint64_t>luck * groups.sizes[group] >> 32
-    cdef int index
-    if groups.sizes[group] == 1:
-        return groups.lowest[group]
-    for index in range(group):
-        member += groups.sizes[index]
-    return nth_move(&groups.legal, member)
+    cdef int lowest = groups.lowest[group]
+    return lowest + nth_bit(groups.legal.words[lowest >> 6] >> (lowest & 63), member)
 
 
 cdef inline int move_by_odds(

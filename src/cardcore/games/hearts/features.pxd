@@ -225,22 +225,25 @@ cdef inline Race note_match(
     return Race(stance=cross(lead, trait(min(room.value, own_room.value), 5)), victim=victim)
 
 
-cdef inline void describe_moves(
-    const HeartsPosition* position, const PublicFacts* facts, ScoreSheet sheet,
-    const Groups* groups, Notes* notes,
+cdef inline void note_moves(
+    Notes* notes, const HeartsPosition* position, const PublicFacts* facts, ScoreSheet sheet,
+    const Groups* groups, bint has_extras,
 ) noexcept nogil:
+    """The extras are the two bonuses and a match that is under way."""
     cdef const Tricks* tricks = &position.tricks
     cdef Stakes stakes = stakes_of(position)
+    stakes.prize *= has_extras
     cdef Sorts sorts
     cdef Outlook outlook = outlook_of(
         &stakes, &position.turn, tricks, &position.passing, facts, &sorts
     )
     cdef Trait shooter = shooter_for(position, outlook.seat)
     cdef Trait jack = place_of(&outlook, tricks, stakes.prize)
-    cdef bint seeks_bonus = position.options.no_trick_bonus and tricks.won[outlook.seat] == 0
-    cdef Trait bonus = size_of_bonus(position.options.no_trick_bonus)
+    cdef int bonus_points = position.options.no_trick_bonus * has_extras
+    cdef bint seeks_bonus = bonus_points and tricks.won[outlook.seat] == 0
+    cdef Trait bonus = size_of_bonus(bonus_points)
     cdef bint may_lead_hearts = position.hearts_broken or not position.options.must_break_hearts
-    cdef bint is_match = is_under_way(sheet, PLAYERS)
+    cdef bint is_match = has_extras and is_under_way(sheet, PLAYERS)
     cdef Standing standing
     cdef Trait wins, sort
     cdef int index, card
@@ -255,12 +258,7 @@ cdef inline void describe_moves(
     ))
     note_if(notes, jack.value, cross(jack, size_of_bonus(position.options.jack_of_diamonds)))
     note_if(notes, seeks_bonus, cross(bonus, trait(tricks.finished, 13)))
-    cdef Race race
-    # Each call has a constant, so that outside a match nothing is left to work out.
-    if is_match:
-        race = note_match(notes, position, sheet, True)
-    else:
-        race = note_match(notes, position, ScoreSheet(NULL, 0), False)
+    cdef Race race = note_match(notes, position, sheet, is_match)
     end_shared(notes)
     for index in range(groups.count):
         card = groups.lowest[index]
@@ -279,6 +277,18 @@ cdef inline void describe_moves(
         note_if(notes, is_match, cross3(race.stance, outlook.task, trait(sort.value, 5)))
         note_if(notes, is_match, cross3(race.victim, wins, cost_of(sort)))
         end_candidate(notes)
+
+
+cdef inline void describe_moves(
+    const HeartsPosition* position, const PublicFacts* facts, ScoreSheet sheet,
+    const Groups* groups, Notes* notes,
+) noexcept nogil:
+    """Each call has a constant, so that a plain deal works out no extras."""
+    cdef bint has_bonus = position.options.jack_of_diamonds or position.options.no_trick_bonus
+    if has_bonus or is_under_way(sheet, PLAYERS):
+        note_moves(notes, position, facts, sheet, groups, True)
+    else:
+        note_moves(notes, position, facts, sheet, groups, False)
 
 
 cdef inline void describe_seats(const HeartsPosition* position, Notes* notes) noexcept nogil:

@@ -23,7 +23,8 @@ cdef struct FeatureSet:
     int return_unit  # in points: about the spread of a seat's returns
     int pace  # about a seat's mean score in a deal, or 0 if its features ignore the totals
 
-# The legal moves, cut into runs that the mover has no reason to tell apart.
+# The legal moves, cut into runs that the mover has no reason to tell apart. A run lies within
+# one word of the set.
 cdef struct Groups:
     MoveSet legal
     int count
