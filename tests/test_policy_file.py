@@ -130,17 +130,65 @@ def test_a_damaged_file_is_refused_or_whole(path):
             assert str(error).startswith("cannot load the policy")
 
 
-@default_games
-def test_stored_policies_keep_their_moves(game):
+def assert_plays_as_recorded(policy, name, records):
     """Each record is a deal that the policy played against itself when it was stored."""
-    policy = cc.Policy.load(STORED / f"policy-1-{game.name}.npz")
-    deals = [s for s in cc.read_records(STORED / "policy-1.jsonl") if s.game.name == game.name]
+    deals = [deal for deal in cc.read_records(STORED / records) if deal.game.name == name]
     assert deals
     for deal in deals:
         state = deal.game.from_hands(deal.dealt_hands, deal.number, deal.totals)
         for seat, move in deal.history():
             assert policy(state.view(seat)) == move
             state.play(move)
+
+
+@default_games
+def test_stored_policies_keep_their_moves(game):
+    policy = cc.Policy.load(STORED / f"policy-1-{game.name}.npz")
+    assert_plays_as_recorded(policy, game.name, "policy-1.jsonl")
+    assert_plays_as_recorded(pickle.loads(pickle.dumps(policy)), game.name, "policy-1.jsonl")
+
+
+def with_second_features(name, path):
+    """A stored policy with made-up weights in the rows that version 2 added."""
+    path.write_bytes((STORED / f"policy-1-{name}.npz").read_bytes())
+    with np.load(path) as file:
+        first = file["policy"]
+    rows = {"hearts": 576, "jinx": 720}[name]
+    added = (np.arange(rows * 32, dtype=np.int64) ** 2 % 1009 - 504).astype(np.int16)
+    rewrite(path, features=2, policy=np.vstack([first, added.reshape(rows, 32)]))
+    return cc.Policy.load(path)
+
+
+@pytest.mark.parametrize("name", ["hearts", "jinx"])
+def test_policies_with_the_second_features_keep_their_moves(name, path):
+    assert_plays_as_recorded(with_second_features(name, path), name, "policy-2.jsonl")
+
+
+@pytest.mark.parametrize("name", ["hearts", "jinx"])
+def test_a_file_needs_the_rows_of_the_features_that_it_names(name, path):
+    first = (STORED / f"policy-1-{name}.npz").read_bytes()
+    for data, claimed in (first, 2), (cc.Policy.default(name)._encoded, 1):
+        path.write_bytes(data)
+        rewrite(path, features=claimed)
+        with pytest.raises(ValueError, match="'policy' has the wrong type or shape"):
+            cc.Policy.load(path)
+
+
+@pytest.mark.parametrize(
+    ("game", "hand", "lower", "higher"),
+    [
+        (cc.Hearts(), "3C 4C 9C TC 2D 5D 8D 2H 4H 6H 2S 4S 6S", "9C", "TC"),
+        (cc.JinxHearts(), "1C 3C 1D 3D 8D 9D 1H 3H 5H", "8D", "9D"),
+    ],
+    ids=["hearts", "jinx"],
+)
+def test_touching_picks_are_alike_only_for_the_first_features(game, hand, lower, higher):
+    view = game.from_view(game.deal(0).player, hand, [])
+    lower, higher = game.parse_move(lower), game.parse_move(higher)
+    chances = cc.Policy.load(STORED / f"policy-1-{game.name}.npz").chances(view)
+    assert chances[higher] == chances[lower]
+    chances = cc.Policy.default(game).chances(view)
+    assert chances[higher] > 1.5 * chances[lower]
 
 
 def test_a_stored_pickle_keeps_its_policy():

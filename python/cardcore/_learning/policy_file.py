@@ -16,6 +16,8 @@ from cardcore.errors import quote
 
 FORMAT = 1
 MOST_BYTES = 32 << 20  # of the file, and of each array in it
+# Later features only add rows at the end, so with zeros there an earlier policy keeps its moves.
+EARLIER_ROWS = {("hearts", 1): 22385, ("jinx", 1): 24634}
 
 Weights = NDArray[np.int16]
 
@@ -59,10 +61,13 @@ def decode(data: bytes) -> Contents:
         if game not in GAMES:
             raise ValueError(f"it is for {quote(game)}, which is no game of this release")
         features, shape, critic_shape = layout_of(GAMES[game]())
-        _check_version("features", _array(archive, "features", "iu", ()).item(), features)
+        found = _array(archive, "features", "iu", ()).item()
+        _check_version("features", found, features)
+        rows = shape[0] if found == features else EARLIER_ROWS[game, found]
+        weights = _weights(archive, "policy", (rows, shape[1]))
         return Contents(
             game,
-            _weights(archive, "policy", shape),
+            np.pad(weights, [(0, shape[0] - rows), (0, 0)]),
             _weights(archive, "critic", critic_shape),
             _checked_training(_text(archive, "training")),
         )
@@ -74,7 +79,7 @@ def _check_version(name: str, found: int, known: int) -> None:
             f"it has {name} version {found}, which is newer than this release's {known}: "
             "upgrade cardcore"
         )
-    if found != known:
+    if found < 1:
         raise ValueError(f"it has {name} version {found}, which no release wrote")
 
 

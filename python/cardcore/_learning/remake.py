@@ -72,14 +72,21 @@ LONG = Method((0.004, 0.0001), (0.018, 0.007), deals_per_step=512, match_share=0
 FINISH = Method(
     (0.003, 0.00005), (0.009, 0.005), trace_decay=0.97, deals_per_step=1024, match_share=0
 )
+POLISH = FINISH._replace(rate=(0.002, 0.00005), deals_per_step=2048)
 HEARTS_STAGES = [
     stage(1, Method((0.01, 0.004), (0.035, 0.022), match_share=0)),
     stage(4, Method((0.004, 0.0001), (0.022, 0.008), match_share=0)),
     stage(9, LONG._replace(match_share=0.3)),
     stage(12, Method((0.003, 0.0001), (0.011, 0.006), deals_per_step=1024, match_share=0.25)),
     stage(15, FINISH._replace(match_share=0.2)),
+    stage(8, POLISH._replace(match_share=0.2)),
 ]
-JINX_STAGES = [*short_start(0.4, 1), stage(7, LONG), stage(6, FINISH._replace(trace_decay=1.0))]
+JINX_STAGES = [
+    *short_start(0.4, 1),
+    stage(7, LONG),
+    stage(6, FINISH._replace(trace_decay=1.0)),
+    stage(8, POLISH._replace(trace_decay=1.0)),
+]
 RECIPES = {
     "hearts": Recipe(HEARTS, HEARTS_STAGES),
     "jinx": Recipe(JINX, JINX_STAGES),

@@ -22,8 +22,10 @@ from cardcore.parts.features.ducking cimport (
     Sorts,
     Stakes,
     cost_of,
+    first_of_run,
     note_card,
     note_outlook,
+    note_pick,
     outlook_of,
     place_of,
     seats_waiting,
@@ -79,7 +81,7 @@ cdef struct Race:
 
 
 cdef inline FeatureSet feature_set() noexcept nogil:
-    return FeatureSet(version=1, return_unit=10, pace=7)
+    return FeatureSet(version=2, return_unit=10, pace=7)
 
 
 cdef inline Stakes stakes_of(const HeartsPosition* position) noexcept nogil:
@@ -103,8 +105,8 @@ cdef inline void group_moves(
     cdef Mask live = unplayed_cards(facts, stakes.deck, PLAYERS) | position.tricks.on_table
     cdef Mask special = stakes.penalty | stakes.prize
     if position.turn.phase == PHASE_PASS:
-        special |= bit(TWO_OF_CLUBS)
-    if live & (HEARTS | special) or position.options.no_trick_bonus:
+        group_cards(groups, legal, legal)
+    elif live & (HEARTS | special) or position.options.no_trick_bonus:
         group_cards(groups, legal, without_touching(legal, live, special, TWOS))
     else:
         group_cards(groups, legal, legal & -legal)
@@ -229,7 +231,7 @@ cdef inline void note_moves(
     Notes* notes, const HeartsPosition* position, const PublicFacts* facts, ScoreSheet sheet,
     const Groups* groups, bint has_extras,
 ) noexcept nogil:
-    """The extras are the two bonuses and a match that is under way."""
+    """The extras are the pass, the two bonuses and a match that is under way."""
     cdef const Tricks* tricks = &position.tricks
     cdef Stakes stakes = stakes_of(position)
     stakes.prize *= has_extras
@@ -244,6 +246,8 @@ cdef inline void note_moves(
     cdef Trait bonus = size_of_bonus(bonus_points)
     cdef bint may_lead_hearts = position.hearts_broken or not position.options.must_break_hearts
     cdef bint is_match = has_extras and is_under_way(sheet, PLAYERS)
+    cdef Mask special = stakes.penalty | stakes.prize | bit(TWO_OF_CLUBS)
+    cdef Mask firsts = without_touching(outlook.hand, stakes.deck, special, TWOS)
     cdef Standing standing
     cdef Trait wins, sort
     cdef int index, card
@@ -261,7 +265,7 @@ cdef inline void note_moves(
     cdef Race race = note_match(notes, position, sheet, is_match)
     end_shared(notes)
     for index in range(groups.count):
-        card = groups.lowest[index]
+        card = first_of_run(&outlook, firsts, groups.lowest[index])
         standing = standing_of(card, outlook.theirs, SUIT_SIZE)
         wins = takes_lead(&outlook, card)
         sort = sort_of(outlook.sorts, card)
@@ -276,6 +280,7 @@ cdef inline void note_moves(
         note_if(notes, seeks_bonus, cross4(bonus, wins, outlook.task, how_many(standing.below, 6)))
         note_if(notes, is_match, cross3(race.stance, outlook.task, trait(sort.value, 5)))
         note_if(notes, is_match, cross3(race.victim, wins, cost_of(sort)))
+        note_pick(notes, &outlook, firsts, groups.lowest[index], outlook.direction)
         end_candidate(notes)
 
 
@@ -283,9 +288,9 @@ cdef inline void describe_moves(
     const HeartsPosition* position, const PublicFacts* facts, ScoreSheet sheet,
     const Groups* groups, Notes* notes,
 ) noexcept nogil:
-    """Each call has a constant, so that a plain deal works out no extras."""
+    """Each call has a constant, so that plain play works out no extras."""
     cdef bint has_bonus = position.options.jack_of_diamonds or position.options.no_trick_bonus
-    if has_bonus or is_under_way(sheet, PLAYERS):
+    if has_bonus or position.turn.phase == PHASE_PASS or is_under_way(sheet, PLAYERS):
         note_moves(notes, position, facts, sheet, groups, True)
     else:
         note_moves(notes, position, facts, sheet, groups, False)

@@ -18,8 +18,10 @@ from cardcore.parts.features.ducking cimport (
     Outlook,
     Sorts,
     Stakes,
+    first_of_run,
     note_card,
     note_outlook,
+    note_pick,
     outlook_of,
     sort_of,
 )
@@ -49,10 +51,11 @@ from cardcore.parts.features.tricks cimport (
     unplayed_cards,
 )
 from cardcore.parts.trick cimport Tricks, without_touching
+from cardcore.parts.turn cimport PHASE_PASS
 
 
 cdef inline FeatureSet feature_set() noexcept nogil:
-    return FeatureSet(version=1, return_unit=6, pace=0)
+    return FeatureSet(version=2, return_unit=6, pace=0)
 
 
 cdef inline Stakes stakes_of(const JinxPosition* position) noexcept nogil:
@@ -78,7 +81,9 @@ cdef inline void group_moves(
     cdef Stakes stakes = stakes_of(position)
     cdef Mask legal = sift(position, 0).moves
     cdef Mask live = unplayed_cards(facts, stakes.deck, stakes.players) | position.tricks.on_table
-    if live & (HEARTS | stakes.penalty):
+    if position.turn.phase == PHASE_PASS:
+        group_cards(groups, legal, legal)
+    elif live & (HEARTS | stakes.penalty):
         group_cards(groups, legal, without_touching(legal, live, stakes.penalty, SUIT_STARTS))
     else:
         group_cards(groups, legal, legal & -legal)
@@ -95,6 +100,7 @@ cdef inline void describe_moves(
         &stakes, &position.turn, tricks, &position.passing, facts, &sorts
     )
     cdef Trait seats = table_size(position)
+    cdef Mask firsts = without_touching(outlook.hand, stakes.deck, stakes.penalty, SUIT_STARTS)
     cdef Standing standing
     cdef int index, card
     note_outlook(notes, &stakes, &outlook, tricks, facts, seats)
@@ -104,7 +110,7 @@ cdef inline void describe_moves(
     ))
     end_shared(notes)
     for index in range(groups.count):
-        card = groups.lowest[index]
+        card = first_of_run(&outlook, firsts, groups.lowest[index])
         standing = standing_of(card, outlook.theirs, SUIT_SIZE)
         note_card(notes, &stakes, &outlook, card, seats)
         note(notes, cross4(
@@ -113,6 +119,7 @@ cdef inline void describe_moves(
             trait(count_bits(outlook.hand & standing.suit) - 1, 5),
             how_many(standing.below, 7),
         ))
+        note_pick(notes, &outlook, firsts, groups.lowest[index], seats)
         end_candidate(notes)
 
 

@@ -9,6 +9,7 @@ from cardcore.base.bits cimport (
     bit,
     bits_below,
     count_bits,
+    has_bit,
     highest_bit,
     lowest_bit,
     pop_lowest_bit,
@@ -320,4 +321,27 @@ cdef inline void note_card(
         how_many(behind >> card, 6),
         how_many(behind & bits_below(card), 8),
         situation,
+    ))
+
+
+cdef inline unsigned first_of_run(
+    const Outlook* outlook, Mask firsts, unsigned move
+) noexcept nogil:
+    """The card that stands for a pick in all features but `note_pick`, or else the move itself.
+
+    `firsts` has the lowest of each run of touching cards in a pass.
+    """
+    return highest_bit(firsts & bits_below(move + 1)) if outlook.is_passing else move
+
+
+cdef inline void note_pick(
+    Notes* notes, const Outlook* outlook, Mask firsts, unsigned move, Trait situation
+) noexcept nogil:
+    """Of two touching cards it matters which is passed, since the other may then duck under it."""
+    note_if(notes, outlook.is_passing, cross5(
+        situation,
+        sort_of(outlook.sorts, move),
+        trait(move - first_of_run(outlook, firsts, move), 3),
+        whether(has_bit(outlook.hand & ~firsts, move + 1)),
+        how_many(outlook.passed, 3),
     ))
