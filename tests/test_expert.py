@@ -92,6 +92,23 @@ def test_sifting_finds_the_true_world_more_often_than_the_weights_do(game):
     assert np.mean(gains) > 3 * np.std(gains) / np.sqrt(len(gains))
 
 
+def test_the_expert_foretells_a_deal_better_than_the_weights_alone_let_it():
+    game, gains = cc.JinxHearts(), []
+    policy = cc.Policy.default(game)
+    bots = [
+        cc.bots.make("expert", 0, simulations=100, beliefs=beliefs)
+        for beliefs in (lambda view: Reading(view, 0, policy, 1200, 0).weights(), None)
+    ]
+    for seed in range(1200):
+        state = played_by(policy, game.deal(seed, seed), 34)
+        if not state.is_over:
+            view, move = movers_view(state), policy(movers_view(state))
+            came = played_by(policy, state, 99).returns()[view.seat]
+            weighed, sifted = (bot._values(view, [move])[move].mean() for bot in bots)
+            gains.append((weighed - came) ** 2 - (sifted - came) ** 2)
+    assert np.mean(gains) > 2 * np.std(gains) / np.sqrt(len(gains))
+
+
 @default_games
 def test_sifted_worlds_fit_the_view(game):
     policy = cc.Policy.default(game)
