@@ -175,20 +175,16 @@ def test_a_file_needs_the_rows_of_the_features_that_it_names(name, path):
 
 
 @pytest.mark.parametrize(
-    ("game", "hand", "lower", "higher"),
-    [
-        (cc.Hearts(), "3C 4C 9C TC 2D 5D 8D 2H 4H 6H 2S 4S 6S", "9C", "TC"),
-        (cc.JinxHearts(), "1C 3C 1D 3D 8D 9D 1H 3H 5H", "8D", "9D"),
-    ],
-    ids=["hearts", "jinx"],
+    ("game", "pair"), [(cc.Hearts(), "KH AH"), (cc.JinxHearts(), "8D 9D")], ids=["hearts", "jinx"]
 )
-def test_touching_picks_are_alike_only_for_the_first_features(game, hand, lower, higher):
-    view = game.from_view(game.deal(0).player, hand, [])
-    lower, higher = game.parse_move(lower), game.parse_move(higher)
-    chances = cc.Policy.load(STORED / f"policy-1-{game.name}.npz").chances(view)
-    assert chances[higher] == chances[lower]
-    chances = cc.Policy.default(game).chances(view)
-    assert chances[higher] > 1.5 * chances[lower]
+def test_the_higher_of_touching_cards_is_passed_more_but_not_by_the_first_features(game, pair):
+    lower, higher = map(game.parse_move, pair.split())
+    first = cc.Policy.load(STORED / f"policy-1-{game.name}.npz")
+    states = [game.deal(seed) for seed in range(400)]
+    views = [s.view(s.player) for s in states if {lower, higher} <= set(s.legal_moves())]
+    assert all(chances[higher] == chances[lower] for chances in map(first.chances, views))
+    shipped = map(cc.Policy.default(game).chances, views)
+    assert np.mean([chances[higher] > chances[lower] for chances in shipped]) > 0.7
 
 
 def test_a_stored_pickle_keeps_its_policy():
