@@ -109,10 +109,25 @@ def test_the_expert_foretells_a_deal_better_than_the_weights_alone_let_it():
     assert np.mean(gains) > 2 * np.std(gains) / np.sqrt(len(gains))
 
 
-@default_games
+@pytest.mark.parametrize("number", range(3))
+def test_its_worlds_have_the_voids_that_hidden_passes_make(number):
+    game, counts = cc.Hearts(), []
+    policy, suits = cc.Policy.default(game), 8191 << 13 * np.arange(4)
+    for seed in range(150):
+        state = played_by(policy, game.deal(seed, number), 16)
+        view = movers_view(state)
+        reading = Reading(view, 0, policy, 1000, 0)
+        weighed = view.sample_hands(20, 1, weights=reading.weights())[:, :4]
+        worlds = map(np.int64, ([masks_of(state)], reading.sample_hands(20, 1), weighed))
+        counts.append([(hands[..., None] & suits == 0).sum() / len(hands) for hands in worlds])
+    true, read, weighed = np.mean(counts, axis=0)
+    assert abs(true - read) < 0.6 * (true - weighed)
+
+
+@every_game
 def test_sifted_worlds_fit_the_view(game):
     policy = cc.Policy.default(game)
-    for state in list(every_position(game.deal(4), 4))[:-1:5]:
+    for state in list(every_position(lopsided_deal(game, 4, 4), 4))[:-1:2]:
         view = movers_view(state)
         possible = view.marginals() > 0
         for hands in Reading(view, 0, policy, 200, 0).sample_hands(5, 1).tolist():

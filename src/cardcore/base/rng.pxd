@@ -60,6 +60,10 @@ cdef inline uint64_t random_word(Rng* rng) noexcept nogil:
     return result
 
 
+cdef inline double random_fraction(Rng* rng) noexcept nogil:
+    return (random_word(rng) >> 11) / 2.0 ** 53
+
+
 cdef inline uint32_t random_below(Rng* rng, uint32_t bound) noexcept nogil:
     """Exactly uniform in range(bound), by Lemire's multiply-and-reject."""
     cdef uint64_t product = (random_word(rng) >> 32) * bound

@@ -16,6 +16,7 @@ cdef class Reading:
     cdef object policy  # keeps the chooser's network alive
     cdef object table  # of the weights
 
+    cdef int allow_redoing_passes(self) except -1
     cdef int fit_weights(self, Quota* quota, Rng* rng) except -1
     cdef int set_bar(self, Quota* quota, Rng* rng) except -1
 

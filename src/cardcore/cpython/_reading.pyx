@@ -5,6 +5,7 @@ import numpy as np
 cimport cython
 
 from cardcore._view cimport View, worlds_of
+from cardcore.base.bits cimport bit, count_bits
 from cardcore.base.rng cimport FOR_WORLDS, Rng, seed_rng
 from cardcore.cpython._arguments cimport Output, open_output, read_int, read_seed
 from cardcore.cpython._models cimport reserve
@@ -23,6 +24,8 @@ cdef enum:
     PARTS = 7
 
 cdef float READING_TEMPERATURE = 0.4
+# Later on, redone passes blur what the play has shown.
+cdef double REDO_PASSES_UNTIL_SHARE_PLAYED = 0.3
 
 
 cdef Quota read_quota(object count, object nanoseconds) except *:
@@ -66,6 +69,7 @@ cdef class Reading:
         self.sifting.weights = <const double*>address_of(self.table)
         self.sifting.num_cards = view.engine.shape.num_cards
         self.sifting.source.draw_world = draw_sifted
+        self.allow_redoing_passes()
         self.fit_weights(&quota, &rng)
         self.set_bar(&quota, &rng)
 
@@ -87,6 +91,18 @@ cdef class Reading:
             for seat in range(players):
                 hands.array[row, seat] = self.view.engine.rules.pile(&world.position, seat)
         return hands.array
+
+    cdef int allow_redoing_passes(self) except -1:
+        cdef Inference* inference = &self.sifting.inference
+        cdef View view = self.view
+        cdef int played = count_bits(view.facts.played[inference.seat])
+        cdef bint is_early = played < REDO_PASSES_UNTIL_SHARE_PLAYED * count_bits(view.info.dealt)
+        inference.redoes_passes = is_early and inference.received != 0
+        if inference.redoes_passes:
+            inference.may_hold = view.facts.played
+            for seat, card in np.argwhere(view.marginals()[:-1]).tolist():
+                inference.may_hold[seat] |= bit(card)
+        return 0
 
     cdef int fit_weights(self, Quota* quota, Rng* rng) except -1:
         cdef Inference* inference = &self.sifting.inference

@@ -19,6 +19,7 @@ from cardcore.base.rng cimport Rng
 from cardcore.belief.sampler cimport Sampler, add_public_facts
 from cardcore.games.history cimport History, World
 from cardcore.parts.turn cimport PHASE_PASS
+from cardcore.search.hidden_passes cimport draw_hidden_pick
 from cardcore.search.interfaces cimport Chooser
 
 # The numbers here were chosen by how well they foretell the true cards of Hearts, and the true
@@ -38,10 +39,12 @@ cdef struct Inference:
     Chooser chooser
     int seat
     Mask received
+    bint redoes_passes  # those between other seats
+    Mask may_hold[MAX_SEATS]  # for that: all that a seat can have held after the pass
 
 # What one world says of each seat.
 cdef struct Evidence:
-    Mask hands[MAX_SEATS]
+    Mask hands[MAX_SEATS]  # as the sampler drew them, before any pass was redone
     double likelihoods[MAX_SEATS]
     double share  # of the draws that the world would get under a seat's weights as they change
 
@@ -89,6 +92,7 @@ cdef inline int read_world(
 ) noexcept nogil:
     """Draw a world and replay it. Return how many moves were weighed."""
     cdef Styles styles[MAX_SEATS]
+    cdef double pass_fits[MAX_SEATS]
     cdef History history
     cdef MoveSet legal
     cdef Mask unpicked = inference.received
@@ -102,11 +106,17 @@ cdef inline int read_world(
     legal = inference.chooser.rules.legal_moves(&world.position)
     for seat in range(MAX_SEATS):
         styles[seat] = styles_beforehand()
+        pass_fits[seat] = 1
     for index in range(history.length):
         move, seat = history.moves[index], world.position.turn.player
         # Of the picks only those that the seat got are known, and not their order.
         if world.position.turn.phase == PHASE_PASS:
             is_read = has_bit(inference.received, move)
+            if inference.redoes_passes and not is_read and seat != inference.seat:
+                move = draw_hidden_pick(
+                    world, &inference.chooser, inference.may_hold, rng, &pass_fits[seat]
+                )
+                weighed += 1
         else:
             is_read = seat != inference.seat and count_moves(&legal) > 1
         if is_read:
@@ -117,6 +127,8 @@ cdef inline int read_world(
     for seat in range(world.position.turn.players):
         evidence.hands[seat] = inference.chooser.rules.pile(&history.position, seat)
         evidence.likelihoods[seat] = styles[seat].keen + styles[seat].loose + styles[seat].aimless
+        # One draw of the picks says little, so no pass counts in full.
+        evidence.likelihoods[seat] *= softened(0.13 + 0.87 * pass_fits[seat])
     return weighed
 
 

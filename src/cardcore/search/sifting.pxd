@@ -6,7 +6,7 @@ Keeping worlds in proportion to their merit would be exact, but would keep very 
 *bar* up are kept, and the others in proportion.
 """
 
-from cardcore.base.rng cimport Rng, random_word
+from cardcore.base.rng cimport Rng, random_fraction
 from cardcore.belief.source cimport WorldSource
 from cardcore.games.history cimport World
 from cardcore.search.reading cimport Evidence, Inference, read_world, weight_of
@@ -57,6 +57,6 @@ cdef inline void draw_sifted(const WorldSource* source, Rng* rng, World* world) 
     cdef double luck
     for _ in range(<int>MOST_DRAWS):
         read_world(&sifting.inference, rng, world, &evidence)
-        luck = (random_word(rng) >> 11) / 2.0 ** 53
+        luck = random_fraction(rng)
         if merit_of(sifting, &evidence, world.position.turn.players) >= luck * sifting.bar:
             break
