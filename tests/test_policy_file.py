@@ -67,8 +67,10 @@ def test_a_shipped_file_is_small_and_was_made_by_its_recipe(game):
     policy, recipe = cc.Policy.default(game), RECIPES[game.name]
     assert len(policy._encoded) < 2_000_000
     made = [[run["deals"], run["method"], run["games"]] for run in policy.training]
-    games = [game.options for game in recipe.games]
-    planned = [[stage.deals, stage.method._asdict(), games] for stage in recipe.stages]
+    planned = [
+        [deals, method._asdict(), [game.options for game in (*recipe.games, *more_games)]]
+        for deals, method, more_games in recipe.stages
+    ]
     assert made == json.loads(json.dumps(planned))
 
 

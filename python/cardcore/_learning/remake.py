@@ -15,6 +15,7 @@ class Stage(NamedTuple):
 
     deals: int
     method: Method
+    more_games: tuple[Game, ...] = ()  # beside those of the recipe
 
 
 class Recipe(NamedTuple):
@@ -56,8 +57,8 @@ FOUR_A_FOUR: list[Game] = [
 ]
 
 
-def stage(millions: float, method: Method) -> Stage:
-    return Stage(round(millions * 1e6), method)
+def stage(millions: float, method: Method, *more_games: Game) -> Stage:
+    return Stage(round(millions * 1e6), method, more_games)
 
 
 def short_start(first: float, second: float) -> list[Stage]:
@@ -86,6 +87,11 @@ JINX_STAGES = [
     stage(7, LONG),
     stage(6, FINISH._replace(trace_decay=1.0)),
     stage(8, POLISH._replace(trace_decay=1.0)),
+    stage(
+        90,
+        POLISH._replace(rate=(0.0025, 0.00003), trace_decay=1.0, deals_per_step=4096),
+        *[JinxHearts(players=6)] * 8,
+    ),
 ]
 RECIPES = {
     "hearts": Recipe(HEARTS, HEARTS_STAGES),
@@ -99,7 +105,7 @@ def remake(recipe: Recipe, path: Path, threads: int, resume: bool) -> None:
     policy = Policy.load(path) if resume and path.exists() else None
     done = len(policy.training) if policy else 0
     for number, stage in enumerate(recipe.stages[done:], done + 1):
-        run = Run(recipe.games, number, policy, threads, stage.method)
+        run = Run([*recipe.games, *stage.more_games], number, policy, threads, stage.method)
         run.go(stage.deals, None, None)
         policy = run.finish()
         if "interrupted" in run.notes:
