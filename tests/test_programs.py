@@ -5,6 +5,7 @@ import json
 import multiprocessing
 import shlex
 import shutil
+import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import nullcontext
@@ -149,6 +150,35 @@ def test_a_program_that_hangs_does_not_outlive_a_killed_run(jobs, tmp_path):
         wait_until((tmp_path / "hanging").exists)
         process.kill()
         process.communicate(timeout=PATIENCE)
+    assert_none_is_left(tmp_path)
+
+
+ENDS_AS_IT_STARTS = """
+import os, pathlib, subprocess, sys, time, cardcore as cc
+moment, folder, *argv = sys.argv[1:]
+def end():
+    while len(list(pathlib.Path(folder).glob("*.pid"))) < 2:
+        time.sleep(0.01)
+    os._exit(0)
+class Popen(subprocess.Popen):
+    def __init__(self, command, *args, **options):
+        super().__init__(command, *args, **options)
+        if moment == "at once" and folder in command:
+            end()
+subprocess.Popen = Popen
+program = cc.bots.program(argv)
+program(cc.Hearts().deal(1).view(0))
+end()
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no process groups to leave")
+@pytest.mark.parametrize("moment", ["at once", "later"])
+def test_a_program_is_watched_from_its_start_and_in_a_group_of_its_own(moment, tmp_path):
+    leaves = "import os, sys; os.setpgid(0, 0); os.execv(sys.argv[1], sys.argv[1:])"
+    argv = [sys.executable, "-ISc", leaves] * (moment == "later") + wayward("well", tmp_path)
+    command = [sys.executable, "-c", ENDS_AS_IT_STARTS, moment, tmp_path, *argv]
+    subprocess.run(command, check=True, timeout=PATIENCE)
     assert_none_is_left(tmp_path)
 
 

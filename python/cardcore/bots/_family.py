@@ -12,32 +12,36 @@ from contextlib import suppress
 from typing import Any
 
 # Its input ends when we do, even by SIGKILL. A program that hangs would never notice that.
+# It is told the program's id, since a program may leave for a group of its own, as `timeout` does.
 _WATCHER = """
 import os, sys
-os.read(0, 1)
-try: os.killpg(int(sys.argv[1]), 9)
-except OSError: pass
+for group in *sys.stdin.read().split(), 0:
+    try: os.killpg(int(group), 9)
+    except OSError: pass
 """
 
 
 class _Family:
     def __init__(self) -> None:
-        self.children: list[subprocess.Popen[bytes]] = []  # the program comes first
+        self.children: list[subprocess.Popen[bytes]] = []  # the latest first: the program
 
     def _add(self, argv: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
-        self.children.append(subprocess.Popen(argv, 0, stdin=subprocess.PIPE, **options))
-        return self.children[-1]
+        self.children.insert(0, subprocess.Popen(argv, 0, stdin=subprocess.PIPE, **options))
+        return self.children[0]
 
 
 if sys.platform != "win32":
 
     class Family(_Family):
-        """In a session of its own, one signal reaches all the program's children."""
+        """The program starts in its watcher's process group, so it is never unwatched."""
 
         def start(self, argv: Sequence[str], folder: str | None) -> subprocess.Popen[bytes]:
-            program = self._add(argv, stdout=subprocess.PIPE, cwd=folder, start_new_session=True)
-            watcher = [sys.executable, "-I", "-S", "-c", _WATCHER, str(program.pid)]
-            self._add(watcher, stdout=subprocess.DEVNULL, start_new_session=True)
+            command = [sys.executable, "-I", "-S", "-c", _WATCHER]
+            watcher = self._add(command, stdout=subprocess.DEVNULL, process_group=0)
+            program = self._add(argv, stdout=subprocess.PIPE, cwd=folder, process_group=watcher.pid)
+            assert watcher.stdin is not None
+            with suppress(OSError):  # the program may have ended its group already
+                watcher.stdin.write(b"%d" % program.pid)
             return program
 
         def kill(self) -> None:
@@ -46,7 +50,7 @@ if sys.platform != "win32":
                     os.killpg(child.pid, signal.SIGKILL)
             for child in self.children:
                 child.wait()
-            for watcher in self.children[1:]:
+            for watcher in self.children[-1:]:
                 assert watcher.stdin is not None
                 watcher.stdin.close()
 
