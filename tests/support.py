@@ -100,6 +100,10 @@ def lopsided_deal(game, seed, number=0, totals=None):
     return game.from_hands(hands, number, totals)
 
 
+def hand_masks(state):
+    return [sum(1 << card for card in state.hand(seat)) for seat in range(state.game.players)]
+
+
 def run_python(code, cpu_path=None):
     """Run code in a new interpreter, on a CPU path if one is given, and return what it prints."""
     env = os.environ | ({"CARDCORE_CPU": cpu_path} if cpu_path else {})

@@ -10,8 +10,15 @@ import pytest
 import cardcore as cc
 from cardcore._learning.policy import policy_from
 from cardcore._search import FlatSearch
-from cardcore.cpython._reading import Reading
-from support import default_games, every_game, every_position, lopsided_deal, play_randomly
+from cardcore.cpython._reading import SiftReading
+from support import (
+    default_games,
+    every_game,
+    every_position,
+    hand_masks,
+    lopsided_deal,
+    play_randomly,
+)
 
 search_bots = pytest.mark.parametrize("name", ["pimc", "ismcts", "expert"])
 MOON = 19.5
@@ -53,7 +60,7 @@ def gain_by_reading(game, player):
         state = played_by(player, game.deal(seed, seed), 24)
         if not state.is_over:
             view = movers_view(state)
-            weights = Reading(view, 0, cc.Policy.default(game), 3000, 0).weights()
+            weights = SiftReading(view, 0, cc.Policy.default(game), 3000, 0).weights()
             read, plain = view.marginals(weights=weights), view.marginals()
             places = [(seat, card) for seat in range(game.players) for card in state.hand(seat)]
             gains.append(sum(np.log(read[place] / plain[place]) for place in places))
@@ -72,10 +79,6 @@ def test_reading_a_stranger_does_little_harm(game):
     assert gain > -0.6
 
 
-def masks_of(state):
-    return [sum(1 << card for card in state.hand(seat)) for seat in range(state.game.players)]
-
-
 @pytest.mark.parametrize("game", [cc.Hearts(), cc.JinxHearts(players=3)], ids=str)
 def test_sifting_finds_the_true_world_more_often_than_the_weights_do(game):
     policy, gains = cc.Policy.default(game), []
@@ -84,10 +87,10 @@ def test_sifting_finds_the_true_world_more_often_than_the_weights_do(game):
         while state.phase == cc.Phase.PASS or sum(movers_view(state).hand_sizes) > 11:
             state.play(policy(movers_view(state)))
         view = movers_view(state)
-        reading = Reading(view, 0, policy, 3000, 0)
+        reading = SiftReading(view, 0, policy, 3000, 0)
         sifted = reading.sample_hands(100, 1)
         weighed = view.sample_hands(1000, 1, weights=reading.weights())[:, : game.players]
-        shares = [(hands == masks_of(state)).all(axis=1).mean() for hands in (sifted, weighed)]
+        shares = [(hands == hand_masks(state)).all(axis=1).mean() for hands in (sifted, weighed)]
         gains.append(shares[0] - shares[1])
     assert np.mean(gains) > 3 * np.std(gains) / np.sqrt(len(gains))
 
@@ -97,7 +100,7 @@ def test_the_expert_foretells_a_deal_better_than_the_weights_alone_let_it():
     policy = cc.Policy.default(game)
     bots = [
         cc.bots.make("expert", 0, simulations=100, beliefs=beliefs)
-        for beliefs in (lambda view: Reading(view, 0, policy, 1200, 0).weights(), None)
+        for beliefs in (lambda view: SiftReading(view, 0, policy, 1200, 0).weights(), None)
     ]
     for seed in range(1200):
         state = played_by(policy, game.deal(seed, seed), 34)
@@ -116,9 +119,9 @@ def test_its_worlds_have_the_voids_that_hidden_passes_make(number):
     for seed in range(150):
         state = played_by(policy, game.deal(seed, number), 16)
         view = movers_view(state)
-        reading = Reading(view, 0, policy, 1000, 0)
+        reading = SiftReading(view, 0, policy, 1000, 0)
         weighed = view.sample_hands(20, 1, weights=reading.weights())[:, :4]
-        worlds = map(np.int64, ([masks_of(state)], reading.sample_hands(20, 1), weighed))
+        worlds = map(np.int64, ([hand_masks(state)], reading.sample_hands(20, 1), weighed))
         counts.append([(hands[..., None] & suits == 0).sum() / len(hands) for hands in worlds])
     true, read, weighed = np.mean(counts, axis=0)
     assert abs(true - read) < 0.6 * (true - weighed)
@@ -130,8 +133,8 @@ def test_sifted_worlds_fit_the_view(game):
     for state in list(every_position(lopsided_deal(game, 4, 4), 4))[:-1:2]:
         view = movers_view(state)
         possible = view.marginals() > 0
-        for hands in Reading(view, 0, policy, 200, 0).sample_hands(5, 1).tolist():
-            assert hands[view.seat] == masks_of(state)[view.seat]
+        for hands in SiftReading(view, 0, policy, 200, 0).sample_hands(5, 1).tolist():
+            assert hands[view.seat] == hand_masks(state)[view.seat]
             for seat, hand in enumerate(hands):
                 cards = [card for card in range(game.num_cards) if hand >> card & 1]
                 assert len(cards) == len(state.hand(seat))
@@ -140,11 +143,11 @@ def test_sifted_worlds_fit_the_view(game):
 
 def test_a_reading_serves_its_own_view_alone():
     state = play_randomly(cc.Hearts().deal(1), 1, 20)
-    reading = Reading(movers_view(state), 0, None, 10, 0)
+    reading = SiftReading(movers_view(state), 0, None, 10, 0)
     with pytest.raises(ValueError, match="of another view"):
         FlatSearch(movers_view(cc.Quinto().deal(1)), 0, None, reading, 1, 0)
     with pytest.raises(ValueError, match="the deal is over"):
-        Reading(play_randomly(state, 1).view(0), 0, None, 10, 0)
+        SiftReading(play_randomly(state, 1).view(0), 0, None, 10, 0)
 
 
 def values_by_group(view, horizon, policy):

@@ -29,6 +29,7 @@ from cardcore.search.interfaces cimport Chooser, Evaluator, playout_evaluator
 from cardcore.search.priors cimport Priors
 from cardcore.search.quota cimport Quota, count_simulation, has_spent, read_clock
 from cardcore.search.repicking cimport Repicking, repicking_source
+from cardcore.search.swapping cimport Swapping
 from cardcore.search.touching cimport merge_touching
 
 cdef enum:
@@ -77,6 +78,7 @@ cdef class FlatSearch:
     cdef float temperature  # of the playouts
     cdef int horizon
     cdef Repicking repicking
+    cdef Swapping swapping
     cdef const WorldSource* source
     cdef Rng first_rng, rng
     cdef Output sums
@@ -98,7 +100,7 @@ cdef class FlatSearch:
             self.reading = beliefs
             if self.reading.view is not view:
                 raise ValueError("the reading is of another view")
-            self.worlds, self.source = self.reading.worlds, &self.reading.sifting.source
+            self.worlds, self.source = self.reading.worlds, self.reading.open_source(&self.swapping)
         else:
             self.worlds = believed_worlds(view, beliefs)
             self.source = &self.worlds.sampler.source
@@ -182,7 +184,7 @@ cdef class FlatSearch:
         """Start again, as if no world had been drawn."""
         self.claim()
         memset(self.sums.data, 0, self.sums.buffer.len)
-        self.drawn = 0
+        self.drawn = self.swapping.drawn = 0
         self.rng = self.first_rng
         end_claim(&self.is_busy)
 

@@ -9,7 +9,7 @@ from cardcore._learning.policy import Policy
 from cardcore._view import View
 from cardcore.bots._flat import Budget, FlatBot
 from cardcore.bots._search import Beliefs, Estimate
-from cardcore.cpython._reading import Reading
+from cardcore.cpython._reading import Reading, SiftReading, SwapReading
 
 MOST_CANDIDATES = 5
 # With so few worlds every move is tried, so that what is certain is found whatever the policy says.
@@ -27,6 +27,9 @@ READING_SHARE_OF_TIME = 0.4
 READING_PER_SIMULATION = 12
 # The weights are hardly better for more.
 MOST_MOVES_READ = 50_000
+# Swaps read better than sifting where passes make up so much of a hand, and few cards are hidden.
+LEAST_SHARE_PASSED_FOR_SWAPS = 0.25
+MOST_CARDS_FOR_SWAPS = 24
 
 
 class ExpertBot(FlatBot):
@@ -56,16 +59,21 @@ class ExpertBot(FlatBot):
             return HORIZONS.get(game.name, 0)
         return 0
 
-    def _beliefs_within(self, budget: Budget, view: View) -> Beliefs | Reading | None:
+    def _beliefs_within(
+        self, budget: Budget, view: View, needs_errors: bool
+    ) -> Beliefs | Reading | None:
         has_seen_rivals = view.received or any(seat != view.seat for seat, _ in view.history())
         if self._beliefs is not None or not has_seen_rivals or view.count_worlds() == 1:
             return self._beliefs
         policy = self._playout_policy(view.game)
-        return Reading(
+        # A model would take too long over it, one move at a time.
+        reader = policy if isinstance(policy, Policy | None) else Policy.default(view.game)
+        if _swaps_pay(view) and not needs_errors:
+            return SwapReading(view, reader)
+        return SiftReading(
             view,
             self._seed,
-            # A model would take too long over it, one move at a time.
-            policy if isinstance(policy, Policy | None) else Policy.default(view.game),
+            reader,
             min(int(budget.scaled(READING_PER_SIMULATION, 0)) or MAX_COUNT, MOST_MOVES_READ),
             math.ceil(budget.scaled(0, 1e9 * READING_SHARE_OF_TIME)),
         )
@@ -75,3 +83,9 @@ class ExpertBot(FlatBot):
         return super()._solves(view) or (
             is_open and sum(view.hand_sizes) <= SOLVE_CARDS_IN_THE_OPEN
         )
+
+
+def _swaps_pay(view: View) -> bool:
+    hidden = sum(view.hand_sizes) - view.hand_sizes[view.seat]
+    share_passed = len(view.received) / max(len(view.dealt), 1)
+    return share_passed >= LEAST_SHARE_PASSED_FOR_SWAPS and hidden <= MOST_CARDS_FOR_SWAPS

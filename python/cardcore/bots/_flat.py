@@ -109,7 +109,7 @@ class Trial:
         return {move: Estimate(worlds, sums[move] / scale) for move in moves}
 
     def by_group(self, moves: list[int]) -> NDArray[np.float64]:
-        """For each move a row of mean returns, in independent groups of the same worlds."""
+        """For each move a row of mean returns, in groups of the same worlds."""
         totals, worlds = self.search.totals()[moves], self.search.drawn
         groups = totals.shape[1]
         sizes = (worlds + groups - 1 - np.arange(min(groups, worlds))) // groups
@@ -120,13 +120,17 @@ class Trial:
 class FlatBot(SearchBot):
     """A player that searches without a tree."""
 
-    def _open(self, view: View, horizon: int = 0) -> Trial:
+    def _open(self, view: View, horizon: int = 0, needs_errors: bool = False) -> Trial:
         budget = Budget(self._simulations, self._seconds)
-        policy, beliefs = self._playout_policy(view.game), self._beliefs_within(budget, view)
+        policy = self._playout_policy(view.game)
+        beliefs = self._beliefs_within(budget, view, needs_errors)
         search = FlatSearch(view, self._seed, policy, beliefs, PLAYOUT_TEMPERATURE, horizon)
         return Trial(view, search, budget)
 
-    def _beliefs_within(self, budget: Budget, view: View) -> Beliefs | Reading | None:
+    def _beliefs_within(
+        self, budget: Budget, view: View, needs_errors: bool
+    ) -> Beliefs | Reading | None:
+        """With `needs_errors` the worlds must be independent, or the errors would be too small."""
         return self._beliefs
 
     def _solves(self, view: View) -> bool:
@@ -140,7 +144,7 @@ class FlatBot(SearchBot):
         return call_with_room(self._try_evenly, holder_of_sampler(view), tried)
 
     def _try_evenly(self, view: View, tried: list[int]) -> dict[int, NDArray[np.float64]]:
-        trial = self._open(view)
+        trial = self._open(view, needs_errors=True)
         if not (self._solves(view) and trial.solve()):
             trial.play_out(tried, parts=1)
         return dict(zip(tried, trial.by_group(tried), strict=True))

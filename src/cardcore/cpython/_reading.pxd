@@ -4,16 +4,31 @@ cimport cython
 
 from cardcore._view cimport View, Worlds
 from cardcore.base.rng cimport Rng
+from cardcore.belief.source cimport WorldSource
 from cardcore.search.quota cimport Quota
+from cardcore.search.reading cimport Inference
 from cardcore.search.sifting cimport Sifting
+from cardcore.search.swapping cimport Swapping
 
 
-@cython.final
 cdef class Reading:
-    cdef Sifting sifting  # its source is valid while this object lives, and never changes
     cdef View view
     cdef Worlds worlds
     cdef object policy  # keeps the chooser's network alive
+
+    cdef int begin(self, Inference* inference, View view, object policy) except -1
+    # It is valid while this object and `room` live. One that changes is kept in `room`.
+    cdef const WorldSource* open_source(self, Swapping* room) except NULL
+
+
+@cython.final
+cdef class SwapReading(Reading):
+    cdef Inference inference
+
+
+@cython.final
+cdef class SiftReading(Reading):
+    cdef Sifting sifting
     cdef object table  # of the weights
 
     cdef int allow_redoing_passes(self) except -1

@@ -6,7 +6,10 @@ cimport cython
 
 from cardcore._view cimport View, worlds_of
 from cardcore.base.bits cimport bit, count_bits
+from cardcore.base.interrupt cimport check_interrupt
+from cardcore.base.moveset cimport count_moves
 from cardcore.base.rng cimport FOR_WORLDS, Rng, seed_rng
+from cardcore.belief.source cimport WorldSource
 from cardcore.cpython._arguments cimport Output, open_output, read_int, read_seed
 from cardcore.cpython._models cimport reserve
 from cardcore.cpython._network cimport address_of, chooser_of
@@ -14,6 +17,7 @@ from cardcore.games.history cimport World
 from cardcore.search.quota cimport Quota, count_simulation, has_spent, start_quota
 from cardcore.search.reading cimport Evidence, Inference, read_world, refit_seat
 from cardcore.search.sifting cimport draw_sifted, highest_bar, merit_of
+from cardcore.search.swapping cimport Swapping, draw_by_swaps
 
 cdef enum:
     MOST_WORLDS_READ = 1 << 11  # in one round
@@ -23,7 +27,7 @@ cdef enum:
     # Of the quota. The rounds of the fit end after one, three and six, and the bar has the last.
     PARTS = 7
 
-cdef float READING_TEMPERATURE = 0.4
+cdef float SIFTING_TEMPERATURE = 0.4
 # Later on, redone passes blur what the play has shown.
 cdef double REDO_PASSES_UNTIL_SHARE_PLAYED = 0.3
 
@@ -47,24 +51,65 @@ cdef int read_worlds(
     return count
 
 
-@cython.final
 cdef class Reading:
-    """A view's worlds, by how likely a policy would have been to make the others' moves in them.
+    """A view's worlds, by how likely a policy would have been to make the others' moves in them."""
 
-    To make one weighs so many moves, or for so long.
-    """
-
-    def __cinit__(self, View view not None, seed, policy, moves, nanoseconds):
-        cdef Quota quota = read_quota(moves, nanoseconds)
-        cdef Inference* inference = &self.sifting.inference
+    def sample_hands(self, count, seed):
+        """Return the hands of so many worlds, as masks."""
+        cdef Swapping room
+        cdef const WorldSource* source = self.open_source(&room)
+        cdef int players = self.view.engine.shape.players
+        shape = read_int(count, "a count", 0, 1 << 16), players
+        cdef Output hands = open_output(None, shape, np.uint64)
+        cdef World world
         cdef Rng rng
+        cdef int row, seat
+        seed_rng(&rng, read_seed(seed), FOR_WORLDS, 0)
+        for row in range(shape[0]):
+            check_interrupt()
+            source.draw_world(source, &rng, &world)
+            for seat in range(players):
+                hands.array[row, seat] = self.view.engine.rules.pile(&world.position, seat)
+        return hands.array
+
+    cdef int begin(self, Inference* inference, View view, object policy) except -1:
         if view.is_over:
             raise ValueError("there is nothing to read once the deal is over")
         chooser_of(view.engine, policy, &inference.chooser)
-        inference.chooser.temperature = READING_TEMPERATURE
         inference.seat, inference.received = view.info.seat, view.info.received
+        self.view, self.policy, self.worlds = view, policy, worlds_of(view, None)
+        inference.sampler = self.worlds.sampler
+        return 0
+
+    cdef const WorldSource* open_source(self, Swapping* room) except NULL:
+        raise TypeError("a reading must be a SwapReading or a SiftReading")
+
+
+@cython.final
+cdef class SwapReading(Reading):
+    """It reads every pass, and does all its work as worlds are drawn, each from the one before."""
+
+    def __cinit__(self, View view not None, policy):
+        self.begin(&self.inference, view, policy)
+        # Out of turn, a swap could move the card that decides who leads.
+        if not view.info.received or count_moves(&view.so_far.legal) == 0:
+            raise ValueError("swaps need the view of a mover that has been passed cards")
+
+    cdef const WorldSource* open_source(self, Swapping* room) except NULL:
+        room.source.draw_world, room.inference, room.drawn = draw_by_swaps, self.inference, 0
+        return &room.source
+
+
+@cython.final
+cdef class SiftReading(Reading):
+    """Its worlds are independent. To make one weighs so many moves, or for so long."""
+
+    def __cinit__(self, View view not None, seed, policy, moves, nanoseconds):
+        cdef Quota quota = read_quota(moves, nanoseconds)
+        cdef Rng rng
+        self.begin(&self.sifting.inference, view, policy)
+        self.sifting.inference.chooser.temperature = SIFTING_TEMPERATURE
         seed_rng(&rng, read_seed(seed), FOR_WORLDS, view.key())
-        self.view, self.policy = view, policy
         self.table = np.ones((view.engine.shape.players + 1, view.engine.shape.num_cards))
         self.sifting.weights = <const double*>address_of(self.table)
         self.sifting.num_cards = view.engine.shape.num_cards
@@ -77,20 +122,8 @@ cdef class Reading:
         """Return the weights for single cards, by which worlds are drawn before they are sifted."""
         return self.table.copy()
 
-    def sample_hands(self, count, seed):
-        """Return the hands of so many sifted worlds, as masks."""
-        cdef int players = self.view.engine.shape.players
-        shape = read_int(count, "a count", 0, 1 << 16), players
-        cdef Output hands = open_output(None, shape, np.uint64)
-        cdef World world
-        cdef Rng rng
-        cdef int row, seat
-        seed_rng(&rng, read_seed(seed), FOR_WORLDS, 0)
-        for row in range(shape[0]):
-            draw_sifted(&self.sifting.source, &rng, &world)
-            for seat in range(players):
-                hands.array[row, seat] = self.view.engine.rules.pile(&world.position, seat)
-        return hands.array
+    cdef const WorldSource* open_source(self, Swapping* room) except NULL:
+        return &self.sifting.source
 
     cdef int allow_redoing_passes(self) except -1:
         cdef Inference* inference = &self.sifting.inference
@@ -111,8 +144,6 @@ cdef class Reading:
         cdef double* weights = <double*>address_of(self.table)
         cdef int players = self.view.engine.shape.players
         cdef int parts, count, seat
-        self.worlds = worlds_of(self.view, None)
-        inference.sampler = self.worlds.sampler
         for parts in (1, 3, 6):
             if quota.done and has_spent(quota, parts, PARTS):
                 continue

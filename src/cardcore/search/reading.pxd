@@ -49,8 +49,12 @@ cdef struct Evidence:
     double share  # of the draws that the world would get under a seat's weights as they change
 
 
-cdef inline Styles styles_beforehand() noexcept nogil:
+cdef inline Styles styles_for_sifting() noexcept nogil:
     return Styles(keen=0.25, loose=0.55, aimless=0.2)
+
+
+cdef inline double in_any_style(const Styles* styles) noexcept nogil:
+    return styles.keen + styles.loose + styles.aimless
 
 
 cdef inline double softened(double number) noexcept nogil:
@@ -105,7 +109,7 @@ cdef inline int read_world(
     inference.chooser.rules.replay_noting(&world.position, &world.facts, &world.deal, NULL, 0)
     legal = inference.chooser.rules.legal_moves(&world.position)
     for seat in range(MAX_SEATS):
-        styles[seat] = styles_beforehand()
+        styles[seat] = styles_for_sifting()
         pass_fits[seat] = 1
     for index in range(history.length):
         move, seat = history.moves[index], world.position.turn.player
@@ -126,7 +130,7 @@ cdef inline int read_world(
         inference.chooser.rules.advance(world, move, &legal)
     for seat in range(world.position.turn.players):
         evidence.hands[seat] = inference.chooser.rules.pile(&history.position, seat)
-        evidence.likelihoods[seat] = styles[seat].keen + styles[seat].loose + styles[seat].aimless
+        evidence.likelihoods[seat] = in_any_style(&styles[seat])
         # One draw of the picks says little, so no pass counts in full.
         evidence.likelihoods[seat] *= softened(0.13 + 0.87 * pass_fits[seat])
     return weighed
