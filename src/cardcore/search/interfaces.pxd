@@ -2,9 +2,9 @@
 """The three things that plug into a search, and the plainest of each.
 
 A `WorldSource` says where worlds come from, a `Chooser` how a playout chooses, and an `Evaluator`
-how a leaf is valued. They do not change while they are used, so threads can share them, each with its
-own `Rng`. The one exception is the source of swapping.pxd. A view's sampler is a source, which is
-why that struct is in belief/source.pxd.
+how a leaf is valued. They do not change while they are used, so threads can share them, each with
+its own `Rng`. The one exception is the source of swapping.pxd. A view's sampler is a source, which
+is why that struct is in belief/source.pxd.
 """
 
 from libc.stdint cimport uint8_t
