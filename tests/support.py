@@ -68,6 +68,14 @@ def play_randomly(state, seed, moves=None):
     return state
 
 
+def played_down_to(game, seed, cards):
+    """A state in which the policy has played until the hands hold at most so many cards."""
+    state, policy = game.deal(seed, seed), cc.Policy.default(game)
+    while state.phase == cc.Phase.PASS or sum(state.hand_sizes) > cards:
+        state.play(policy(state.view(state.player)))
+    return state
+
+
 def every_position(state, seed):
     """Yield a copy of each position of one random deal, the first and the last too."""
     rng = random.Random(seed)

@@ -18,6 +18,7 @@ from support import (
     hand_masks,
     lopsided_deal,
     play_randomly,
+    played_down_to,
 )
 
 search_bots = pytest.mark.parametrize("name", ["pimc", "ismcts", "expert"])
@@ -83,9 +84,7 @@ def test_reading_a_stranger_does_little_harm(game):
 def test_sifting_finds_the_true_world_more_often_than_the_weights_do(game):
     policy, gains = cc.Policy.default(game), []
     for seed in range(60):
-        state = game.deal(seed, seed)
-        while state.phase == cc.Phase.PASS or sum(movers_view(state).hand_sizes) > 11:
-            state.play(policy(movers_view(state)))
+        state = played_down_to(game, seed, 11)
         view = movers_view(state)
         reading = SiftReading(view, 0, policy, 3000, 0)
         sifted = reading.sample_hands(100, 1)

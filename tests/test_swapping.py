@@ -8,18 +8,18 @@ from cardcore._learning.policy import policy_from
 from cardcore._search import FlatSearch
 from cardcore.cpython._network import SECOND_LAYER
 from cardcore.cpython._reading import Reading, SiftReading, SwapReading
-from support import ALL_GAMES, CPU_PATHS, every_position, hand_masks, lopsided_deal, run_python
+from support import (
+    ALL_GAMES,
+    CPU_PATHS,
+    every_position,
+    hand_masks,
+    lopsided_deal,
+    played_down_to,
+    run_python,
+)
 
 SIX = cc.JinxHearts(players=6)
 POLICY = cc.Policy.default(SIX)
-
-
-def played_down_to(game, seed, cards):
-    """A state in which the policy has played until the hands hold at most so many cards."""
-    state, policy = game.deal(seed, seed), cc.Policy.default(game)
-    while state.phase == cc.Phase.PASS or sum(state.hand_sizes) > cards:
-        state.play(policy(state.view(state.player)))
-    return state
 
 
 def holdings(hands, game):
