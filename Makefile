@@ -27,7 +27,7 @@ lint: .venv/dev/installed
 	$(DEV)/mypy
 	$(DEV)/python .ci/manual_types.py
 	$(DEV)/python -m mypy.stubtest --mypy-config-file pyproject.toml --allowlist .ci/stubtest-allowlist \
-		$(subst /,.,$(patsubst src/%.pyx,%,$(wildcard src/cardcore/*.pyx src/cardcore/cpython/*.pyx)))
+		$(subst /,.,$(patsubst src/%.pyx,%,$(wildcard src/cardcore/_bindings/*.pyx)))
 
 bench: .venv/dev/installed
 	$(DEV)/python -m pytest bench $(ARGS)
@@ -58,7 +58,7 @@ wheels: .venv/cross/ready
 	done
 
 clean:
-	rm -rf .venv build dist python/*.egg-info python/cardcore/_kernels python/cardcore/*.so python/cardcore/cpython/*.so
+	rm -rf .venv build dist python/*.egg-info python/cardcore/_kernels python/cardcore/_bindings/*.so
 
 # The tools stay between builds. In pip's own fresh environment everything would be compiled anew.
 TOOLS_build := build

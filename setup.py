@@ -52,7 +52,7 @@ FLAGS += ["-fno-strict-aliasing"]
 # errno or traps on floats, and loops over them vectorise only if the compiler knows that.
 FLAGS += ["-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
 # These only read arguments and set work up. -O1 compiles them in three fifths of the time.
-GLUE = {"_capi", "_cpu", "_exits", "_network", "_seated", "_trainer", "_view_input", "_weights"}
+GLUE = {"capi", "cpu", "exits", "network", "seated", "trainer", "view_input", "weights"}
 GLUE_FLAGS = FLAGS if CHECKED else [*FLAGS, "-O1"]
 # Without this, gcc copies and clears a state with `rep movs`, which is slow to start.
 LIBRARY_COPIES = ["-mstringop-strategy=libcall"]
@@ -67,7 +67,7 @@ CPU_PATHS: dict[str, list[str]] = {"baseline": []}
 if toolchain.IS_X86:
     CPU_PATHS |= {"avx2": AVX2, "avx512": AVX512}
 WANTED_PATHS = os.environ.get("CARDCORE_BUILD_PATHS", "").split() or list(CPU_PATHS)
-CHOOSING = (SOURCE / "cardcore" / "_cpu.pyx").read_text("utf-8")
+CHOOSING = (SOURCE / "cardcore" / "_bindings" / "cpu.pyx").read_text("utf-8")
 WIDE_KERNELS = ast.literal_eval(re.findall(r"WIDE_KERNELS = (.*)", CHOOSING)[0])
 
 # Cython does not notice changed settings, so each set of them gets a folder of its own. All

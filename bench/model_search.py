@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import cardcore as cc
-from cardcore._basics.models import Model
+from cardcore._basics.arguments import Model
 
 ROOTS = 512
 SIMULATIONS_PER_ROOT = 64

@@ -1,7 +1,7 @@
 """Renders the Cython that depends on which games there are, from cardcore/games/list.txt.
 
 `x.pxd.in` and `x.pxi.in` are Tempita templates, and may use the methods of `Template`. Each kernel
-that declares a `KernelTable` also gets `instances/<kernel>.pxi`, which fills one for every game.
+that declares a `KernelVTable` also gets `instances/<kernel>.pxi`, which fills one for every game.
 """
 
 import re
@@ -123,6 +123,13 @@ def source_of(module: str) -> str:
     return (path if path.is_file() else path.with_suffix(".pxd.in")).read_text("utf-8")
 
 
+def with_includes(kernel: Path) -> str:
+    """A kernel's source, with the package's files that it includes."""
+    code = kernel.read_text("utf-8")
+    included = re.findall(r'^include "(cardcore/.*)"', code, re.MULTILINE)
+    return "".join((SOURCE / name).read_text("utf-8") for name in included) + code
+
+
 def function_named(name: str, kernel: str) -> str:
     """The kernel's own, or else that of the first module which it cimports with `as`."""
     modules = re.findall(r"^cimport ([\w.]+) as (\w+)", kernel, re.MULTILINE)
@@ -134,7 +141,7 @@ def function_named(name: str, kernel: str) -> str:
 
 
 def instances_of(kernel: str, template: Template) -> str | None:
-    table = re.search(r"^ctypedef (\w+) KernelTable$", kernel, re.MULTILINE)
+    table = re.search(r"^ctypedef (\w+) KernelVTable$", kernel, re.MULTILINE)
     if table is None:
         return None
     module = re.findall(rf"from ([\w.]+) cimport (?:\([^)]*|.*)\b{table[1]}\b", kernel)[0]
@@ -157,7 +164,7 @@ def render_all(folder: Path) -> None:
         for path in SOURCE.rglob("*.px[di].in")
     }
     for kernel in KERNELS_FOLDER.glob("*.pyx"):
-        instances = instances_of(kernel.read_text("utf-8"), template)
+        instances = instances_of(with_includes(kernel), template)
         files[Path("instances", f"{kernel.stem}.pxi")] = instances
     for name, text in files.items():
         path = folder / name

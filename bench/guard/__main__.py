@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from bench.guard.counting import count_instructions
-from cardcore._cpu import compiler, supported_paths
+from cardcore._bindings.cpu import compiler, supported_paths
 
 BUDGETS = Path(__file__).with_name("budgets.json")
 TOLERANCE = 0.10

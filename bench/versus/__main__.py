@@ -8,7 +8,7 @@ from pathlib import Path
 import cardcore as cc
 from bench.versus.report import machine, markdown_table
 from bench.versus.running import AREAS, measure_on
-from cardcore._cpu import supported_paths
+from cardcore._bindings.cpu import supported_paths
 
 
 def main() -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import cardcore as cc
 from bench.versus.timing import Result
-from cardcore._cpu import compiler
+from cardcore._bindings.cpu import compiler
 
 ResultsByPath = Mapping[str, Sequence[Result]]
 

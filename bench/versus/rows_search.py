@@ -8,7 +8,7 @@ from bench.model_search import SIMULATIONS_PER_ROOT, free_model, roots, small_ne
 from bench.versus.peer import ROLLOUTS, mirror, rollouts
 from bench.versus.timing import Comparison
 from bench.versus_ismcts import PEER_UCT, peer_bot
-from cardcore._basics.models import Model
+from cardcore._basics.arguments import Model
 from cardcore.bots._ismcts import IsmctsBot
 
 SIMULATIONS = 1000

@@ -7,10 +7,13 @@ from cardcore import _old_names as _old_names
 from cardcore import bots
 from cardcore._arena import ArenaResult, PlayerError, arena, duel
 from cardcore._basics.include import get_include
-from cardcore._batch import Batch
-from cardcore._cardset import CardSet
-from cardcore._cpu import cpu_path
-from cardcore._dataset import dataset
+from cardcore._bindings.batch import Batch
+from cardcore._bindings.cardset import CardSet
+from cardcore._bindings.cpu import cpu_path
+from cardcore._bindings.dataset import dataset
+from cardcore._bindings.playouts import simulate
+from cardcore._bindings.state import State
+from cardcore._bindings.view import View
 from cardcore._games import FourAFour, Hearts, JinxHearts, Quinto, game
 from cardcore._games.base import Game
 from cardcore._games.match import Match
@@ -20,9 +23,6 @@ from cardcore._model_search import SearchResult, search
 from cardcore._records import from_record, read_records, view_from_record, write_records
 from cardcore._review import review
 from cardcore._solver import Solution, solve
-from cardcore._state import State
-from cardcore._view import View
-from cardcore.cpython._playouts import simulate
 from cardcore.errors import IllegalMove, NotationError, OptionError, RecordError, SearchLimit
 from cardcore.phase import Phase
 

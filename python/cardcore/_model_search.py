@@ -6,14 +6,12 @@ from typing import NamedTuple, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cardcore import _tree_search
-from cardcore._basics.lists import is_list
-from cardcore._basics.models import Model
-from cardcore._basics.seeds import Seed
-from cardcore._batch import Batch
+from cardcore._basics.arguments import Model, Seed, is_list
+from cardcore._bindings import tree_search as _tree_search
+from cardcore._bindings.arguments import read_int
+from cardcore._bindings.batch import Batch
+from cardcore._bindings.view import View
 from cardcore._learning.policy import Policy
-from cardcore._view import View
-from cardcore.cpython._arguments import read_int
 from cardcore.errors import quote
 
 

@@ -4,6 +4,10 @@ import importlib
 import sys
 
 MOVED = {
+    "_batch": "_bindings.batch",
+    "_cardset": "_bindings.cardset",
+    "_state": "_bindings.state",
+    "_view": "_bindings.view",
     "_contest": "_arena.turns",
     "_from_view": "_games.view_input",
     "_game": "_games.base",

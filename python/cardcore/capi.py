@@ -28,13 +28,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cardcore import _capi
-from cardcore._basics.seeds import Seed
+from cardcore._basics.arguments import Seed
+from cardcore._bindings import capi as _capi
+from cardcore._bindings.arguments import read_seed
+from cardcore._bindings.state import State
+from cardcore._bindings.tree_search import checked_temperature
+from cardcore._bindings.view import View
 from cardcore._learning.policy import Policy
-from cardcore._state import State
-from cardcore._tree_search import checked_temperature
-from cardcore._view import View
-from cardcore.cpython._arguments import read_seed
 
 __all__ = [
     "ABI",

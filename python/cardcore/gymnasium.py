@@ -5,11 +5,11 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from cardcore._basics.arguments import Seed
 from cardcore._basics.extras import require
-from cardcore._basics.seeds import Seed
-from cardcore._batch import Batch
+from cardcore._bindings.arguments import read_seed
+from cardcore._bindings.batch import Batch
 from cardcore._games.base import Game
-from cardcore.cpython._arguments import read_seed
 from cardcore.errors import quote
 
 require("gymnasium", extra="gymnasium")

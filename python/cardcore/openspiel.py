@@ -8,12 +8,12 @@ Importing this module registers `cardcore_hearts`, `cardcore_jinx`, `cardcore_qu
 from collections.abc import Sequence
 from typing import Any, SupportsIndex
 
+from cardcore._bindings.arguments import read_int
+from cardcore._bindings.state import State
 from cardcore._games.base import Game, check_game
 from cardcore._openspiel.game import MAX_NUMBER, name_of, restore_game
 from cardcore._openspiel.state import replay
-from cardcore._state import State
 from cardcore._wording.describe import numbers
-from cardcore.cpython._arguments import read_int
 
 __all__ = ["load", "mirror"]
 

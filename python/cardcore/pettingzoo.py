@@ -6,12 +6,12 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
+from cardcore._basics.arguments import Seed
 from cardcore._basics.extras import require
-from cardcore._basics.seeds import Seed
+from cardcore._bindings.arguments import read_seed
+from cardcore._bindings.state import State
 from cardcore._games import read_game
 from cardcore._games.base import Game
-from cardcore._state import State
-from cardcore.cpython._arguments import read_seed
 from cardcore.errors import quote
 
 require("pettingzoo", extra="pettingzoo")

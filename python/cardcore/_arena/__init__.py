@@ -14,14 +14,11 @@ from cardcore._arena.runner import Contest
 from cardcore._arena.seating import SEATINGS, sides_of
 from cardcore._arena.tasks import IN_FLIGHT, outcomes_of
 from cardcore._arena.turns import Player, PlayerError
-from cardcore._basics.limits import MAX_COUNT
-from cardcore._basics.lists import is_list
-from cardcore._basics.seeds import Seed
+from cardcore._basics.arguments import MAX_COUNT, Seed, is_list, read_amount
+from cardcore._bindings.arguments import read_int, read_seed
 from cardcore._games.base import Game, check_game
 from cardcore._records.reading import Path
 from cardcore._records.writing import open_records
-from cardcore.cpython._arguments import read_int, read_seed
-from cardcore.cpython.amounts import read_amount
 from cardcore.errors import quote
 
 __all__ = ["ArenaResult", "PlayerError", "arena", "duel"]

@@ -8,8 +8,8 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
+from cardcore._bindings.arguments import read_int
 from cardcore._games.base import Game
-from cardcore.cpython._arguments import read_int
 from cardcore.errors import quote
 
 # What two results must share to be parts of one run.

@@ -17,9 +17,9 @@ from cardcore._arena.turns import (
     take_turn,
 )
 from cardcore._basics.player_extras import extra_of
+from cardcore._bindings.network import CompiledPolicy
+from cardcore._bindings.seated import SeatedPolicies
 from cardcore._games.base import Game
-from cardcore._seated import SeatedPolicies
-from cardcore.cpython._network import CompiledPolicy
 
 # How many deals are played in step for a player that takes many views at once.
 DEALS_IN_STEP = 256

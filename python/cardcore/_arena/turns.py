@@ -8,8 +8,8 @@ from typing import Any, SupportsIndex
 
 from cardcore._arena.result import ArenaResult
 from cardcore._basics.printable import printable
-from cardcore._state import State
-from cardcore._view import View
+from cardcore._bindings.state import State
+from cardcore._bindings.view import View
 from cardcore.errors import quote
 
 Player = Callable[[View], SupportsIndex | str]

@@ -6,19 +6,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, ClassVar, NamedTuple, Self, SupportsIndex, cast, dataclass_transform
 
-from cardcore._basics.seeds import Seed
-from cardcore._cardset import CardSet
+from cardcore._basics.arguments import Seed
+from cardcore._bindings.cardset import CardSet
+from cardcore._bindings.public_state import PublicState
+from cardcore._bindings.state import State, replayed, shuffled
+from cardcore._bindings.view import View, shape_of_tensor
 from cardcore._games.options import Option, Value
 from cardcore._games.positions import storing
 from cardcore._games.positions.reader import PositionReader, Setup
 from cardcore._games.view_input import Moves, build_view, reduce_view
 from cardcore._games.view_output import view_fields
 from cardcore._notation.vocabulary import Cards, Vocabulary
-from cardcore._state import State, replayed, shuffled
-from cardcore._view import View, shape_of_tensor
 from cardcore._wording.describe import describe_state, describe_view, trick_lines
 from cardcore._wording.refusals import explain_refusal
-from cardcore.cpython._public_state import PublicState
 from cardcore.errors import OptionError, quote
 
 RECORD_FORMAT = 1

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
 
-from cardcore._basics.lists import is_list
-from cardcore._cardset import CardSet
+from cardcore._basics.arguments import is_list
+from cardcore._bindings.cardset import CardSet
+from cardcore._bindings.public_state import PublicState
 from cardcore._games.base import Game
 from cardcore._games.options import choice, flag
 from cardcore._games.positions.four_a_four import FourAFourReader
@@ -13,7 +14,6 @@ from cardcore._notation.combinations import MOVE_NAMES, RANKS, parse_combination
 from cardcore._notation.pbn import is_hand
 from cardcore._notation.ranks import hand_of_ranks
 from cardcore._notation.vocabulary import Cards, History
-from cardcore.cpython._public_state import PublicState
 from cardcore.errors import NotationError
 from cardcore.phase import Phase
 

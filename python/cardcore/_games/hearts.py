@@ -2,13 +2,13 @@
 
 from typing import ClassVar
 
-from cardcore._basics.limits import MAX_TOTAL
-from cardcore._cardset import CardSet
+from cardcore._basics.arguments import MAX_TOTAL
+from cardcore._bindings.cardset import CardSet
+from cardcore._bindings.public_state import PublicState
 from cardcore._games.base import FOLLOW_SUIT, Game
 from cardcore._games.options import choice, flag, number
 from cardcore._games.positions.hearts import HeartsReader
 from cardcore._wording.describe import trick_lines
-from cardcore.cpython._public_state import PublicState
 
 _ALL_POINTS = 26
 

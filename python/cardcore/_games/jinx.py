@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from cardcore._cardset import CardSet
+from cardcore._bindings.cardset import CardSet
+from cardcore._bindings.state import State
 from cardcore._games.base import FOLLOW_SUIT, Game
 from cardcore._games.options import choice, flag, number
 from cardcore._games.positions.jinx import JinxReader
-from cardcore._state import State
 
 _ALL_POINTS = 18
 

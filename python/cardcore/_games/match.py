@@ -2,11 +2,10 @@
 
 from typing import Any, SupportsIndex
 
-from cardcore._basics.limits import MAX_COUNT
-from cardcore._basics.seeds import Seed
+from cardcore._basics.arguments import MAX_COUNT, Seed
+from cardcore._bindings.arguments import read_int, read_seed
+from cardcore._bindings.state import State
 from cardcore._games.base import Game, check_game
-from cardcore._state import State
-from cardcore.cpython._arguments import read_int, read_seed
 from cardcore.errors import quote
 
 

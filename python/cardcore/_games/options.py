@@ -6,8 +6,8 @@ from typing import Any, SupportsIndex
 
 import numpy as np
 
+from cardcore._bindings.engine import Engine
 from cardcore._notation.decks import plain
-from cardcore.cpython._engine import Engine
 from cardcore.errors import OptionError, quote
 
 Value = bool | int | str

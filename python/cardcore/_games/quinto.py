@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
 
-from cardcore._basics.limits import MAX_TOTAL
-from cardcore._basics.seeds import Seed
-from cardcore._cardset import CardSet
+from cardcore._basics.arguments import MAX_TOTAL, Seed
+from cardcore._bindings.cardset import CardSet
+from cardcore._bindings.public_state import PublicState
+from cardcore._bindings.state import State, cut_cards
 from cardcore._games.base import Game
 from cardcore._games.options import flag, number
 from cardcore._games.positions.quinto import QuintoReader
 from cardcore._notation.decks import deck_named, plain
-from cardcore._state import State, cut_cards
 from cardcore._wording.describe import trick_lines
-from cardcore.cpython._public_state import PublicState
 from cardcore.errors import NotationError
 
 _CALLS = {"PASS": 53, "DOUBLE": 54, "REDOUBLE": 55}

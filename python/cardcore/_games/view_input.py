@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from itertools import count, islice
 from typing import Any, SupportsIndex
 
-from cardcore._basics.lists import is_list
-from cardcore._cardset import CardSet
+from cardcore._basics.arguments import is_list
+from cardcore._bindings.arguments import read_int
+from cardcore._bindings.cardset import CardSet
+from cardcore._bindings.state import shuffled
+from cardcore._bindings.view import View
+from cardcore._bindings.view_input import DealIsOver, fitting_view
 from cardcore._notation.decks import words
 from cardcore._notation.hands import own_hand
 from cardcore._notation.pbn import is_hand
 from cardcore._notation.vocabulary import Cards, History, Vocabulary
-from cardcore._state import shuffled
-from cardcore._view import View
-from cardcore._view_input import DealIsOver, fitting_view
 from cardcore._wording.view_errors import explain_impossible
-from cardcore.cpython._arguments import read_int
 from cardcore.errors import NotationError, quote
 
 Moves = Iterable[tuple[SupportsIndex, SupportsIndex | str]]

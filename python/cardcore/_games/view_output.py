@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cardcore._view import View
+from cardcore._bindings.view import View
 from cardcore.phase import Phase
 
 

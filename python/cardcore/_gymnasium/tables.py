@@ -8,12 +8,12 @@ from gymnasium import error, spaces
 from numpy.typing import ArrayLike, NDArray
 
 from cardcore import bots
-from cardcore._batch import MAX_SIZE, Batch
+from cardcore._bindings.arguments import read_int
+from cardcore._bindings.batch import MAX_SIZE, Batch
+from cardcore._bindings.view import View
 from cardcore._games import read_game
 from cardcore._games.base import Game
 from cardcore._learning.policy import Policy
-from cardcore._view import View
-from cardcore.cpython._arguments import read_int
 from cardcore.errors import quote
 
 Player = Callable[[View], SupportsIndex | str]

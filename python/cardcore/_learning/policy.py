@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from cardcore._basics.limits import MAX_COUNT
+from cardcore._basics.arguments import MAX_COUNT
 from cardcore._basics.printable import printable
+from cardcore._bindings.network import CompiledPolicy
+from cardcore._bindings.view import View, chances_in
 from cardcore._games import GAMES, game_class
 from cardcore._games.base import Game
 from cardcore._learning.policy_file import MOST_BYTES, Contents, decode, encode
 from cardcore._records.destination import open_destination
-from cardcore._view import View, chances_in
-from cardcore.cpython._network import CompiledPolicy
 from cardcore.errors import quote
 
 Path = str | os.PathLike[str]

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cardcore._bindings.network import layout_of
 from cardcore._games import GAMES
-from cardcore.cpython._network import layout_of
 from cardcore.errors import quote
 
 FORMAT = 1

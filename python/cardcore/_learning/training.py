@@ -11,14 +11,13 @@ from typing import Any, NamedTuple, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from cardcore._basics.limits import MAX_COUNT
-from cardcore._basics.seeds import Seed
+from cardcore._basics.arguments import MAX_COUNT, Seed
+from cardcore._bindings.arguments import read_int, read_seed
+from cardcore._bindings.network import SECOND_LAYER, WEIGHT_SCALE
+from cardcore._bindings.trainer import Trainer
 from cardcore._games.base import Game
 from cardcore._learning.policy import Policy, policy_from
 from cardcore._learning.policy_file import Contents, Weights
-from cardcore.cpython._arguments import read_int, read_seed
-from cardcore.cpython._network import SECOND_LAYER, WEIGHT_SCALE
-from cardcore.cpython._trainer import Trainer
 from cardcore.errors import quote
 
 CURVE_POINTS = 8

@@ -5,11 +5,11 @@ from itertools import islice
 from operator import or_
 from typing import TypeVar
 
-from cardcore._basics.lists import is_list
-from cardcore._cardset import card_set
+from cardcore._basics.arguments import is_list
+from cardcore._bindings.cardset import card_set
+from cardcore._bindings.plain_deal import plain_deal
 from cardcore._notation import pbn
 from cardcore._notation.decks import Deck
-from cardcore.cpython._plain_deal import plain_deal
 from cardcore.errors import NotationError
 
 _Cards = TypeVar("_Cards")

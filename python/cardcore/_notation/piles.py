@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from cardcore._basics.lists import is_list
+from cardcore._basics.arguments import is_list
 from cardcore._notation.vocabulary import Cards, Vocabulary
 from cardcore.errors import NotationError
 

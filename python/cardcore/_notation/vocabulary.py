@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import ClassVar, SupportsIndex
 
-from cardcore._cardset import CardSet, card_set
-from cardcore.cpython._arguments import read_int
-from cardcore.cpython._engine import Engine
+from cardcore._bindings.arguments import read_int
+from cardcore._bindings.cardset import CardSet, card_set
+from cardcore._bindings.engine import Engine
 
 Cards = str | CardSet | SupportsIndex | Iterable[str | SupportsIndex]
 History = Sequence[tuple[int, int]]

@@ -5,13 +5,13 @@ from typing import Any, ClassVar
 
 import pyspiel
 
+from cardcore._bindings.arguments import read_int
 from cardcore._games import GAMES
 from cardcore._games.base import Game
 from cardcore._games.options import Number
 from cardcore._openspiel.native_bots import guard_native_bots
 from cardcore._openspiel.observer import Observer
 from cardcore._openspiel.state import SpielState
-from cardcore.cpython._arguments import read_int
 from cardcore.errors import OptionError, quote
 
 BY_CHANCE = -1

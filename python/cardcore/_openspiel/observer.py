@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from cardcore._bindings.arguments import read_int
 from cardcore._games.base import Game
 from cardcore._openspiel.state import SpielState
-from cardcore.cpython._arguments import read_int
 
 _MAX_PICKS = 3
 

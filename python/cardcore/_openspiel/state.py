@@ -6,8 +6,8 @@ from typing import Any
 
 import pyspiel
 
-from cardcore._state import State
-from cardcore.cpython._arguments import read_int
+from cardcore._bindings.arguments import read_int
+from cardcore._bindings.state import State
 from cardcore.errors import IllegalMove, quote
 
 _CHANCE = int(pyspiel.PlayerId.CHANCE)

@@ -6,11 +6,11 @@ from contextlib import closing
 from typing import NamedTuple
 
 from cardcore._basics.printable import printable
+from cardcore._bindings.state import State
 from cardcore._records.frames import rows_of
 from cardcore._records.record import from_record
 from cardcore._records.source import Unreadable, read_lines
 from cardcore._records.splitter import Broken, Splitter
-from cardcore._state import State
 from cardcore.errors import RecordError
 
 # So many entries in a row that do not even have hands mean that this is no file of deals.

@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from cardcore._cpu import cpu_path
+from cardcore._bindings.arguments import whole_number
+from cardcore._bindings.cpu import cpu_path
+from cardcore._bindings.state import State, replayed
 from cardcore._games import game_class
 from cardcore._games.base import POSITION_FORMAT, RECORD_FORMAT, Game
 from cardcore._games.options import Value
@@ -15,8 +17,6 @@ from cardcore._notation import pbn
 from cardcore._notation.decks import words
 from cardcore._records.fields import known_fields, read_rules, whole, whole_float
 from cardcore._records.position import read_position
-from cardcore._state import State, replayed
-from cardcore.cpython._arguments import whole_number
 from cardcore.errors import OptionError, RecordError, quote
 
 _KEYS = frozenset(("format", "game", "rules", "number", "totals", "hands", "moves", "scores"))

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from cardcore._cpu import cpu_path
+from cardcore._bindings.cpu import cpu_path
+from cardcore._bindings.view import View
 from cardcore._games import game_class
 from cardcore._games.view_input import build_view
 from cardcore._records.fields import known_fields, read_rules, whole
 from cardcore._records.record import check_format, from_record
-from cardcore._view import View
 from cardcore.errors import RecordError, quote
 
 _KEYS = frozenset(

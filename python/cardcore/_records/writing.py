@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import BinaryIO
 
+from cardcore._bindings.state import State
 from cardcore._records.destination import open_destination
 from cardcore._records.packing import packing_named
 from cardcore._records.reading import Path
-from cardcore._state import State
 from cardcore.errors import quote
 
 

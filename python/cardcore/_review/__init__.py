@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, SupportsIndex
 
+from cardcore._bindings.arguments import read_int
+from cardcore._bindings.state import State
+from cardcore._bindings.view import View
 from cardcore._review.appraisal import Valued, appraise, checked_judge
-from cardcore._state import State
-from cardcore._view import View
 from cardcore.bots._flat import FlatBot
-from cardcore.cpython._arguments import read_int
 from cardcore.errors import quote
 
 

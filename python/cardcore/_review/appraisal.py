@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardcore import bots
-from cardcore._view import View
+from cardcore._bindings.view import View
 from cardcore.bots._bot import mixed
 from cardcore.bots._flat import FlatBot
 from cardcore.bots._search import SearchBot

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from cardcore._bindings.state import State
 from cardcore._review import Choice, Judged
-from cardcore._state import State
 from cardcore.phase import Phase
 
 

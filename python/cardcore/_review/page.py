@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cardcore._basics.printable import printable
+from cardcore._bindings.state import State
 from cardcore._games.base import Game
 from cardcore._pictures.faces import face_of
 from cardcore._pictures.layout import Picture, lay_out
@@ -12,7 +13,6 @@ from cardcore._pictures.scene import scene_of_state
 from cardcore._review import Choice, Judged, steps_of
 from cardcore._review.appraisal import CLEAR_ERRORS
 from cardcore._review.deals import ReviewedDeal, stage_of, totals_of, with_error, worst_of
-from cardcore._state import State
 from cardcore.phase import Phase
 
 _WORST = 8

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from cardcore._state import State
-from cardcore._view import View
-from cardcore.cpython._public_state import PublicState
+from cardcore._bindings.public_state import PublicState
+from cardcore._bindings.state import State
+from cardcore._bindings.view import View
 from cardcore.phase import Phase
 
 _TO_DO = {

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from cardcore._state import State
+from cardcore._bindings.state import State
 
 
 class Refusal(IntEnum):

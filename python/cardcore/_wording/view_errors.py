@@ -1,6 +1,6 @@
 """Puts into words why a move cannot follow a view. The sampler has found that it cannot."""
 
-from cardcore._view import View
+from cardcore._bindings.view import View
 from cardcore.errors import IllegalMove
 from cardcore.phase import Phase
 

@@ -4,8 +4,8 @@ import inspect
 from collections.abc import Callable
 from typing import Literal, overload
 
-from cardcore._basics.seeds import Seed
-from cardcore._view import View
+from cardcore._basics.arguments import Seed
+from cardcore._bindings.view import View
 from cardcore.bots._expert import ExpertBot
 from cardcore.bots._heuristic import HeuristicBot
 from cardcore.bots._ismcts import IsmctsBot

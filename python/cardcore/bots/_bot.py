@@ -5,9 +5,9 @@ import struct
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from cardcore._basics.seeds import Seed
-from cardcore._view import View
-from cardcore.cpython._arguments import read_seed
+from cardcore._basics.arguments import Seed
+from cardcore._bindings.arguments import read_seed
+from cardcore._bindings.view import View
 from cardcore.errors import quote
 
 

@@ -3,13 +3,13 @@
 import math
 from typing import ClassVar
 
-from cardcore._basics.limits import MAX_COUNT
+from cardcore._basics.arguments import MAX_COUNT
+from cardcore._bindings.reading import Reading, SiftReading, SwapReading
+from cardcore._bindings.view import View
 from cardcore._games.base import Game
 from cardcore._learning.policy import Policy
-from cardcore._view import View
 from cardcore.bots._flat import Budget, FlatBot
 from cardcore.bots._search import Beliefs, Estimate
-from cardcore.cpython._reading import Reading, SiftReading, SwapReading
 
 MOST_CANDIDATES = 5
 # With so few worlds every move is tried, so that what is certain is found whatever the policy says.

@@ -7,12 +7,12 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from cardcore._basics.limits import MAX_COUNT
-from cardcore._search import FlatSearch
-from cardcore._view import View, holder_of_sampler
+from cardcore._basics.arguments import MAX_COUNT
+from cardcore._bindings.reading import Reading
+from cardcore._bindings.search import FlatSearch
+from cardcore._bindings.threads import call_on_large_stack
+from cardcore._bindings.view import View, holder_of_sampler
 from cardcore.bots._search import Beliefs, Estimate, SearchBot
-from cardcore.cpython._reading import Reading
-from cardcore.cpython._threads import call_with_room
 from cardcore.errors import SearchLimit
 
 # The budget is spent in this many parts, with a cut after each.
@@ -141,7 +141,7 @@ class FlatBot(SearchBot):
     ) -> dict[int, NDArray[np.float64]]:
         """Each move's mean returns in independent groups of the same worlds, with no cuts."""
         tried = self._moves_of(view) if moves is None else list(moves)
-        return call_with_room(self._try_evenly, holder_of_sampler(view), tried)
+        return call_on_large_stack(self._try_evenly, holder_of_sampler(view), tried)
 
     def _try_evenly(self, view: View, tried: list[int]) -> dict[int, NDArray[np.float64]]:
         trial = self._open(view, needs_errors=True)

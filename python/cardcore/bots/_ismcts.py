@@ -2,13 +2,12 @@
 
 from typing import Any, SupportsIndex
 
-from cardcore import _tree_bot
-from cardcore._basics.seeds import Seed
-from cardcore._view import View
+from cardcore._basics.arguments import Seed, read_amount
+from cardcore._bindings import tree_bot as _tree_bot
+from cardcore._bindings.arguments import read_int
+from cardcore._bindings.view import View
 from cardcore.bots._policy import PolicyOption
 from cardcore.bots._search import Beliefs, Estimate, SearchBot
-from cardcore.cpython._arguments import read_int
-from cardcore.cpython.amounts import read_amount
 
 DEFAULT_MEGABYTES = 32
 

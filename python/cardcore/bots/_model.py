@@ -2,13 +2,12 @@
 
 from typing import Any, SupportsIndex
 
-from cardcore import _tree_search
-from cardcore._basics.models import Model
-from cardcore._basics.seeds import Seed
+from cardcore._basics.arguments import Model, Seed
+from cardcore._bindings import tree_search as _tree_search
+from cardcore._bindings.arguments import read_int
+from cardcore._bindings.view import View
 from cardcore._learning.policy import Policy
-from cardcore._view import View
 from cardcore.bots._bot import Bot
-from cardcore.cpython._arguments import read_int
 from cardcore.errors import quote
 
 

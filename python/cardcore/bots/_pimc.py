@@ -2,12 +2,12 @@
 
 from typing import Any, SupportsIndex
 
-from cardcore._basics.seeds import Seed
-from cardcore._view import View
+from cardcore._basics.arguments import Seed
+from cardcore._bindings.arguments import read_int
+from cardcore._bindings.view import View
 from cardcore.bots._flat import FlatBot
 from cardcore.bots._policy import PolicyOption
 from cardcore.bots._search import Beliefs, Estimate
-from cardcore.cpython._arguments import read_int
 
 
 class PimcBot(FlatBot):

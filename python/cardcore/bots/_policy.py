@@ -4,11 +4,10 @@ import os
 from collections.abc import Callable
 from typing import Any, Literal
 
-from cardcore._basics.models import Model
+from cardcore._basics.arguments import Model, Seed
 from cardcore._basics.player_extras import extra_of
-from cardcore._basics.seeds import Seed
+from cardcore._bindings.view import View
 from cardcore._learning.policy import Policy
-from cardcore._view import View
 from cardcore.bots._bot import Bot
 from cardcore.bots._model import from_model
 from cardcore.errors import OptionError, quote

@@ -13,12 +13,11 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, Self
 
-from cardcore._basics.lists import is_list
-from cardcore._view import View
+from cardcore._basics.arguments import is_list, read_amount
+from cardcore._bindings.view import View
 from cardcore.bots._bot import legal_moves_of
 from cardcore.bots._process import Process
 from cardcore.bots._search import MAX_SECONDS
-from cardcore.cpython.amounts import read_amount
 from cardcore.errors import NotationError, quote
 
 USUAL_TIMEOUT = 10.0

@@ -1,6 +1,6 @@
 """The weakest baseline."""
 
-from cardcore._view import View
+from cardcore._bindings.view import View
 from cardcore.bots._bot import Bot
 
 

@@ -7,17 +7,14 @@ from typing import Any, ClassVar, NamedTuple, SupportsIndex
 
 from numpy.typing import ArrayLike
 
-from cardcore._basics.limits import MAX_COUNT
-from cardcore._basics.models import Model
-from cardcore._basics.seeds import Seed
+from cardcore._basics.arguments import MAX_COUNT, Model, Seed, read_amount
+from cardcore._bindings.arguments import read_int
+from cardcore._bindings.threads import call_on_large_stack
+from cardcore._bindings.view import View, holder_of_sampler
 from cardcore._games.base import Game
 from cardcore._learning.policy import Policy
-from cardcore._view import View, holder_of_sampler
 from cardcore.bots._bot import Bot
 from cardcore.bots._policy import PolicyOption, read_policy
-from cardcore.cpython._arguments import read_int
-from cardcore.cpython._threads import call_with_room
-from cardcore.cpython.amounts import read_amount
 from cardcore.errors import quote
 
 MAX_SECONDS = 10**6
@@ -76,7 +73,7 @@ class SearchBot(Bot, ABC):
         moves = self._moves_of(view)
         if len(moves) == 1:
             return moves[0]
-        estimates = call_with_room(self._search, holder_of_sampler(view))
+        estimates = call_on_large_stack(self._search, holder_of_sampler(view))
         # The move tried most is the one that stood up best; a higher mean may be luck.
         return max(estimates, key=estimates.__getitem__)
 
@@ -87,7 +84,7 @@ class SearchBot(Bot, ABC):
         are, or if the budget is too small to try it.
         """
         self._moves_of(view)
-        return call_with_room(self._search, holder_of_sampler(view))
+        return call_on_large_stack(self._search, holder_of_sampler(view))
 
     @abstractmethod
     def _search(self, view: View) -> dict[int, Estimate]: ...

@@ -8,7 +8,7 @@ import numpy as np
 from rich.text import Text
 
 from cardcore import __version__
-from cardcore._cpu import cpu_path, supported_paths
+from cardcore._bindings.cpu import cpu_path, supported_paths
 from cardcore._games import GAMES
 from cardcore._games.base import RECORD_FORMAT, Game
 from cardcore._games.options import Choice, Number, Option

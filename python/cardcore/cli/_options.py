@@ -7,7 +7,7 @@ from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from re import fullmatch
 
-from cardcore._basics.limits import MAX_COUNT, MAX_THREADS
+from cardcore._basics.arguments import MAX_COUNT, MAX_THREADS
 from cardcore._games import GAMES, game_class
 from cardcore._games.base import Game
 from cardcore._records.fields import read_options

@@ -12,10 +12,10 @@ from typing import Any, SupportsIndex, TypeVar
 from cardcore import bots
 from cardcore._arena.turns import Player, PlayerError, describe_exception
 from cardcore._basics.player_extras import extra_of
+from cardcore._bindings.view import View
 from cardcore._games.base import Game
 from cardcore._learning.policy import Policy
 from cardcore._records.fields import whole
-from cardcore._view import View
 from cardcore.bots._bot import Bot, mixed
 from cardcore.bots._program import USUAL_TIMEOUT
 from cardcore.cli import _signals as signals

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from cardcore._cpu import cpu_path
+from cardcore._bindings.cpu import cpu_path
+from cardcore._bindings.state import State
 from cardcore._games import GAMES
 from cardcore._records.reading import Fault, scan_records, shown_path
-from cardcore._state import State
 from cardcore.cli import _options as options
 from cardcore.cli import _output as output
 from cardcore.cli._output import Status, counted

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardcore.cpython._tally import LOWEST_SCORE, SCORE_VALUES, count_scores
+from cardcore._bindings.tally import LOWEST_SCORE, SCORE_VALUES, count_scores
 
 # Rows for each thread in one call: enough to hide the call's cost, and few enough to stay in cache.
 _CHUNK_PER_THREAD = 2**17

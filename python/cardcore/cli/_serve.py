@@ -5,8 +5,8 @@ import json
 import sys
 
 from cardcore._arena.turns import Player, describe_exception
+from cardcore._bindings.view import View
 from cardcore._records.view_record import view_from_record
-from cardcore._view import View
 from cardcore.cli import _options as options
 from cardcore.cli import _output as output
 from cardcore.cli._output import Status

@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from cardcore._basics.launch import INTERRUPTED, STOP_SIGNALS
-from cardcore.cpython._exits import exit_at_second_signal, forget_signals
+from cardcore._bindings.exits import exit_at_second_signal, forget_signals
 
 _caught: list[int] = []
 _has_come = _is_allowed = _is_over = False

@@ -6,13 +6,13 @@ import time
 from rich.bar import Bar
 from rich.text import Text
 
-from cardcore._cpu import cpu_path
+from cardcore._bindings.cpu import cpu_path
+from cardcore._bindings.playouts import simulate_from
 from cardcore._games.base import Game
 from cardcore.cli import _options as options
 from cardcore.cli import _output as output
 from cardcore.cli._output import Status, counted
 from cardcore.cli._scores import SeatSummary, Tally, binned, chunk_buffer
-from cardcore.cpython._playouts import simulate_from
 
 _MOST_BINS = 27  # one for each score of Hearts
 _LONGEST_BAR = 50

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
+from cardcore._bindings.exits import exit_with_process
 from cardcore.cli import _signals as signals
-from cardcore.cpython._exits import exit_with_process
 
 _SECONDS_TO_FINISH = 1.0
 _MOST_JOBS_ON_WINDOWS = 61  # Python's pool takes no more there

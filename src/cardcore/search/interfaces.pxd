@@ -13,12 +13,12 @@ from cardcore.base.deck cimport MAX_SEATS
 from cardcore.base.moveset cimport MoveSet, count_moves, nth_move, pop_move
 from cardcore.base.rng cimport Rng, random_below
 from cardcore.games.history cimport World
-from cardcore.games.table cimport Rules
-from cardcore.learn.table cimport Network
+from cardcore.games.vtable cimport Rules
+from cardcore.network.features_vtable cimport Network
 
 cdef struct Chooser:
     # Lists every legal move of an unfinished deal, ascending, with its chance. Returns how many.
-    int (*weigh_moves)(
+    int (*move_probabilities)(
         const World* world, const Chooser* chooser, uint8_t* moves, float* chances
     ) noexcept nogil
     int (*choose)(const World* world, const Chooser* chooser, Rng* rng) noexcept nogil
@@ -58,7 +58,7 @@ cdef inline void play_out_evenly(World* world, const Chooser* chooser, Rng* rng)
 
 cdef inline Chooser uniform_chooser(const Rules* rules) noexcept nogil:
     cdef Chooser chooser
-    chooser.weigh_moves = weigh_evenly
+    chooser.move_probabilities = weigh_evenly
     chooser.choose = choose_evenly
     chooser.play_out = play_out_evenly
     chooser.rules = rules

@@ -4,7 +4,7 @@
 from cardcore.base.moveset cimport MoveSet, has_move
 from cardcore.games.history cimport World
 from cardcore.games.position cimport AnyPosition, has_tricks
-from cardcore.games.table cimport Rules
+from cardcore.games.vtable cimport Rules
 from cardcore.parts.trick cimport Tricks
 from cardcore.parts.turn cimport left_of
 from cardcore.search.priors cimport Priors

@@ -26,7 +26,7 @@ from cardcore.base.rng cimport FOR_SEARCH, Rng, hash_in, seed_rng
 from cardcore.belief.source cimport WorldSource
 from cardcore.games.history cimport World
 from cardcore.games.position cimport has_tricks
-from cardcore.games.table cimport Rules
+from cardcore.games.vtable cimport Rules
 from cardcore.parts.turn cimport PHASE_FORK, PHASE_HOOK, PHASE_OVER, PHASE_PASS, Turn, pack
 from cardcore.search.interfaces cimport Evaluator
 from cardcore.search.priors cimport Priors, draw_index
@@ -211,7 +211,7 @@ cdef inline Edge* best_edge(const Tree* tree, const Node* node) noexcept nogil:
     return chosen
 
 
-cdef inline uint64_t telling_part(const World* world, Mask cards) noexcept nogil:
+cdef inline uint64_t canonical_hand(const World* world, Mask cards) noexcept nogil:
     """Where moves name no suits, hands with the same ranks are the same."""
     # Each rank's count, in binary.
     cdef Mask ones = 0
@@ -230,7 +230,7 @@ cdef inline uint64_t telling_part(const World* world, Mask cards) noexcept nogil
 
 
 cdef inline uint64_t dealt_to_mover(const World* world) noexcept nogil:
-    return telling_part(world, world.deal.hands[world.position.turn.player])
+    return canonical_hand(world, world.deal.hands[world.position.turn.player])
 
 
 cdef inline bint is_unseen(int phase) noexcept nogil:
@@ -310,7 +310,7 @@ cdef inline bint descend(Walk* walk) noexcept nogil:
             return True
         hand = walk.tree.rules.pile(&walk.world.position, turn.player)
         walk.key = hash_in(
-            hash_in(walk.trail, pack(turn.player, turn.phase)), telling_part(&walk.world, hand)
+            hash_in(walk.trail, pack(turn.player, turn.phase)), canonical_hand(&walk.world, hand)
         )
         node = find_node(walk.tree, walk.key)
         # A seat that has passed other cards may play the same hand otherwise.

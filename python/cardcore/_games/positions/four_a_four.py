@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from cardcore._bindings.state import State, replayed
 from cardcore._games.positions.reader import NOBODY, Facts, PositionReader, Setup
 from cardcore._notation.combinations import RANKS, rank_of
 from cardcore._notation.vocabulary import Vocabulary
-from cardcore._state import State, replayed
 from cardcore.errors import quote
 from cardcore.phase import Phase
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from cardcore._bindings.state import State
 from cardcore._games.positions.penalties import PenaltyReader
 from cardcore._games.positions.reader import NOBODY, Facts, Setup
-from cardcore._state import State
 from cardcore.errors import quote
 
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from cardcore._bindings.state import State
 from cardcore._games.positions.penalties import PenaltyReader
 from cardcore._games.positions.reader import NOBODY, Facts, Setup
-from cardcore._state import State
 
 
 class JinxReader(PenaltyReader):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cardcore._cardset import CardSet
+from cardcore._bindings.cardset import CardSet
 from cardcore._games.positions.tricks import TrickReader
 
 

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from cardcore._cardset import CardSet
+from cardcore._bindings.arguments import whole_number
+from cardcore._bindings.cardset import CardSet
+from cardcore._bindings.state import State
 from cardcore._games.positions.reader import NOBODY, Facts, Setup
 from cardcore._games.positions.tricks import TrickReader
-from cardcore._state import State
-from cardcore.cpython._arguments import whole_number
 from cardcore.errors import quote
 
 _TRICK_VALUES = (5, 10, 20)

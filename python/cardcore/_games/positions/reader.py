@@ -6,12 +6,12 @@ from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
-from cardcore._basics.lists import is_list
-from cardcore._cardset import CardSet
+from cardcore._basics.arguments import is_list
+from cardcore._bindings.arguments import read_int
+from cardcore._bindings.cardset import CardSet
+from cardcore._bindings.state import State, set_up, shuffled
 from cardcore._notation.hands import read_hands_left
 from cardcore._notation.vocabulary import Vocabulary
-from cardcore._state import State, set_up, shuffled
-from cardcore.cpython._arguments import read_int
 from cardcore.errors import NotationError, quote
 
 NOBODY = -1

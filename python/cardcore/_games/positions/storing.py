@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from cardcore._bindings.state import State
+from cardcore._bindings.view import View, view_of
 from cardcore._games.positions.reader import Facts, PositionReader, Setup
-from cardcore._state import State
-from cardcore._view import View, view_of
 
 
 def facts_of(reader: type[PositionReader], state: State) -> Facts:

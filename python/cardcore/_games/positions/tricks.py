@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any, ClassVar
 
-from cardcore._basics.lists import is_list
-from cardcore._cardset import CardSet
+from cardcore._basics.arguments import is_list
+from cardcore._bindings.cardset import CardSet
+from cardcore._bindings.state import State, replayed
 from cardcore._games.positions.reader import Facts, PositionReader, Setup
 from cardcore._notation.decks import words
 from cardcore._notation.vocabulary import Vocabulary
-from cardcore._state import State, replayed
 from cardcore.errors import IllegalMove, NotationError, quote
 from cardcore.phase import Phase
 

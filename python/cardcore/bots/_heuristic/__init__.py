@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from cardcore._view import View
+from cardcore._bindings.view import View
 from cardcore.bots._bot import Bot
 from cardcore.bots._heuristic.four_a_four import FourAFourJudge
 from cardcore.bots._heuristic.hearts import HeartsJudge

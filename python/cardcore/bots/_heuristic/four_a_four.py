@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
+from cardcore._bindings.view import View
 from cardcore._notation.combinations import MOVE_NAMES, RANKS, rank_of
-from cardcore._view import View
 from cardcore.bots._heuristic.tricks import Merit
 from cardcore.phase import Phase
 

@@ -2,9 +2,9 @@
 
 from typing import cast
 
+from cardcore._bindings.view import View
 from cardcore._games import Hearts
 from cardcore._games.positions.reader import Setup
-from cardcore._view import View
 from cardcore.bots._heuristic.ducking import DuckingJudge
 from cardcore.bots._heuristic.tricks import DIAMONDS, HEARTS, SPADES, Merit
 

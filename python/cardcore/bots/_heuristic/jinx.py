@@ -2,8 +2,8 @@
 
 from typing import cast
 
+from cardcore._bindings.view import View
 from cardcore._games import JinxHearts
-from cardcore._view import View
 from cardcore.bots._heuristic.ducking import DuckingJudge
 from cardcore.bots._heuristic.tricks import Merit
 

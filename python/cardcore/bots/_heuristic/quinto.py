@@ -2,8 +2,8 @@
 
 from typing import cast
 
+from cardcore._bindings.view import View
 from cardcore._games import Quinto
-from cardcore._view import View
 from cardcore.bots._heuristic.tricks import HEARTS, Merit, TrickJudge
 from cardcore.phase import Phase
 

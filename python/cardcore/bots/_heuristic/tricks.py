@@ -1,7 +1,7 @@
 """What a careful player keeps in mind in any trick game."""
 
+from cardcore._bindings.view import View
 from cardcore._games.positions.reader import Setup
-from cardcore._view import View
 
 CLUBS, DIAMONDS, HEARTS, SPADES = range(4)
 

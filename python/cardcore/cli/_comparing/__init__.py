@@ -13,7 +13,7 @@ from cardcore._arena.runner import Contest
 from cardcore._arena.seating import SEATINGS
 from cardcore._arena.tasks import IN_FLIGHT, outcomes_of
 from cardcore._arena.turns import PlayerError
-from cardcore._basics.limits import MAX_COUNT, MAX_THREADS
+from cardcore._basics.arguments import MAX_COUNT, MAX_THREADS
 from cardcore._games.base import Game
 from cardcore._records.writing import open_records
 from cardcore.bots._program import USUAL_TIMEOUT

@@ -11,13 +11,13 @@ import numpy as np
 from cardcore._arena.ledger import Ledger
 from cardcore._arena.result import ArenaResult, difference_of
 from cardcore._arena.runner import Contest
+from cardcore._bindings.arguments import read_int, read_seed, whole_number
 from cardcore._games import game
 from cardcore._records.source import Unreadable, read_lines
 from cardcore._records.writing import open_records
 from cardcore.cli import _options as options
 from cardcore.cli._output import CallError
 from cardcore.cli._saving import check_writable
-from cardcore.cpython._arguments import read_int, read_seed, whole_number
 from cardcore.errors import RecordError
 
 _FORMAT = 1

@@ -3,9 +3,9 @@
 from difflib import get_close_matches
 from enum import StrEnum
 
+from cardcore._bindings.state import State
+from cardcore._bindings.view import View
 from cardcore._notation.decks import words
-from cardcore._state import State
-from cardcore._view import View
 from cardcore.cli._output import counted
 from cardcore.errors import IllegalMove, NotationError
 from cardcore.phase import Phase

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from cardcore._state import State
+from cardcore._bindings.state import State
 
 
 class Trick(NamedTuple):

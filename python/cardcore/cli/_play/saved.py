@@ -9,14 +9,14 @@ from itertools import chain, repeat
 from typing import Any
 
 from cardcore import bots
-from cardcore._basics.limits import MAX_COUNT
+from cardcore._basics.arguments import MAX_COUNT
+from cardcore._bindings.state import State
 from cardcore._games.match import Match, restore_match
 from cardcore._records import read_records
 from cardcore._records.reading import shown_path
 from cardcore._records.source import read_lines
 from cardcore._records.splitter import Splitter
 from cardcore._records.writing import open_records
-from cardcore._state import State
 from cardcore.errors import RecordError, quote
 
 Record = dict[str, Any]

@@ -7,11 +7,11 @@ from contextlib import suppress
 from rich.text import Text
 
 from cardcore._basics.printable import printable
+from cardcore._bindings.state import State
+from cardcore._bindings.view import View
 from cardcore._games.base import Game
 from cardcore._review.appraisal import Valued
 from cardcore._review.deals import with_error
-from cardcore._state import State
-from cardcore._view import View
 from cardcore.cli import _output as output
 from cardcore.cli._faces import Faces
 from cardcore.cli._play.answers import Command, picks_left

@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from cardcore._arena.turns import Player, take_turn
+from cardcore._bindings.state import State
 from cardcore._games.match import Match
 from cardcore._review import steps_of
 from cardcore._review.appraisal import advise
 from cardcore._review.deals import ReviewedDeal
-from cardcore._state import State
 from cardcore.bots._bot import Bot
 from cardcore.bots._flat import FlatBot
 from cardcore.bots._search import SearchBot

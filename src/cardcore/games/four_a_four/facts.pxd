@@ -15,11 +15,11 @@ from cardcore.games.four_a_four.rules cimport play
 from cardcore.parts.facts cimport PublicFacts
 
 
-cdef inline void note_start(const FourAFourPosition* position, PublicFacts* facts) noexcept nogil:
+cdef inline void record_start(const FourAFourPosition* position, PublicFacts* facts) noexcept nogil:
     facts.noted_seat = position.turn.player
 
 
-cdef inline void play_noting(
+cdef inline void play_with_facts(
     FourAFourPosition* position, PublicFacts* facts, int move
 ) noexcept nogil:
     cdef int seat = position.turn.player
@@ -40,7 +40,7 @@ cdef inline void play_noting(
 cdef inline void recall_seat(
     const FourAFourPosition* position, PublicFacts* facts, int seat
 ) noexcept nogil:
-    """Work out what `play_noting` would have noted of a seat, from the position alone."""
+    """Work out what `play_with_facts` would have noted of a seat, from the position alone."""
     facts.hand_sizes[seat] = count_bits(position.holdings[seat])
     facts.played[seat] = holding_less(holding_of(position.dealt[seat]), position.holdings[seat])
 

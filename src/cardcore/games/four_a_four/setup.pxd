@@ -54,6 +54,6 @@ cdef inline void set_up(FourAFourPosition* position, const Setup* setup) noexcep
         lead_anew(position, position.last_player)
 
 
-cdef inline void note_setup(PublicFacts* facts, const Setup* setup) noexcept nogil:
+cdef inline void record_setup(PublicFacts* facts, const Setup* setup) noexcept nogil:
     facts.gone = holding_of(setup.gone)
     facts.noted_seat = NOBODY

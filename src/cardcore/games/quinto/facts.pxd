@@ -12,6 +12,6 @@ cdef inline Mask shown_lacking(const QuintoPosition* position, int card) noexcep
     return suit_not_followed(&position.tricks, card)
 
 
-cdef inline void note_call(PublicFacts* facts, int seat, int call) noexcept nogil:
+cdef inline void record_call(PublicFacts* facts, int seat, int call) noexcept nogil:
     if call == REDOUBLE:
         facts.noted_seat = seat

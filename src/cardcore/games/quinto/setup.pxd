@@ -20,5 +20,5 @@ cdef inline void set_up(QuintoPosition* position, const Setup* setup) noexcept n
     position.doubler = setup.details[<int>DOUBLER]
 
 
-cdef inline void note_setup(PublicFacts* facts, const Setup* setup) noexcept nogil:
+cdef inline void record_setup(PublicFacts* facts, const Setup* setup) noexcept nogil:
     facts.noted_seat = setup.details[<int>REDOUBLER]

@@ -1,0 +1,1 @@
+"""The compiled classes and calls that Python sees, with their checks and threads."""

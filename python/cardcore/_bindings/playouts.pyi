@@ -1,0 +1,28 @@
+from typing import SupportsIndex
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardcore._basics.arguments import Model, Seed
+from cardcore._games.base import Game
+from cardcore._learning.policy import Policy
+
+def simulate(
+    game: Game,
+    n: SupportsIndex,
+    seed: Seed | None = None,
+    threads: SupportsIndex = 1,
+    out: NDArray[np.int16] | None = None,
+    *,
+    policy: Policy | Model | None = None,
+) -> NDArray[np.int16]: ...
+def simulate_from(
+    game: Game,
+    first: SupportsIndex,
+    n: SupportsIndex,
+    seed: Seed | None = None,
+    threads: SupportsIndex = 1,
+    out: NDArray[np.int16] | None = None,
+    *,
+    policy: Policy | Model | None = None,
+) -> NDArray[np.int16]: ...

@@ -1,0 +1,601 @@
+"""Many deals of one game, stepped together.
+
+A call reads its arguments first, which may run any Python code, and only then claims the rows.
+"""
+
+import numpy as np
+
+cimport cython
+from libc.stdint cimport INT64_MAX, int64_t, uint64_t, uint8_t
+from libc.stdlib cimport calloc, free
+
+from cardcore._bindings.arguments cimport (
+    Output,
+    open_output,
+    read_int,
+    read_seed,
+    read_threads,
+    whole_number,
+)
+from cardcore._bindings.batch_input cimport (
+    Seated,
+    copy_of_moves,
+    in_row,
+    read_flag,
+    read_logits,
+    read_opponents,
+    read_rows,
+    read_seats,
+    read_tables,
+    read_temperature,
+    seated,
+)
+from cardcore._bindings.cpu cimport kernel_vtable
+from cardcore._bindings.engine cimport Engine, checked_engine, read_move
+from cardcore._bindings.sharing cimport Section, end_claim, lock, try_claim, unlock
+from cardcore._bindings.state cimport State, state_from_history
+from cardcore._bindings.threads cimport run_in_chunks
+from cardcore._bindings.view cimport View, Worlds, believed_worlds, new_view
+from cardcore.base.interrupt cimport check_interrupt
+from cardcore.base.moveset cimport has_move
+from cardcore.base.rng cimport Rng, random_word
+from cardcore.batch.choice cimport FOR_TAKE, FOR_VIEWS, seed_row
+from cardcore.batch.vtable cimport (
+    CALLER,
+    DEAL_OVER,
+    IN_PYTHON,
+    LEFT_TO_PYTHON,
+    LOGIT_IS_INFINITE,
+    LOGIT_IS_NAN,
+    NO_FINITE_LOGIT,
+    BatchCall,
+    Row,
+    RowJob,
+    RowJobs,
+    Span,
+    row_number,
+)
+from cardcore.belief.sampler cimport Sampler
+from cardcore.games.history cimport History
+from cardcore.parts.turn cimport NOBODY, PHASE_OVER
+
+from cardcore.errors import IllegalMove, NotationError, quote
+
+# The rows of so many deals take over 2 GB, and their observations more.
+MAX_SIZE = 2**22
+
+cdef enum:
+    # Fewer rows than this take less time than starting a thread for them does.
+    ROWS_PER_THREAD = 4096
+    # The same, for the jobs that only copy a few words out of each row.
+    LIGHT_ROWS_PER_THREAD = 32768
+    # And for those that draw worlds or ask players.
+    HEAVY_ROWS_PER_THREAD = 256
+    VIEWS_AT_ONCE = 1024
+
+cdef dict FAULTS = {
+    LOGIT_IS_NAN: "the logit of a legal move is NaN",
+    LOGIT_IS_INFINITE: "the logit of a legal move is +inf",
+    NO_FINITE_LOGIT: "no legal move has a finite logit",
+}
+
+# In place of a game, this makes a batch that `set_up` has yet to give its rows.
+cdef object BLANK = object()
+
+cdef struct Work:
+    RowJob job
+    const BatchCall* call
+
+cdef struct Drawing:
+    const Sampler* sampler
+    const BatchCall* batch
+    uint64_t first_row
+
+
+cdef void do_rows(void* context, uint64_t first, uint64_t count) noexcept nogil:
+    cdef const Work* work = <const Work*>context
+    work.job(&work.call.options, work.call, Span(first, count))
+
+
+cdef void draw_rows(void* context, uint64_t first, uint64_t count) noexcept nogil:
+    cdef const Drawing* drawing = <const Drawing*>context
+    cdef uint64_t index
+    cdef Rng rng
+    for index in range(drawing.first_row + first, drawing.first_row + first + count):
+        seed_row(&rng, drawing.batch.seed, index, FOR_VIEWS, 0)
+        drawing.sampler.draw_history(drawing.sampler, &rng, &drawing.batch.rows[index].history)
+
+
+@cython.final
+cdef class Batch:
+    """Batch(game, size, seed=None, threads=1, auto_reset=True, *, opponents=None, \
+skip_forced=False, matches=False)\n--\n\nMany deals of one game.
+
+    It keeps `size` deals, one to a row, that all make a move at each `step`.
+
+    Row i starts with deal number i. With `auto_reset`, an episode that ends gives way to a new
+    shuffle with the next number. An episode is a deal, or with `matches` a match. The batch itself
+    moves for the seats that have a player in `opponents`, and with `skip_forced` where only one
+    move is legal. `rows`, wherever it is taken, is an array of distinct row numbers or a mask, and
+    the call's arrays then have an entry for each of those rows.
+
+    A seed gives the same results with any number of threads. A call made while another is using
+    the batch raises `RuntimeError`, and changes nothing.
+    """
+
+    cdef Engine engine
+    cdef const RowJobs* jobs
+    cdef BatchCall context
+    cdef list seating  # a `Seated` for each seat
+    cdef uint64_t takes  # calls of `take` so far
+    cdef int count
+    cdef int most_threads
+    cdef bint has_opponents
+    cdef bint asks_python
+    cdef bint is_busy
+
+    def __cinit__(
+        self, game, size, seed=None, threads=1, auto_reset=True, *,
+        opponents=None, skip_forced=False, matches=False,
+    ):
+        if game is not BLANK:
+            self.set_up(game, size, seed, (threads, auto_reset, opponents, skip_forced, matches))
+            self.start(self.jobs.deal)
+
+    def __dealloc__(self):
+        free(self.context.rows)
+
+    @staticmethod
+    def from_states(
+        states, seed=None, threads=1, auto_reset=True, *,
+        opponents=None, skip_forced=False, matches=False,
+    ):
+        """Make a batch from copies of states of one game. `seed` serves all that follows them."""
+        return restored(states, seed, threads, auto_reset, opponents, skip_forced, matches)
+
+    @staticmethod
+    def from_views(
+        views, worlds, seed=None, beliefs=None, threads=1, auto_reset=True, *,
+        opponents=None, skip_forced=False, matches=False,
+    ):
+        """Make a batch with `worlds` sampled rows for each of some views of one game, in turn.
+
+        `beliefs` is a callable from a view to its weights. Without it, all worlds are alike.
+        """
+        cdef list listed = read_tables(views, View, "view", MAX_SIZE)
+        cdef int each = read_int(worlds, "worlds", 1, MAX_SIZE // len(listed))
+        cdef Batch batch = Batch(BLANK, 0)
+        cdef Worlds believed
+        cdef Drawing drawing
+        cdef int index
+        settings = threads, auto_reset, opponents, skip_forced, matches
+        batch.set_up((<View>listed[0]).engine, each * len(listed), seed, settings)
+        for index in range(len(listed)):
+            check_interrupt()
+            try:
+                believed = believed_worlds(listed[index], beliefs)
+            except Exception as error:
+                error.add_note(f"cardcore was applying the beliefs to view {index}")
+                raise
+            drawing = Drawing(believed.sampler, &batch.context, index * each)
+            run_in_chunks(draw_rows, &drawing, each, HEAVY_ROWS_PER_THREAD, batch.most_threads)
+        batch.start(batch.jobs.trace)
+        return batch
+
+    @property
+    def game(self):
+        """The game, with its options."""
+        return self.engine
+
+    @property
+    def size(self):
+        """The number of rows."""
+        return self.count
+
+    @property
+    def seed(self):
+        """The seed that was given, or the one drawn in its place."""
+        return self.context.seed
+
+    @property
+    def threads(self):
+        """The most threads that a call uses."""
+        return self.most_threads
+
+    @property
+    def auto_reset(self):
+        """Whether an episode that ends is replaced."""
+        return self.context.auto_reset
+
+    @property
+    def players(self):
+        """The seat to move in each deal, or -1 where it is over: int64, of shape (size,)."""
+        return self.filled(self.jobs.players, None, None, 0, np.int64)
+
+    def legal(self, out=None, *, rows=None):
+        """Return which moves are legal in each deal: bools of shape (size, num_moves)."""
+        return self.filled(self.jobs.legal, out, rows, self.engine.shape.num_moves, np.bool_)
+
+    def observe(self, out=None, *, rows=None, seat=None):
+        """Return each mover's `view.tensor()`, one to a row. A deal that is over gives zeros.
+
+        With `seat`, which is one seat or an array with one for each row, it is that seat's tensor.
+        """
+        return self.filled(self.jobs.observe, out, rows, self.context.tensor_size, np.int8, seat)
+
+    def hands(self, out=None, *, rows=None):
+        """Return all hands, then the face-down cards: int64 masks of shape (size, players + 1)."""
+        return self.filled(self.jobs.hands, out, rows, self.engine.shape.players + 1, np.int64)
+
+    def keys(self, *, rows=None):
+        """Return each row's `state.key()`: int64, of shape (size,)."""
+        return self.filled(self.jobs.keys, None, rows, 0, np.int64)
+
+    def scores(self, *, rows=None):
+        """Return each row's `state.scores()`: int64, of shape (size, players)."""
+        return self.filled(self.jobs.scores, None, rows, self.engine.shape.players, np.int64)
+
+    def totals(self, *, rows=None):
+        """Return each row's `state.totals`, before its deal: int64, of shape (size, players)."""
+        return self.filled(self.jobs.totals, None, rows, self.engine.shape.players, np.int64)
+
+    def choose(self, logits=None, temperature=1.0, *, rows=None):
+        """Return a legal move for each row, or -1 where the deal is over, and make none of them.
+
+        Each is drawn from the softmax of its row of `logits` over `temperature`: uniform without
+        logits, and the best at temperature 0. A policy or a bot can stand in for the logits.
+        """
+        cdef Output chosen = self.read_chosen(rows)
+        cdef int size = self.count_of(chosen)
+        cdef double heat = read_temperature(temperature)
+        cdef Output moves = open_output(None, (size,), np.int64)
+        cdef Seated adviser = None
+        cdef Output values = None
+        if callable(logits):
+            adviser = seated(self.engine, logits, heat)
+        elif logits is not None:
+            values = read_logits(self.engine, logits, size)
+        self.claim(chosen)
+        try:
+            self.context.out = moves.data
+            self.context.temperature = heat
+            self.context.adviser = NULL if adviser is None else &adviser.native
+            self.context.logits = data_of(values)
+            self.context.has_doubles = values is not None and values.buffer.itemsize == 8
+            self.run(
+                self.jobs.choose, size,
+                ROWS_PER_THREAD if adviser is None else HEAVY_ROWS_PER_THREAD, True,
+            )
+            self.complete_choice(<int64_t*>moves.data, size, adviser)
+            self.context.choices += 1
+        finally:
+            end_claim(&self.is_busy)
+        return moves.array
+
+    def step(self, moves, *, rows=None):
+        """Make one move in each deal, and return (returns, done) for the episode that it was in.
+
+        `returns` is float64 of shape (size, players), and zero where `done` is false. The move for
+        a deal that is already over is ignored. One illegal move raises `IllegalMove`, which names
+        its row, and then no deal changes. Nor does any if an opponent raises.
+        """
+        cdef Output chosen = self.read_chosen(rows)
+        cdef int size = self.count_of(chosen)
+        cdef dict unreadable = {}
+        given = copy_of_moves(self.engine, moves, size, unreadable)
+        cdef Output ids = open_output(given.astype(np.int64, copy=False), (size,), np.int64)
+        cdef Output returns = open_output(None, (size, self.engine.shape.players), np.float64)
+        cdef Output done = open_output(None, (size,), np.bool_)
+        cdef int wrong, index
+        result = returns.array, done.array
+        self.claim(chosen)
+        try:
+            self.context.moves = <const int64_t*>ids.data
+            self.context.out = returns.data
+            self.context.done = <uint8_t*>done.data
+            with nogil:
+                wrong = first_wrong_entry(&self.context, size, self.engine.shape.num_moves)
+            if wrong >= 0:
+                index = row_number(self.context.chosen, wrong)
+                if wrong in unreadable:
+                    raise in_row(index, unreadable[wrong])
+                raise in_row(index, refusal_of(self.state_at(index), given[wrong]))
+            self.change(self.jobs.step, size)
+        finally:
+            end_claim(&self.is_busy)
+        return result
+
+    def reset(self, rows=None):
+        """Start a new episode in those rows, with each one's next deal number."""
+        cdef Output chosen = self.read_chosen(rows)
+        self.claim(chosen)
+        try:
+            self.change(self.jobs.reset, self.count_of(chosen))
+        finally:
+            end_claim(&self.is_busy)
+
+    def take(self, rows):
+        """Return a new batch with copies of those rows, of which any may be named twice.
+
+        It has the same settings and a seed of its own, so later shuffles and draws differ.
+        """
+        cdef Output chosen = read_rows(rows, self.count, may_repeat=True)
+        cdef Batch copies = Batch(BLANK, 0)
+        cdef int entry
+        cdef Rng rng
+        if not 1 <= len(chosen.array) <= MAX_SIZE:
+            raise ValueError(f"take needs from 1 to {MAX_SIZE:,} rows, not {len(chosen.array):,}")
+        copies.set_up(self.engine, len(chosen.array), 0, self.settings())
+        self.claim(chosen)
+        for entry in range(copies.count):
+            copies.context.rows[entry] = self.context.rows[self.context.chosen[entry]]
+        seed_row(&rng, self.context.seed, 0, FOR_TAKE, self.takes)
+        copies.context.seed = random_word(&rng)
+        self.takes += 1
+        end_claim(&self.is_busy)
+        return copies
+
+    def state(self, i):
+        """Return a copy of the deal in row i, as a `State`."""
+        index = whole_number(i, "a row")
+        if not 0 <= index < self.count:
+            raise IndexError(f"there is no row {quote(index)}: the rows are 0 to {self.count - 1}")
+        self.claim(None)
+        try:
+            return self.state_at(index)
+        finally:
+            end_claim(&self.is_busy)
+
+    def _views(self):
+        """Return each mover's view. Raises `ValueError` if a deal is over."""
+        cdef list views = []
+        self.claim(None)
+        try:
+            for index in range(self.count):
+                check_interrupt()
+                views.append(self.view_at(index))
+        finally:
+            end_claim(&self.is_busy)
+        return views
+
+    def __len__(self):
+        return self.count
+
+    def __reduce__(self):
+        self.claim(None)
+        try:
+            states = [self.state_at(index) for index in range(self.count)]
+            counts = self.context.choices, self.takes
+        finally:
+            end_claim(&self.is_busy)
+        return restored, (states, self.context.seed, *self.settings(), *counts)
+
+    def __repr__(self):
+        return f"<Batch of {self.count:,} deals of {self.engine!r}>"
+
+    cdef int set_up(self, game, size, seed, tuple settings) except -1:
+        """Check the settings, and make room for the rows."""
+        cdef Seated each
+        cdef int seat
+        threads, auto_reset, opponents, skip_forced, matches = settings
+        self.engine = checked_engine(game)
+        self.count = read_int(size, "size", 1, MAX_SIZE)
+        self.most_threads = read_threads(threads)
+        self.context.auto_reset = read_flag(auto_reset, "auto_reset")
+        self.context.skip_forced = read_flag(skip_forced, "skip_forced")
+        self.context.matches = read_flag(matches, "matches")
+        self.seating = read_opponents(self.engine, opponents)
+        for seat, each in enumerate(self.seating):
+            self.context.players[seat] = each.native
+            self.has_opponents |= each.native.kind != CALLER
+            self.asks_python |= each.native.kind == IN_PYTHON
+        self.context.makes_moves = self.has_opponents or self.context.skip_forced
+        self.jobs = <const RowJobs*>kernel_vtable("batch", self.engine.blank.turn.kind)
+        self.context.options = self.engine.blank
+        self.context.seed = read_seed(seed)
+        self.context.target = self.engine.match_target
+        self.context.tensor_size = self.engine.rules.tensor_size(&self.engine.blank)
+        self.context.rows = <Row*>calloc(self.count, sizeof(Row))
+        if self.context.rows == NULL:
+            raise MemoryError(f"there is no room for a batch of {self.count:,} deals")
+        return 0
+
+    cdef tuple settings(self):
+        """As `set_up` takes them."""
+        opponents = [(<Seated>each).player for each in self.seating]
+        return (
+            self.most_threads, self.context.auto_reset, opponents, self.context.skip_forced,
+            self.context.matches,
+        )
+
+    cdef int start(self, RowJob filling) except -1:
+        """Fill the rows of a new batch, and go on to the caller's first choices."""
+        self.claim(None)
+        try:
+            self.run(filling, self.count, ROWS_PER_THREAD, True)
+            if self.context.makes_moves or self.context.matches:
+                self.run(self.jobs.go_on, self.count, self.moving_share(), True)
+                self.ask_opponents(self.count)
+        finally:
+            end_claim(&self.is_busy)
+        return 0
+
+    cdef Output read_chosen(self, object rows):
+        return None if rows is None else read_rows(rows, self.count, may_repeat=False)
+
+    cdef int count_of(self, Output chosen) noexcept:
+        return self.count if chosen is None else chosen.buffer.len // sizeof(int64_t)
+
+    cdef int claim(self, Output chosen) except -1:
+        """Keep other callers out until `end_claim`."""
+        if not try_claim(&self.is_busy):
+            raise RuntimeError("this batch is in use by another call: give each thread its own")
+        self.context.chosen = <int64_t*>data_of(chosen)
+        self.context.done = NULL
+        return 0
+
+    cdef int moving_share(self) noexcept:
+        return HEAVY_ROWS_PER_THREAD if self.has_opponents else ROWS_PER_THREAD
+
+    cdef int run(self, RowJob job, int size, int share, bint interruptible) except -1:
+        """Do a job on the chosen rows, with at most one thread for each `share` of them."""
+        cdef int threads = max(1, min(self.most_threads, size // share))
+        cdef Work work = Work(job, &self.context)
+        cdef int chunk = min(share, ROWS_PER_THREAD) // 4
+        return run_in_chunks(do_rows, &work, size, chunk, threads, interruptible)
+
+    cdef object filled(self, RowJob job, out, rows, int width, dtype, seat=None):
+        """The array that a job writes: flat, if `width` is 0."""
+        cdef Output chosen = self.read_chosen(rows)
+        cdef int size = self.count_of(chosen)
+        cdef Output seats = None if seat is None else read_seats(self.engine, seat, size)
+        cdef object length = size
+        cdef Output output = open_output(out, (length, width) if width else (length,), dtype)
+        cdef int share = ROWS_PER_THREAD if job == self.jobs.observe else LIGHT_ROWS_PER_THREAD
+        self.claim(chosen)
+        try:
+            self.context.out = output.data
+            self.context.seats = <int64_t*>data_of(seats)
+            self.run(job, size, share, True)
+        finally:
+            end_claim(&self.is_busy)
+        return output.array
+
+    cdef int change(self, RowJob job, int size) except -1:
+        """Do a job that moves in the chosen rows, and the opponents' moves: all or nothing."""
+        cdef Row* before = NULL
+        cdef int entry
+        if not self.asks_python:
+            # Ctrl-C waits for the end, or it would leave some rows behind.
+            return self.run(job, size, self.moving_share(), False)
+        before = <Row*>calloc(size + 1, sizeof(Row))
+        if before == NULL:
+            raise MemoryError(f"there is no room for a copy of {size:,} deals")
+        for entry in range(size):
+            before[entry] = self.context.rows[row_number(self.context.chosen, entry)]
+        try:
+            self.run(job, size, self.moving_share(), True)
+            self.ask_opponents(size)
+        except BaseException:
+            for entry in range(size):
+                self.context.rows[row_number(self.context.chosen, entry)] = before[entry]
+            raise
+        finally:
+            free(before)
+        return 0
+
+    cdef int ask_opponents(self, int size) except -1:
+        """Make the moves of the opponents that are called through Python."""
+        cdef const BatchCall* call = &self.context
+        cdef list waiting = list(range(size if self.asks_python else 0))
+        cdef int entry, seat, move
+        while waiting:
+            by_seat = {}
+            for entry in waiting:
+                seat = call.rows[row_number(call.chosen, entry)].history.position.turn.player
+                if seat != NOBODY and call.players[seat].kind == IN_PYTHON:
+                    by_seat.setdefault(seat, []).append(entry)
+            waiting = []
+            for seat, entries in by_seat.items():
+                for entry, move in zip(entries, self.ask(self.seating[seat], entries)):
+                    self.jobs.resume(&call.options, call, entry, move)
+                waiting += entries
+        return 0
+
+    cdef int complete_choice(self, int64_t* moves, int size, Seated adviser) except -1:
+        """Deal with what the kernel wrote in place of moves."""
+        cdef list entries = []
+        cdef int entry
+        for entry in range(size):
+            if moves[entry] == LEFT_TO_PYTHON:
+                entries.append(entry)
+            elif moves[entry] < DEAL_OVER:
+                index = row_number(self.context.chosen, entry)
+                raise ValueError(f"row {index}: {FAULTS[moves[entry]]}")
+        if entries:
+            for entry, move in zip(entries, self.ask(adviser, entries)):
+                moves[entry] = move
+        return 0
+
+    cdef list ask(self, Seated asked, list entries):
+        """The legal moves that a player makes in some of the chosen rows."""
+        cdef list indexes = [row_number(self.context.chosen, entry) for entry in entries]
+        cdef list moves = []
+        cdef int first
+        for first in range(0, len(indexes), VIEWS_AT_ONCE):
+            check_interrupt()
+            some = indexes[first:first + VIEWS_AT_ONCE]
+            answers = asked.answers([self.view_at(index) for index in some], some)
+            for index, answer in zip(some, answers, strict=True):
+                moves.append(self.checked(index, answer))
+        return moves
+
+    cdef int checked(self, int index, object answer) except -1:
+        cdef const History* history = &self.context.rows[index].history
+        cdef int move
+        try:
+            move = read_move(self.engine, answer)
+            if has_move(&history.legal, move):
+                return move
+            raise refusal_of(self.state_at(index), move)
+        except (IllegalMove, NotationError, TypeError) as error:
+            who = f"the player of seat {history.position.turn.player}: "
+            raise in_row(index, error, who) from None
+
+    cdef View view_at(self, int index):
+        cdef const History* history = &self.context.rows[index].history
+        if history.position.turn.player == NOBODY:
+            raise ValueError(f"row {index} has no mover: its deal is over")
+        return new_view(self.engine, history, history.position.turn.player)
+
+    cdef State state_at(self, int index):
+        return state_from_history(self.engine, &self.context.rows[index].history)
+
+
+cdef inline void* data_of(Output array) noexcept:
+    return NULL if array is None else array.data
+
+
+cdef int first_wrong_entry(const BatchCall* batch, int size, int num_moves) noexcept nogil:
+    """The first unfinished deal whose move is not legal, or -1."""
+    cdef const History* history
+    cdef int64_t move
+    cdef int64_t entry
+    for entry in range(size):
+        history = &batch.rows[row_number(batch.chosen, entry)].history
+        move = batch.moves[entry]
+        if not (0 <= move < num_moves and has_move(&history.legal, move)):
+            if history.position.turn.phase != PHASE_OVER:
+                return entry
+    return -1
+
+
+cdef object refusal_of(State state, object move):
+    """The error that a single state has for an illegal move."""
+    try:
+        state.play(move)
+    except IllegalMove as error:
+        return error
+
+
+def restored(
+    states, seed, threads, auto_reset, opponents=None, skip_forced=False, matches=False,
+    choices=0, takes=0,
+):
+    """Make a batch from states, checking everything. Pickles name this function."""
+    cdef list listed = read_tables(states, State, "row", MAX_SIZE)
+    cdef Batch batch = Batch(BLANK, 0)
+    cdef Section section
+    cdef State state
+    cdef int index
+    settings = threads, auto_reset, opponents, skip_forced, matches
+    batch.set_up((<State>listed[0]).engine, len(listed), seed, settings)
+    for index in range(batch.count):
+        state = <State>listed[index]
+        lock(&section, state)
+        batch.context.rows[index].history = state.so_far
+        unlock(&section)
+    batch.context.choices = read_int(choices, "the count of choices", 0, INT64_MAX)
+    batch.takes = read_int(takes, "the count of takes", 0, INT64_MAX)
+    batch.start(batch.jobs.trace)
+    return batch

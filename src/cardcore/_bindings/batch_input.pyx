@@ -1,0 +1,239 @@
+"""Reads what Python hands to a batch: rows, seats, moves, logits and players."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from numbers import Real
+
+import numpy as np
+
+cimport cython
+from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyObject_GetBuffer
+from cpython.object cimport PyObject_IsInstance
+from libc.stdint cimport int64_t
+from libc.string cimport memcmp
+
+from cardcore._bindings.arguments cimport Output, open_output, read_seed
+from cardcore._bindings.cpu cimport kernel_vtable
+from cardcore._bindings.engine cimport Engine, read_move, read_seat
+from cardcore._bindings.network cimport CompiledPolicy, chooser_of
+from cardcore._bindings.public_state cimport PublicState
+from cardcore.batch.vtable cimport CALLER, CHOOSER, IN_PYTHON, RANDOM_BOT
+from cardcore.belief.vtable cimport Sampling
+
+from cardcore._basics.player_extras import extra_of
+from cardcore.errors import IllegalMove, NotationError, quote
+
+
+cdef bint read_flag(object value, str name) except -1:
+    if not isinstance(value, (bool, np.bool_)):
+        raise TypeError(f"{name} must be True or False, not {quote(value)}")
+    return value
+
+
+cdef list read_tables(object tables, type kind, str place, int most):
+    """States or views of one game, in a list that nothing else holds."""
+    plural = f"{kind.__name__.lower()}s"
+    if not PyObject_IsInstance(tables, Iterable):
+        raise TypeError(f"{plural} must be a list of {plural}, not {type(tables).__name__}")
+    cdef list listed = list(islice(tables, most + 1))
+    if not 1 <= len(listed) <= most:
+        raise ValueError(f"there must be from 1 to {most:,} {plural}")
+    cdef Engine game, first = None
+    for index, table in enumerate(listed):
+        if type(table) is not kind:
+            raise TypeError(
+                f"{place} {index}: expected a {kind.__name__}, not {type(table).__name__}"
+            )
+        game = (<PublicState>table).engine
+        if first is None:
+            first = game
+        elif not is_same_game(game, first):
+            raise ValueError(f"{place} {index} is a deal of {game!r}, but {place} 0 of {first!r}")
+    return listed
+
+
+cdef bint is_same_game(Engine game, Engine other) except -1:
+    """The kernels rely on equal options, whatever a subclass of a game calls equal."""
+    if game is other:
+        return True
+    return game == other and memcmp(&game.blank, &other.blank, sizeof(game.blank)) == 0
+
+
+cdef Output own_ints(object array):
+    """A copy that no other thread can change between its check and its use."""
+    return open_output(np.array(array, np.int64, order="C"), array.shape, np.int64)
+
+
+cdef Output read_rows(object rows, int size, bint may_repeat):
+    """The numbers of the rows that are named by numbers or by a mask."""
+    given = np.array(np.asarray(rows))
+    if given.ndim != 1:
+        raise (TypeError if given.ndim == 0 else ValueError)(
+            f"rows must be a flat array of row numbers or of bools, not {quote(rows)}"
+        )
+    if given.dtype == np.bool_:
+        if len(given) != size:
+            raise ValueError(f"a mask of rows must have {size:,} entries, not {len(given):,}")
+        return own_ints(given.nonzero()[0])
+    if given.dtype.kind not in "iu" and len(given):
+        raise TypeError(f"rows must be ints or bools, not {given.dtype}")
+    cdef Output numbers = own_ints(given)
+    cdef const int64_t* number = <const int64_t*>numbers.data
+    cdef bint is_ascending = True
+    cdef Py_ssize_t entry
+    for entry in range(len(given)):
+        if not 0 <= number[entry] < size:
+            raise IndexError(f"there is no row {given[entry]}: the rows are 0 to {size - 1}")
+        is_ascending &= entry == 0 or number[entry - 1] < number[entry]
+    if not (is_ascending or may_repeat):
+        ordered = np.sort(given)
+        repeated = ordered[1:][ordered[1:] == ordered[:-1]]
+        if len(repeated):
+            raise ValueError(f"rows must be distinct, but row {repeated[0]} is named twice")
+    return numbers
+
+
+cdef Output read_seats(Engine game, object seat, int size):
+    """A seat for each row, from one for all or from an array."""
+    if np.ndim(seat) == 0:
+        return own_ints(np.full(size, read_seat(game, seat)))
+    given = np.array(np.asarray(seat))
+    if given.shape != (size,):
+        raise ValueError(f"seat must be an int or have shape ({size},), not {given.shape}")
+    if size:
+        if given.dtype.kind not in "iu":
+            raise TypeError(f"seat must be an int or an array of ints, not of {given.dtype}")
+        read_seat(game, given.min())
+        read_seat(game, given.max())
+    return own_ints(given)
+
+
+@cython.boundscheck(True)  # reading one item may shorten the list
+cdef object copy_of_moves(Engine game, object moves, int size, dict unreadable):
+    """An array of ints that no other thread can change between the check and the step.
+
+    An item that is no move becomes -1, and its error waits in `unreadable`: its deal may be over.
+    """
+    if hasattr(moves, "__array__"):
+        moves = np.array(np.asarray(moves), order="C")
+        if moves.shape != (size,):
+            raise ValueError(f"moves must have shape ({size},), one to a row, not {moves.shape}")
+        if moves.dtype.kind in "iu":
+            return moves
+        if moves.dtype.kind not in "OUT" and size:
+            raise TypeError(f"row 0 and all after it: moves must be ints, not {moves.dtype}")
+    elif isinstance(moves, (str, bytes)) or not PyObject_IsInstance(moves, Sequence):
+        raise TypeError(f"moves must be an array or a list, not {type(moves).__name__}")
+    elif len(moves) != size:
+        raise ValueError(f"there must be {size:,} moves, one to a row, not {len(moves):,}")
+    cdef Output ids = open_output(None, (size,), np.int64)
+    cdef int index
+    for index in range(size):
+        try:
+            (<int64_t*>ids.data)[index] = read_move(game, moves[index])
+        except (IllegalMove, NotationError, TypeError) as error:
+            (<int64_t*>ids.data)[index] = -1
+            unreadable[index] = error
+    return ids.array
+
+
+cdef object in_row(int index, object error, str who=""):
+    for kind in (IllegalMove, NotationError, TypeError):
+        if isinstance(error, kind):
+            return kind(f"row {index}: {who}{error}")
+
+
+cdef Output read_logits(Engine game, object logits, int size):
+    """Floats or doubles, which may be read-only."""
+    given = np.asarray(logits)
+    if given.dtype.kind not in "fiub":
+        raise TypeError(
+            f"logits must be an array of numbers, a policy or a bot, not {quote(logits)}"
+        )
+    shape = (size, game.shape.num_moves)
+    if given.shape != shape:
+        raise ValueError(
+            f"logits must have shape {shape}, a row of all moves for each row, not {given.shape}"
+        )
+    cdef Output values = Output.__new__(Output)
+    values.array = np.require(given, np.float32 if given.dtype == np.float32 else np.float64, "CA")
+    PyObject_GetBuffer(values.array, &values.buffer, PyBUF_C_CONTIGUOUS)
+    values.data = values.buffer.buf
+    return values
+
+
+cdef double read_temperature(object temperature) except -1:
+    if isinstance(temperature, bool) or not PyObject_IsInstance(temperature, Real):
+        raise TypeError(f"temperature must be a number, not {type(temperature).__name__}")
+    if not 0 <= temperature <= sys.float_info.max:
+        raise ValueError(f"temperature must be finite and not negative, not {quote(temperature)}")
+    return temperature
+
+
+@cython.final
+cdef class Seated:
+    """A player as the kernel knows it. While this object lives, `native` is valid."""
+
+    cdef list answers(self, list views, list rows):
+        """Ask the player through Python: about all the views at once, if it can take that."""
+        if moves_for := extra_of(self.player, "_moves_for"):
+            try:
+                return list(moves_for(views))
+            except Exception as error:
+                error.add_note(f"raised by a player of a batch, in one of the rows {quote(rows)}")
+                raise
+        cdef list answers = []
+        for view, row in zip(views, rows):
+            try:
+                answers.append(self.player(view))
+            except Exception as error:
+                error.add_note(f"raised by the player of seat {view.seat} in row {row} of a batch")
+                raise
+        return answers
+
+
+cdef Seated seated(Engine game, object player, double temperature):
+    """None is the caller. Only a policy heeds the temperature."""
+    cdef Seated result = Seated.__new__(Seated)
+    result.player = player
+    result.native.kind = CALLER if player is None else IN_PYTHON
+    if isinstance(player, CompiledPolicy):
+        result.policy = player
+    elif policy_for := extra_of(player, "_policy_for"):
+        result.policy = policy_for(game)
+        temperature = 0
+    elif uniform_seed := extra_of(player, "_uniform_seed"):
+        result.native.kind = RANDOM_BOT
+        result.native.seed = read_seed(uniform_seed())
+        result.native.observe = (
+            <const Sampling*>kernel_vtable("worlds", game.blank.turn.kind)
+        ).observe
+    if result.policy is not None:
+        result.native.kind = CHOOSER
+        chooser_of(game, result.policy, &result.native.chooser)
+        result.native.chooser.temperature = temperature
+    return result
+
+
+cdef list read_opponents(Engine game, object opponents):
+    """A `Seated` for each seat."""
+    cdef int seats = game.shape.players
+    if opponents is None:
+        opponents = [None] * seats
+    if isinstance(opponents, (str, bytes)) or not PyObject_IsInstance(opponents, Sequence):
+        raise TypeError(
+            f"opponents must be a list with a player or None for each seat, not {quote(opponents)}"
+        )
+    cdef list listed = list(islice(opponents, seats + 1))
+    if len(listed) != seats:
+        raise ValueError(f"opponents must have {seats} entries, not {len(opponents)}")
+    for seat, player in enumerate(listed):
+        if player is not None and not callable(player):
+            raise TypeError(
+                f"the opponent in seat {seat} must be a policy, a bot such as "
+                f'cardcore.bots.make("heuristic"), or None, not {quote(player)}'
+            )
+    if all([player is not None for player in listed]):
+        raise ValueError("at least one of the opponents must be None: that seat is the caller's")
+    return [seated(game, player, 1) for player in listed]

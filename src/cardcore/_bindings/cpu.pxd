@@ -1,0 +1,1 @@
+cdef const void* kernel_vtable(str kernel, int kind) except NULL

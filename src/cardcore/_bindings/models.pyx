@@ -1,0 +1,249 @@
+"""Calls the user's model on batches of positions, and checks its answers."""
+
+import numpy as np
+
+cimport cython
+from cpython.buffer cimport PyBUF_STRIDES, PyBuffer_Release, PyObject_GetBuffer
+from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport INFINITY, expf, isfinite
+from libc.stdint cimport int8_t, uint8_t
+from libc.string cimport memset
+
+from cardcore._bindings.arguments cimport Output, open_output
+from cardcore._bindings.engine cimport Engine
+from cardcore._bindings.network cimport CompiledPolicy
+from cardcore.base.moveset cimport MAX_MOVES, MoveSet, count_moves, pop_move
+from cardcore.base.prefetch cimport prefetch
+from cardcore.base.rng cimport Rng
+from cardcore.games.history cimport World
+from cardcore.parts.turn cimport left_of
+from cardcore.search.priors cimport Priors, draw_index
+
+from cardcore.errors import quote
+
+# No finite logit counts as further below the best than this, so that its chance stays above 0.
+cdef double WIDEST_GAP = 80
+
+
+@cython.final
+@cython.internal
+cdef class Table:
+    """A checked array of rows, of float32 or float64, with any strides."""
+
+    cdef Py_buffer buffer
+
+    def __dealloc__(self):
+        PyBuffer_Release(&self.buffer)
+
+    cdef inline double at(self, Py_ssize_t row, int column) noexcept:
+        cdef const char* item = <const char*>self.buffer.buf
+        item += row * self.buffer.strides[0] + column * self.buffer.strides[1]
+        return (<float*>item)[0] if self.buffer.itemsize == sizeof(float) else (<double*>item)[0]
+
+
+@cython.final
+cdef class Model:
+    """A model, and room for the questions of one batch."""
+
+    cdef int answer(self, Py_ssize_t count) except -1:
+        # A model that is compiled code would never look for Ctrl-C.
+        PyErr_CheckSignals()
+        if count == 0:
+            return 0
+        tensors, legal = inputs_of(self, count)
+        try:
+            answer = self.function(tensors, legal)
+        except Exception as error:
+            error.add_note(f"cardcore was calling model(tensors, legal) on {count:,} rows")
+            raise
+        logits, values = split_answer(answer)
+        read_logits(self, table_of(logits, "logits", (count, self.engine.shape.num_moves)))
+        self.gave_values = values is not None
+        if self.gave_values:
+            read_values(self, table_of(values, "values", (count, self.engine.shape.players)))
+        return 0
+
+
+cdef Output reserve(Py_ssize_t count, size_t size):
+    return open_output(None, (count, (size + 7) // 8), np.uint64)
+
+
+cdef bint is_model(object policy) except -1:
+    if policy is None or isinstance(policy, CompiledPolicy):
+        return False
+    if not callable(policy):
+        raise TypeError(f"policy must be None, a cardcore.Policy or a model, not {quote(policy)}")
+    return True
+
+
+cdef Model open_model(Engine engine, object function, Py_ssize_t most_rows, str asker_noun=None):
+    cdef Model model = Model.__new__(Model)
+    if not callable(function) or isinstance(function, CompiledPolicy):
+        raise TypeError(f"model must be a callable model(tensors, legal), not {quote(function)}")
+    model.function, model.engine, model.asker_noun = function, engine, asker_noun
+    model.memory = reserve(most_rows, sizeof(Question))
+    model.questions = <Question*>model.memory.data
+    return model
+
+
+cdef tuple inputs_of(Model model, Py_ssize_t count):
+    """The arrays are new for each call, so the model may keep them or write in them."""
+    cdef Engine engine = model.engine
+    cdef int size = engine.rules.tensor_size(&engine.blank)
+    cdef int num_moves = engine.shape.num_moves
+    cdef Output tensors = open_output(None, (count, size), np.int8)
+    cdef Output legal = open_output(None, (count, num_moves), np.bool_)
+    cdef const World* world
+    cdef Priors* priors
+    cdef MoveSet moves
+    cdef Py_ssize_t row
+    cdef int index
+    memset(legal.data, 0, count * num_moves)
+    for row in range(count):
+        if row + 2 < count:
+            prefetch(model.questions[row + 2].world, model.questions[row + 2].world + 1)
+        world = model.questions[row].world
+        engine.rules.write_tensor(
+            &world.position, &world.facts, &world.deal, world.target, world.position.turn.player,
+            <int8_t*>tensors.data + row * size,
+        )
+        moves = model.questions[row].legal
+        priors = &model.questions[row].priors
+        priors.count = count_moves(&moves)
+        for index in range(priors.count):
+            priors.moves[index] = pop_move(&moves)
+            (<uint8_t*>legal.data)[row * num_moves + priors.moves[index]] = True
+    return tensors.array, legal.array
+
+
+@cython.boundscheck(True)  # reading one item may shorten the list
+cdef tuple split_answer(object answer):
+    """Two rows of logits in a list are no pair of logits and values."""
+    if isinstance(answer, (tuple, list)) and len(answer) == 2:
+        first = as_numbers(answer[0], "logits")
+        if first.ndim > 1 or answer[1] is None:
+            return first, answer[1]
+    return answer, None
+
+
+cdef object as_numbers(object given, str name):
+    try:
+        array = np.asarray(given)
+    except Exception as error:
+        raise TypeError(f"the model's {name} make no array: {error}") from error
+    if array.dtype.kind not in "biuf":
+        what = f"an array of {array.dtype}" if array.ndim else quote(given)
+        raise TypeError(f"the model's {name} must be real numbers, not {what}")
+    return array
+
+
+cdef Table table_of(object given, str name, tuple shape):
+    cdef Table table = Table.__new__(Table)
+    array = as_numbers(given, name)
+    if array.shape != shape:
+        raise ValueError(
+            f"the model's {name} must have shape {shape}, a row for each tensor, not {array.shape}"
+        )
+    dtype = np.float32 if array.dtype == np.float32 else np.float64
+    if array.dtype != dtype or not array.flags.aligned:
+        array = array.astype(dtype)
+    PyObject_GetBuffer(array, &table.buffer, PyBUF_STRIDES)
+    return table
+
+
+cdef str name_row(Model model, Py_ssize_t row):
+    if model.asker_noun is None:
+        return f"row {row}"
+    return f"row {row}, which is for {model.asker_noun} {model.questions[row].asker}"
+
+
+cdef int read_logits(Model model, Table logits) except -1:
+    cdef double legal_logits[MAX_MOVES]
+    cdef Priors* priors
+    cdef double logit, top
+    cdef float total
+    cdef Py_ssize_t row
+    cdef int index
+    for row in range(logits.buffer.shape[0]):
+        priors = &model.questions[row].priors
+        top = -INFINITY
+        for index in range(priors.count):
+            logit = legal_logits[index] = logits.at(row, priors.moves[index])
+            if not logit < INFINITY:
+                name = model.engine.move_name(priors.moves[index])
+                raise ValueError(
+                    f"the model's logit for the legal move {name} is {spell(logit)} "
+                    f"in {name_row(model, row)}"
+                )
+            top = max(top, logit)
+        if top == -INFINITY:
+            raise ValueError(f"the model gave no finite legal logit in {name_row(model, row)}")
+        total = 0
+        for index in range(priors.count):
+            logit = legal_logits[index]
+            priors.chances[index] = expf(max(logit - top, -WIDEST_GAP)) if logit > -INFINITY else 0
+            total += priors.chances[index]
+        for index in range(priors.count):
+            priors.chances[index] /= total
+    return 0
+
+
+cdef int read_values(Model model, Table values) except -1:
+    cdef int players = model.engine.shape.players
+    cdef Question* question
+    cdef Py_ssize_t row
+    cdef int place, seat
+    for row in range(values.buffer.shape[0]):
+        question = &model.questions[row]
+        seat = question.world.position.turn.player
+        for place in range(players):
+            question.values[seat] = values.at(row, place)
+            if not isfinite(question.values[seat]):
+                raise ValueError(
+                    f"the model's values must be finite as float32, and one is "
+                    f"{spell(values.at(row, place))} in {name_row(model, row)}"
+                )
+            seat = left_of(seat, players)
+    return 0
+
+
+cdef str spell(double number):
+    return "NaN" if number != number else repr(number)
+
+
+cdef bint reaches_choice(Engine engine, World* world, MoveSet* legal) noexcept:
+    """Make the forced moves, and say whether the deal goes on after them."""
+    while count_moves(legal) == 1:
+        engine.rules.advance(world, pop_move(legal), legal)
+    return count_moves(legal) != 0
+
+
+cdef int play_out_by_model(
+    Engine engine, object function, World* worlds, Rng* rngs, Py_ssize_t count
+) except -1:
+    cdef Model model = open_model(engine, function, count)
+    cdef Question* questions = model.questions
+    cdef const Priors* priors
+    cdef Py_ssize_t row, asker, playing
+    cdef MoveSet legal
+    for row in range(count):
+        questions[row].asker = row
+        questions[row].legal = engine.rules.legal_moves(&worlds[row].position)
+    while count:
+        playing = 0
+        for row in range(count):
+            asker, legal = questions[row].asker, questions[row].legal
+            if reaches_choice(engine, &worlds[asker], &legal):
+                questions[playing].asker = asker
+                questions[playing].world = &worlds[asker]
+                questions[playing].legal = legal
+                playing += 1
+        count = playing
+        model.answer(count)
+        for row in range(count):
+            asker, priors = questions[row].asker, &questions[row].priors
+            engine.rules.advance(
+                &worlds[asker], priors.moves[draw_index(priors, &rngs[asker])],
+                &questions[row].legal,
+            )
+    return 0

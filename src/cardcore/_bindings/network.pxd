@@ -1,0 +1,19 @@
+from cardcore._bindings.engine cimport Engine
+from cardcore.network.vtable cimport Learning
+from cardcore.network.features_vtable cimport Network
+from cardcore.search.interfaces cimport Chooser
+
+
+cdef class CompiledPolicy:
+    cdef Network* network
+    cdef Engine engine  # the game, under any options; None until the weights are set
+    cdef list arrays  # they own the networks and their tables
+    cdef readonly object _weights, _critic
+
+
+# How a policy chooses in this game, at temperature 1; or the uniform chooser, for None. It is
+# valid while the game and the policy live.
+cdef int chooser_of(Engine engine, object policy, Chooser* chooser) except -1
+cdef const Learning* learning_kernel() noexcept nogil
+cdef object aligned_zeros(tuple shape, object dtype)
+cdef void* address_of(object array) except NULL

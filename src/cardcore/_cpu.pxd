@@ -1,1 +1,0 @@
-cdef const void* kernel_table(str kernel, int kind) except NULL

@@ -1,0 +1,124 @@
+# cython: language_level=3, cdivision=True
+"""How a move is chosen in a batch's row, whose deal is not over."""
+
+from libc.math cimport INFINITY, exp
+from libc.stdint cimport uint64_t, uint8_t
+from libc.string cimport memset
+
+from cardcore.base.blake2b cimport blake2b_of_pair
+from cardcore.base.moveset cimport MAX_MOVES, MoveSet, count_moves, nth_move, pop_move
+from cardcore.base.rng cimport (
+    FOR_BATCH,
+    Rng,
+    hash_in,
+    random_below,
+    random_word,
+    scramble,
+    seed_rng,
+)
+from cardcore.batch.vtable cimport (
+    CHOOSER,
+    LEFT_TO_PYTHON,
+    LOGIT_IS_INFINITE,
+    LOGIT_IS_NAN,
+    NO_FINITE_LOGIT,
+    RANDOM_BOT,
+    BatchCall,
+    Player,
+    Row,
+)
+from cardcore.belief.info_set cimport InfoSet, hash_bytes, hash_info_set
+from cardcore.games.history cimport History, World
+from cardcore.games.position cimport AnyPosition
+
+# What a batch draws, apart from shuffles. Opponents' draws are numbered by the move, below these.
+cdef enum Draw:
+    FOR_CHOOSE = 1000
+    FOR_TAKE
+    FOR_VIEWS
+
+
+cdef inline void seed_row(
+    Rng* rng, uint64_t seed, uint64_t index, int draw, uint64_t stream
+) noexcept nogil:
+    """No row keeps a generator, so neither threads nor the other rows bear on what it draws."""
+    seed_rng(rng, hash_in(hash_in(scramble(seed), index), draw), FOR_BATCH, stream)
+
+
+cdef inline int move_of_random_bot(
+    const Player* bot, const AnyPosition* options, const History* history
+) noexcept nogil:
+    """What `RandomBot` does with the mover's view, from the same `view.key()`."""
+    cdef InfoSet info
+    cdef History seen
+    memset(&info, 0, sizeof(info))
+    memset(&seen, 0, sizeof(seen))
+    bot.observe(&history.position, history, history.position.turn.player, &info, &seen, NULL)
+    cdef uint64_t key = hash_info_set(hash_bytes(0, options, sizeof(AnyPosition)), &info) >> 1
+    return nth_move(&history.legal, blake2b_of_pair(bot.seed, key) % count_moves(&history.legal))
+
+
+cdef inline int move_of_player(
+    const Player* player, const BatchCall* batch, const Row* row, Rng* rng
+) noexcept nogil:
+    cdef World world
+    if player.kind == CHOOSER:
+        world.position = row.history.position
+        world.facts = row.facts
+        world.deal = row.history.deal
+        world.target = batch.target
+        return player.chooser.choose(&world, &player.chooser, rng)
+    if player.kind == RANDOM_BOT:
+        return move_of_random_bot(player, &batch.options, &row.history)
+    return LEFT_TO_PYTHON
+
+
+cdef inline int draw_from_softmax(
+    const uint8_t* moves, double* logits, int count, double temperature, Rng* rng
+) noexcept nogil:
+    """One of the moves, or what is wrong with their logits, which it overwrites."""
+    cdef double best = -INFINITY
+    cdef double total = 0
+    cdef int best_index = 0
+    cdef int index
+    for index in range(count):
+        if logits[index] != logits[index]:
+            return LOGIT_IS_NAN
+        if logits[index] > best:
+            best, best_index = logits[index], index
+    if best == INFINITY:
+        return LOGIT_IS_INFINITE
+    if best == -INFINITY:
+        return NO_FINITE_LOGIT
+    if temperature == 0 or count == 1:
+        return moves[best_index]
+    for index in range(count):
+        total += exp((logits[index] - best) / temperature)
+        logits[index] = total
+    total *= (random_word(rng) >> 11) / <double>(1ULL << 53)
+    for index in range(count):
+        if logits[index] > total:
+            return moves[index]
+    return moves[best_index]
+
+
+cdef inline int chosen_move(
+    const BatchCall* batch, const Row* row, uint64_t first_logit, Rng* rng
+) noexcept nogil:
+    """One entry of `Batch.choose`."""
+    cdef MoveSet legal = row.history.legal
+    cdef int count = count_moves(&legal)
+    cdef uint8_t moves[MAX_MOVES]
+    cdef double logits[MAX_MOVES]
+    cdef int index
+    if batch.logits == NULL:
+        if batch.adviser == NULL or count == 1:
+            return nth_move(&legal, random_below(rng, count))
+        return move_of_player(batch.adviser, batch, row, rng)
+    for index in range(count):
+        moves[index] = pop_move(&legal)
+        if batch.has_doubles:
+            logits[index] = (<const double*>batch.logits)[first_logit + moves[index]]
+        else:
+            logits[index] = (<const float*>batch.logits)[first_logit + moves[index]]
+    return draw_from_softmax(moves, logits, count, batch.temperature, rng)

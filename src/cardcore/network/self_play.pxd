@@ -1,0 +1,216 @@
+# cython: language_level=3, cdivision=True
+"""One deal of self-play, and the gradients that it gives the policy and its critic.
+
+The critic sees every card, and scores each seat with the same kind of network as the policy. A
+move's advantage is the lambda-return after it, less the critic's value before it. In a match the
+critic still learns the deal's returns, and the policy what they are worth for winning.
+"""
+
+from libc.math cimport expf, fabsf, logf
+from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.string cimport memset
+
+from cardcore.base.deck cimport MAX_SEATS
+from cardcore.base.moveset cimport MAX_LENGTH, MAX_MOVES
+from cardcore.base.rng cimport FOR_SIMULATE, Rng, random_below, random_word, seed_rng
+from cardcore.games.history cimport World
+from cardcore.games.position cimport AnyPosition
+from cardcore.games.vtable cimport Rules
+from cardcore.network.dealing cimport deal_world
+from cardcore.network.gradient cimport Activity, Learner, add_gradient, score_candidates
+from cardcore.network.match_play cimport draw_totals, final_winners, value_for_match
+from cardcore.network.network cimport move_in_group
+from cardcore.network.features_vtable cimport Features, sheet_of
+from cardcore.network.values cimport add_scores
+from cardcore.parts.features.match cimport is_under_way
+from cardcore.parts.features.rows cimport Description, FeatureSet, Groups
+from cardcore.parts.turn cimport Shape
+
+# What all threads read during one step of training.
+cdef struct Lesson:
+    const Rules* rules
+    const Features* features
+    const AnyPosition* games  # each deal is played under the options of one of these
+    const int* targets  # of their matches
+    int num_games
+    uint64_t seed
+    float entropy_bonus
+    float pull  # towards even chances, which keeps the chances of poor moves from vanishing
+    float trace_decay  # the lambda of the returns
+    float match_share  # of the deals, which are later deals of a match
+    float least_slope  # see `thin_out`
+    Learner policy
+    Learner critic
+
+cdef struct Choice:
+    int seat
+    int chosen
+    float entropy
+    float values[MAX_SEATS]
+    float targets[MAX_SEATS]
+    float chances[MAX_MOVES]  # of each group
+    float log_chances[MAX_MOVES]  # of each move of a group
+    Groups groups
+    Description moves
+    Description seats
+    Activity of_seats[MAX_SEATS]
+    Activity of_moves[MAX_MOVES]
+
+# One thread's own.
+cdef struct Workbench:
+    int32_t* policy_gradient
+    int32_t* critic_gradient
+    int num_choices
+    Choice choices[MAX_LENGTH + 1]
+
+
+cdef inline float unit_draw(uint64_t luck) noexcept nogil:
+    return <int>(luck >> 40) * (<float>1 / (1 << 24))
+
+
+cdef inline void choose_group(const Lesson* lesson, Choice* choice, float luck) noexcept nogil:
+    cdef float* logs = choice.log_chances
+    cdef float total = 0
+    cdef float best, log_total
+    cdef int index
+    score_candidates(&lesson.policy, &choice.moves, choice.of_moves, logs)
+    best = logs[0]
+    for index in range(choice.groups.count):
+        best = max(best, logs[index])
+    for index in range(choice.groups.count):
+        logs[index] = max(logs[index] - best, <float>-30)
+        choice.chances[index] = expf(logs[index]) * choice.groups.sizes[index]
+        total += choice.chances[index]
+    log_total = logf(total)
+    choice.entropy = choice.chosen = 0
+    for index in range(choice.groups.count):
+        logs[index] -= log_total
+        choice.chances[index] /= total
+        choice.entropy -= choice.chances[index] * logs[index]
+        luck -= choice.chances[index]
+        choice.chosen += luck >= 0
+    choice.chosen = min(choice.chosen, choice.groups.count - 1)
+
+
+cdef inline void play_deal(
+    const Lesson* lesson, Workbench* bench, World* world, const Shape* shape, Rng* rng
+) noexcept nogil:
+    """Keep each real choice. The entry after the last holds the returns as its values."""
+    cdef const Features* features = lesson.features
+    cdef int unit = features.feature_set(&world.position).return_unit
+    cdef float per_point = <float>shape.score_sign / unit
+    cdef Choice* choice = bench.choices
+    cdef uint64_t luck
+    cdef int move
+    features.group_moves(&world.position, &world.facts, &choice.groups)
+    while True:
+        luck = random_word(rng)
+        if choice.groups.count == 1:
+            move = move_in_group(&choice.groups, 0, <uint32_t>luck)
+        else:
+            choice.seat = world.position.turn.player
+            features.describe_moves(
+                &world.position, &world.facts, sheet_of(world), &choice.groups, &choice.moves
+            )
+            features.describe_seats(&world.position, &choice.seats)
+            choose_group(lesson, choice, unit_draw(luck))
+            score_candidates(&lesson.critic, &choice.seats, choice.of_seats, choice.values)
+            add_scores(lesson.rules, world, shape, per_point, choice.values)
+            move = move_in_group(&choice.groups, choice.chosen, <uint32_t>luck)
+            choice += 1
+        if not features.play_and_group(&world.position, &world.facts, move, &choice.groups):
+            break
+    bench.num_choices = choice - &bench.choices[0]
+    memset(choice.values, 0, sizeof(choice.values))
+    add_scores(lesson.rules, world, shape, per_point, choice.values)
+
+
+cdef inline void trace_back(const Lesson* lesson, Workbench* bench, int players) noexcept nogil:
+    """Work the targets out from the values."""
+    cdef Choice* choice = &bench.choices[bench.num_choices]
+    cdef int seat
+    choice.targets = choice.values
+    for _ in range(bench.num_choices):
+        choice -= 1
+        for seat in range(players):
+            choice.targets[seat] = choice[1].values[seat] + lesson.trace_decay * (
+                choice[1].targets[seat] - choice[1].values[seat]
+            )
+
+
+cdef inline void thin_out(float* slopes, int count, float least, Rng* rng) noexcept nogil:
+    """Round small slopes to 0 or to `least`, without bias. A slope of 0 costs no work."""
+    cdef int index
+    for index in range(count):
+        if fabsf(slopes[index]) < least:
+            if unit_draw(random_word(rng)) * least >= fabsf(slopes[index]):
+                slopes[index] = 0
+            else:
+                slopes[index] = least if slopes[index] > 0 else -least
+
+
+cdef inline void teach_policy(
+    const Lesson* lesson, const Choice* choice, int32_t* gradient, Rng* rng
+) noexcept nogil:
+    """Climb advantage * log(chosen) + entropy_bonus * entropy + pull * mean(log(chances))."""
+    cdef float advantage = choice.targets[choice.seat] - choice.values[choice.seat]
+    cdef float slopes[MAX_MOVES]
+    cdef float chance, even
+    cdef int num_moves = 0
+    cdef int index
+    for index in range(choice.groups.count):
+        num_moves += choice.groups.sizes[index]
+    even = <float>1 / num_moves
+    for index in range(choice.groups.count):
+        chance = choice.chances[index]
+        slopes[index] = (
+            advantage * (<int>(index == choice.chosen) - chance)
+            - lesson.entropy_bonus * chance * (choice.log_chances[index] + choice.entropy)
+            + lesson.pull * (choice.groups.sizes[index] * even - chance)
+        )
+    thin_out(slopes, choice.groups.count, lesson.least_slope, rng)
+    add_gradient(&lesson.policy, &choice.moves, choice.of_moves, slopes, gradient)
+
+
+cdef inline void teach_critic(
+    const Lesson* lesson, const Choice* choice, const Shape* shape, int32_t* gradient, Rng* rng
+) noexcept nogil:
+    """Descend half the squared errors. They are centered already, as values and targets are."""
+    cdef float errors[MAX_SEATS]
+    cdef int seat
+    for seat in range(shape.players):
+        errors[seat] = choice.targets[seat] - choice.values[seat]
+    thin_out(errors, shape.players, 4 * lesson.least_slope, rng)
+    add_gradient(&lesson.critic, &choice.seats, choice.of_seats, errors, gradient)
+
+
+cdef inline void learn_from_deal(
+    const Lesson* lesson, Workbench* bench, uint64_t number
+) noexcept nogil:
+    cdef FeatureSet scale = lesson.features.feature_set(lesson.games)
+    cdef World world
+    cdef Rng rng
+    cdef int index
+    seed_rng(&rng, lesson.seed, FOR_SIMULATE, number)
+    cdef int game = random_below(&rng, lesson.num_games)
+    cdef const AnyPosition* options = &lesson.games[game]
+    cdef Shape shape = lesson.rules.shape(options)
+    deal_world(lesson.rules, options, number, &rng, &world)
+    if scale.pace and unit_draw(random_word(&rng)) < lesson.match_share:
+        world.target = lesson.targets[game]
+        draw_totals(lesson.rules, options, world.target, &rng, world.deal.totals)
+        lesson.rules.replay_with_facts(&world.position, &world.facts, &world.deal, NULL, 0)
+    play_deal(lesson, bench, &world, &shape, &rng)
+    trace_back(lesson, bench, shape.players)
+    for index in range(bench.num_choices):
+        teach_critic(lesson, &bench.choices[index], &shape, bench.critic_gradient, &rng)
+    if is_under_way(sheet_of(&world), shape.players):
+        for index in range(bench.num_choices + 1):
+            value_for_match(
+                &world, &shape, &scale,
+                final_winners(lesson.rules, &world) if index == bench.num_choices else 0,
+                bench.choices[index].values,
+            )
+        trace_back(lesson, bench, shape.players)
+    for index in range(bench.num_choices):
+        teach_policy(lesson, &bench.choices[index], bench.policy_gradient, &rng)

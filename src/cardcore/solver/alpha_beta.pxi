@@ -1,0 +1,375 @@
+"""Exact values with all cards known: alpha-beta, as a series of yes-or-no searches."""
+
+from libc.stdint cimport INT16_MAX, INT16_MIN, uint64_t
+from libc.stdlib cimport free, malloc
+
+cimport cardcore.games.bounds as solving
+cimport cardcore.games.rules as rules
+from cardcore.base.bits cimport Mask, bit, has_bit, pop_lowest_bit
+from cardcore.base.deck cimport ANY_CARD
+from cardcore.base.interrupt cimport count_step
+from cardcore.base.moveset cimport (
+    MAX_LENGTH,
+    MAX_MOVES,
+    MoveSet,
+    count_moves,
+    has_move,
+    moves_from_mask,
+    pop_move,
+)
+from cardcore.games.position cimport AnyPosition, Position, TrickGamePosition
+from cardcore.parts.bounds cimport Bounds, Key
+from cardcore.parts.turn cimport NO_MOVE
+from cardcore.search.values cimport final_value
+from cardcore.solver.partition_search cimport (
+    cards_as_good,
+    find_owners,
+    move_at,
+    packed_pins,
+    place_of,
+    play_pinning,
+    unpacked_pins,
+    with_whole_runs,
+)
+from cardcore.solver.relaxation cimport (
+    cards_to_try,
+    find_heights,
+    give_trick,
+    is_worth_stealing,
+    pins_of_stealing,
+    possible_takers,
+)
+from cardcore.solver.vtable cimport Solution, Solving
+from cardcore.solver.transposition_table cimport (
+    NO_CHOICE,
+    Range,
+    Result,
+    Slot,
+    Transpositions,
+    close_transpositions,
+    open_transpositions,
+    recall,
+    recall_by_heights,
+    remember,
+    remember_values,
+    settles,
+    slot_for,
+)
+
+from cardcore.errors import SearchLimit
+
+ctypedef Solving KernelVTable
+
+cdef enum:
+    FAILED = -100000  # no value: an exception is set
+    UNBOUNDED = 10000
+    TRY_FIRST = 2000
+
+# What one level of the search keeps. These are not on the stack, which a thread may have little of.
+cdef struct Ply:
+    AnyPosition child
+    int ranked[MAX_MOVES]
+
+# What a search found beside the value.
+cdef struct Proof:
+    Mask pinned
+    int choice  # a move that settled the goal (a card by its `place_of`), or NO_CHOICE
+
+cdef struct Solver:
+    Transpositions known
+    Ply* plies
+    uint64_t nodes
+    uint64_t max_nodes
+    int steps
+    int hero
+
+
+cdef inline int count_node(Solver* solver) except -1 nogil:
+    solver.nodes += 1
+    if solver.nodes > solver.max_nodes:
+        return give_up(solver.max_nodes)
+    return count_step(&solver.steps)
+
+
+cdef int give_up(uint64_t max_nodes) except -1 with gil:
+    raise SearchLimit(f"the position is not solved within max_nodes={max_nodes:,}")
+
+
+cdef inline int take_best(int* ranked, int count) noexcept nogil:
+    """Remove and return the greatest of the first `count`."""
+    cdef int best = ranked[count - 1]
+    cdef int index, other
+    for index in range(count - 1):
+        other = ranked[index]
+        ranked[index] = min(best, other)
+        best = max(best, other)
+    return best
+
+
+cdef inline int rank_moves(
+    int* ranked, const Position* position, int hero, MoveSet moves, int first
+) noexcept nogil:
+    """List the moves, each in the lowest byte of a guess at its worth. Return how many."""
+    cdef int count = count_moves(&moves)
+    cdef int index, move, order
+    if count == 1:
+        ranked[0] = pop_move(&moves)
+        return 1
+    for index in range(count):
+        move = pop_move(&moves)
+        order = solving.move_order(position, hero, move) + TRY_FIRST * (move == first)
+        ranked[index] = order * 256 + move
+    return count
+
+
+cdef inline Mask make_move(Position* position, int move) noexcept nogil:
+    """Return what the move pins."""
+    if Position in TrickGamePosition:
+        return play_pinning(position, move)
+    else:
+        rules.play(position, move)
+        return 0
+
+
+cdef inline Range range_of(int value, int goal, int banked) noexcept nogil:
+    """What a search's result says of the value."""
+    return Range(value - banked, INT16_MAX) if value >= goal else Range(INT16_MIN, value - banked)
+
+
+cdef inline int value_in(Range values, int goal, int banked) noexcept nogil:
+    return banked + (values.least if values.least >= goal - banked else values.most)
+
+
+cdef inline int try_stealing(
+    Solver* solver, Ply* ply, const TrickGamePosition* position, int goal
+) except FAILED nogil:
+    cdef TrickGamePosition* child = <TrickGamePosition*>&ply.child
+    cdef int hero = solver.hero
+    cdef MoveSet cards = moves_from_mask(cards_to_try(position, hero))
+    cdef int count = rank_moves(ply.ranked, position, hero, cards, NO_MOVE)
+    cdef bint is_for_hero = position.turn.player == hero
+    cdef bint is_last = position.tricks.size == rules.num_players(position) - 1
+    cdef int best = -UNBOUNDED if is_for_hero else UNBOUNDED
+    cdef Mask takers
+    cdef int card, value, outcome, taker
+    while count and (best >= goal) != is_for_hero:
+        card = take_best(ply.ranked, count) & 255
+        count -= 1
+        takers = possible_takers(position, hero, card) if is_last else bit(hero)
+        value = UNBOUNDED
+        while takers and value >= goal:
+            child[0] = position[0]
+            taker = hero if has_bit(takers, hero) else pop_lowest_bit(&takers)
+            takers &= ~bit(hero)
+            if is_last:
+                give_trick(child, taker)
+            rules.play(child, card)
+            outcome = search_stealing(solver, ply + 1, child, goal)
+            value = min(value, outcome)
+        best = max(best, value) if is_for_hero else min(best, value)
+    return best
+
+
+cdef int search_stealing(
+    Solver* solver, Ply* ply, const TrickGamePosition* position, int goal
+) except FAILED nogil:
+    """Like `search`, in the game of search/stealing.pxd."""
+    cdef const Result* recalled
+    cdef Bounds bounds
+    cdef Result found
+    cdef Key key
+    cdef int value
+    count_node(solver)
+    if rules.is_over(position):
+        return final_value(position, solver.hero)
+    bounds = solving.bounds(position, solver.hero, goal)
+    if bounds.least >= goal or bounds.most < goal:
+        return bounds.least if bounds.least >= goal else bounds.most
+    if solving.has_key(position):
+        key = solving.stealing_key(position)
+        find_heights(position, solver.hero, &found.ranks)
+        recalled = recall_by_heights(
+            &solver.known, slot_for(&solver.known, &key), &found.ranks, goal - bounds.banked
+        )
+        if recalled != NULL:
+            return value_in(recalled.values, goal, bounds.banked)
+    value = try_stealing(solver, ply, position, goal)
+    if solving.has_key(position):
+        found.pinned, found.values = ANY_CARD, range_of(value, goal, bounds.banked)
+        remember(&solver.known, &key, &found, NO_CHOICE)
+    return value
+
+
+cdef inline int try_moves(
+    Solver* solver, Ply* ply, const Position* position, MoveSet legal, int goal, Proof* proof
+) except FAILED nogil:
+    """Search the moves, the proof's choice first, until one settles the goal."""
+    cdef MoveSet distinct = legal
+    cdef Position* child = <Position*>&ply.child
+    cdef bint is_for_hero = solving.is_for_hero(position, solver.hero)
+    cdef int best = -UNBOUNDED if is_for_hero else UNBOUNDED
+    cdef int move = proof.choice
+    cdef Mask settled = 0
+    cdef Mask pinned
+    cdef int count, value
+    if Position in TrickGamePosition:
+        distinct = rules.distinct_moves(position)
+        if proof.choice < count_moves(&legal):
+            move = move_at(legal.words[0], distinct.words[0], proof.choice)
+    count = rank_moves(ply.ranked, position, solver.hero, distinct, move)
+    proof[0] = Proof(0, NO_CHOICE)
+    while count:
+        move = take_best(ply.ranked, count) & 255
+        count -= 1
+        if Position in TrickGamePosition:
+            if has_bit(settled, move):
+                continue
+        child[0] = position[0]
+        pinned = make_move(child, move)
+        value = search(solver, ply + 1, child, goal, &pinned)
+        if (value >= goal) == is_for_hero:
+            proof[0] = Proof(pinned, move)
+            if Position in TrickGamePosition:
+                proof.choice = place_of(legal.words[0], move)
+            return value
+        best = max(best, value) if is_for_hero else min(best, value)
+        proof.pinned |= pinned
+        if Position in TrickGamePosition:
+            if count:
+                settled |= cards_as_good(position, move, pinned)
+    if Position in TrickGamePosition:
+        proof.pinned = with_whole_runs(position, legal.words[0], distinct.words[0], proof.pinned)
+    return best
+
+
+cdef inline int recall_or_search(
+    Solver* solver, Ply* ply, const Position* position, MoveSet legal, int goal, int banked,
+    Mask* pinned,
+) except FAILED nogil:
+    cdef Key key = solving.key(position)
+    cdef const Slot* slot = slot_for(&solver.known, &key)
+    cdef Proof proof = Proof(0, slot.choice if slot.count else <int>NO_CHOICE)
+    cdef const Result* recalled
+    cdef Mask in_play
+    cdef Result found
+    cdef int value
+    if Position in TrickGamePosition:
+        in_play = find_owners(position, &found.ranks)
+        recalled = recall(&solver.known, slot, &found.ranks, goal - banked)
+        if recalled != NULL:
+            pinned[0] |= unpacked_pins(recalled.pinned, in_play, solving.suit_size(position))
+            return value_in(recalled.values, goal, banked)
+    elif slot.count and settles(slot.findings.values, goal - banked):
+        return value_in(slot.findings.values, goal, banked)
+    value = try_moves(solver, ply, position, legal, goal, &proof)
+    found.values = range_of(value, goal, banked)
+    if Position in TrickGamePosition:
+        found.pinned = packed_pins(proof.pinned, in_play, solving.suit_size(position))
+        remember(&solver.known, &key, &found, proof.choice)
+        pinned[0] |= proof.pinned
+    else:
+        remember_values(&solver.known, &key, found.values, proof.choice)
+    return value
+
+
+cdef int search(
+    Solver* solver, Ply* ply, Position* position, int goal, Mask* pinned
+) except FAILED nogil:
+    """Find whether the hero can force `goal`, and add to `pinned` what that rests on.
+
+    A result of `goal` or more is a lower bound on the value, and any other an upper bound. Forced
+    moves are made in `position` itself.
+    """
+    cdef Proof proof = Proof(0, NO_CHOICE)
+    cdef MoveSet legal
+    cdef Bounds bounds
+    cdef int value
+    while True:
+        count_node(solver)
+        if rules.is_over(position):
+            return final_value(position, solver.hero)
+        if solving.has_key(position) or solving.is_ducking(position):
+            bounds = solving.bounds(position, solver.hero, goal)
+            if bounds.least >= goal or bounds.most < goal:
+                pinned[0] |= bounds.pinned
+                return bounds.least if bounds.least >= goal else bounds.most
+        legal = rules.legal_moves(position)
+        if count_moves(&legal) > 1:
+            break
+        pinned[0] |= make_move(position, pop_move(&legal))
+    if not solving.has_key(position):
+        value = try_moves(solver, ply, position, legal, goal, &proof)
+        pinned[0] |= proof.pinned
+        return value
+    if Position in TrickGamePosition:
+        if is_worth_stealing(position, solver.hero):
+            value = search_stealing(solver, ply, position, goal)
+            if value >= goal:
+                pinned[0] |= pins_of_stealing(position, solver.hero)
+                return value
+    return recall_or_search(solver, ply, position, legal, goal, bounds.banked, pinned)
+
+
+cdef int value_of(Solver* solver, const Position* position, int guess) except FAILED nogil:
+    """Close in on the value: each search asks for just more, or less, than the last one found."""
+    cdef int least = INT16_MIN
+    cdef int most = INT16_MAX
+    cdef int goal = guess
+    cdef Position copy
+    cdef Mask pinned = 0
+    cdef int bound
+    while least < most:
+        copy = position[0]
+        bound = search(solver, solver.plies, &copy, goal, &pinned)
+        if bound >= goal:
+            least = bound
+            goal = bound + 1
+        else:
+            most = bound
+            goal = bound
+    return least
+
+
+cdef int value_moves(
+    Solver* solver, const Position* position, int* move_values
+) except FAILED nogil:
+    """Fill in the value of each legal move, and return that of the position."""
+    cdef MoveSet legal = rules.legal_moves(position)
+    cdef MoveSet distinct = rules.distinct_moves(position)
+    cdef int sign = 1 if solving.is_for_hero(position, solver.hero) else -1
+    cdef int best = -UNBOUNDED
+    cdef int value = 0
+    cdef int move = pop_move(&legal)
+    cdef Position child
+    count_node(solver)
+    if rules.is_over(position):
+        return final_value(position, solver.hero)
+    while move >= 0:
+        # A move that is not distinct is worth the same as the legal move below it.
+        if has_move(&distinct, move):
+            child = position[0]
+            rules.play(&child, move)
+            value = value_of(solver, &child, value)
+        move_values[move] = value
+        best = max(best, sign * value)
+        move = pop_move(&legal)
+    return sign * best
+
+
+cdef int solve(const Position* position, int hero, Solution* solution) except -1 nogil:
+    cdef Solver solver
+    solver.hero = hero
+    solver.max_nodes = solution.max_nodes
+    solver.nodes = 0
+    solver.steps = 0
+    solver.plies = <Ply*>malloc(MAX_LENGTH * sizeof(Ply))
+    try:
+        if not open_transpositions(&solver.known) or solver.plies == NULL:
+            with gil:
+                raise MemoryError("there is no memory for the solver's positions")
+        solution.value = value_moves(&solver, position, solution.move_values)
+    finally:
+        close_transpositions(&solver.known)
+        free(solver.plies)
+    solution.nodes = solver.nodes
+    return 0

@@ -1,0 +1,132 @@
+"""What many test files need: the games under their options, and random deals."""
+
+import os
+import random
+import subprocess
+import sys
+
+import pytest
+
+import cardcore as cc
+from cardcore._bindings.cpu import supported_paths
+from cardcore._games import GAMES
+
+DEFAULT_GAMES = [cls() for cls in GAMES.values()]
+
+# Every value of every option at least once, alone and mixed with others.
+ALL_GAMES = [
+    *DEFAULT_GAMES,
+    cc.Hearts(passing=False),
+    cc.Hearts(pass_order="left-right-across"),
+    cc.Hearts(clean_first_trick=False),
+    cc.Hearts(open_any_club=True),
+    cc.Hearts(must_break_hearts=False),
+    cc.Hearts(queen_breaks_hearts=True),
+    cc.Hearts(hearts_before_queen=True),
+    cc.Hearts(jack_of_diamonds=-10),
+    cc.Hearts(no_trick_bonus=-5),
+    cc.Hearts(moon="shooter"),
+    cc.Hearts(moon="off", target=30),
+    cc.Hearts(
+        passing=False,
+        clean_first_trick=False,
+        open_any_club=True,
+        queen_breaks_hearts=True,
+        hearts_before_queen=True,
+        jack_of_diamonds=-26,
+        no_trick_bonus=-26,
+        moon="shooter",
+    ),
+    cc.JinxHearts(players=2),
+    cc.JinxHearts(players=2, jinx="extra", passing=False),
+    cc.JinxHearts(players=3, jinx="6D"),
+    cc.JinxHearts(jinx="extra"),
+    cc.JinxHearts(players=5),
+    cc.JinxHearts(players=5, jinx="extra", passing=False),
+    cc.JinxHearts(players=6, jinx="6D", passing=False),
+    cc.JinxHearts(players=6, jinx="extra"),
+    cc.Quinto(joker=False),
+    cc.Quinto(free_joker=True),
+    cc.Quinto(fives=True, target=60),
+    cc.Quinto(doubling=True),
+    cc.Quinto.preset("hoyle"),
+    cc.FourAFour(settlement="winner"),
+    cc.FourAFour(forks=False),
+]
+
+every_game = pytest.mark.parametrize("game", ALL_GAMES, ids=repr)
+default_games = pytest.mark.parametrize("game", DEFAULT_GAMES, ids=repr)
+CPU_PATHS = supported_paths()
+
+
+def play_randomly(state, seed, moves=None):
+    """Make so many random moves, or finish the deal. Returns the same state."""
+    rng = random.Random(seed)
+    while not state.is_over and moves != 0:
+        state.play(rng.choice(state.legal_moves()))
+        moves = None if moves is None else moves - 1
+    return state
+
+
+def played_down_to(game, seed, cards):
+    """A state in which the policy has played until the hands hold at most so many cards."""
+    state, policy = game.deal(seed, seed), cc.Policy.default(game)
+    while state.phase == cc.Phase.PASS or sum(state.hand_sizes) > cards:
+        state.play(policy(state.view(state.player)))
+    return state
+
+
+def every_position(state, seed):
+    """Yield a copy of each position of one random deal, the first and the last too."""
+    rng = random.Random(seed)
+    state = state.clone()
+    yield state.clone()
+    while not state.is_over:
+        state.play(rng.choice(state.legal_moves()))
+        yield state.clone()
+
+
+def endgame(game, seed, moves_left, totals=None):
+    """A random deal, taken back so many moves from its end."""
+    state = play_randomly(game.deal(seed, number=seed, totals=totals), seed)
+    for _ in range(min(moves_left, len(state.history()))):
+        state.undo()
+    return state
+
+
+def lopsided_deal(game, seed, number=0, totals=None):
+    """A deal with long suits and voids, which brings up the rules that shuffles rarely meet."""
+    rng = random.Random(seed)
+    blur = rng.choice([0, 2, 5, 12])
+    turn = rng.randrange(game.num_cards)
+    cards = sorted(
+        range(game.num_cards), key=lambda card: (card + turn) % game.num_cards + rng.gauss(0, blur)
+    )
+    sizes = game.deal(0).hand_sizes
+    hands = [cards[sum(sizes[:seat]) :][:size] for seat, size in enumerate(sizes)]
+    rng.shuffle(hands)
+    return game.from_hands(hands, number, totals)
+
+
+def hand_masks(state):
+    return [sum(1 << card for card in state.hand(seat)) for seat in range(state.game.players)]
+
+
+def run_python(code, cpu_path=None):
+    """Run code in a new interpreter, on a CPU path if one is given, and return what it prints."""
+    env = os.environ | ({"CARDCORE_CPU": cpu_path} if cpu_path else {})
+    env["PYTHONPATH"] = os.path.dirname(__file__)
+    done = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def require_caps():
+    """qemu pretends to set a cap on memory, and its own work counts against one on time."""
+    capping = """if True:
+        import resource
+        resource.setrlimit(resource.RLIMIT_AS, (2**40, 2**40))
+        print(resource.getrlimit(resource.RLIMIT_AS))
+    """
+    if sys.platform != "linux" or str(2**40) not in run_python(capping):
+        pytest.skip("this system does not enforce Linux's caps on memory")
