@@ -1,9 +1,9 @@
-"""Exact values of positions with all cards known."""
+"""Double-dummy values: the exact values of positions with all cards known."""
 
 from dataclasses import dataclass
 from typing import SupportsIndex
 
-from cardcore._bindings import search as _search
+from cardcore._bindings import solver
 from cardcore._bindings.state import State
 from cardcore._bindings.threads import call_on_large_stack
 from cardcore.errors import quote
@@ -42,4 +42,4 @@ def solve(
         raise ValueError("the deal is over, so there is no mover: say which seat to solve for")
     limit = _NO_LIMIT if max_nodes is None else max_nodes
     hero = state.player if seat is None else seat
-    return Solution(*call_on_large_stack(_search.solve, state, hero, limit))
+    return Solution(*call_on_large_stack(solver.solve, state, hero, limit))

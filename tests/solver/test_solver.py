@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import cardcore as cc
-from cardcore._bindings import search as _search
+from cardcore._bindings import solver
 from support import (
     ALL_GAMES,
     CPU_PATHS,
@@ -146,7 +146,7 @@ def check_both_strategies(state, seat):
 
 @pytest.mark.parametrize("game", [game for game in ALL_GAMES if game.name != "4a4"], ids=repr)
 def test_both_sides_can_force_the_value(game):
-    """These are deep enough for the game in which rivals steal tricks."""
+    """These are deep enough for the relaxation bound."""
     cards = max(4 * game.players + 2, 17)
     for seed in range(2 if game.players == 6 else 8):
         check_both_strategies(some_endgame(game, seed, cards), seed // 2 % game.players)
@@ -304,7 +304,7 @@ def test_bad_arguments(arguments, error, words):
 
 def test_the_kernel_checks_its_state():
     with pytest.raises(TypeError):
-        _search.solve(None, 0, 1)
+        solver.solve(None, 0, 1)
 
 
 def test_ctrl_c_stops_it_and_other_threads_run_meanwhile():

@@ -4,10 +4,7 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from cardcore._bindings.state import State
 from cardcore._bindings.view import View
-
-def solve(state: State, seat: object, max_nodes: object) -> tuple[float, dict[int, float], int]: ...
 
 @final
 class FlatSearch:

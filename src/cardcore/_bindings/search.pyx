@@ -1,4 +1,4 @@
-"""Runs the solver and the search without a tree, for Python."""
+"""Runs the search without a tree, for Python."""
 
 import numpy as np
 
@@ -9,20 +9,18 @@ from libc.string cimport memset
 
 from cardcore._bindings.arguments cimport Output, open_output, read_int, read_seed
 from cardcore._bindings.cpu cimport kernel_vtable
-from cardcore._bindings.engine cimport read_move, read_seat
+from cardcore._bindings.engine cimport read_move
 from cardcore._bindings.models cimport Model, open_model, play_out_by_model, reserve
 from cardcore._bindings.network cimport CompiledPolicy, chooser_of, learning_kernel
-from cardcore._bindings.public_state cimport snapshot
 from cardcore._bindings.reading cimport Reading, read_quota
 from cardcore._bindings.sharing cimport end_claim, try_claim
-from cardcore._bindings.state cimport State, list_of_moves
+from cardcore._bindings.state cimport list_of_moves
 from cardcore._bindings.view cimport View, Worlds, believed_worlds
 from cardcore.base.deck cimport MAX_SEATS
-from cardcore.base.moveset cimport MAX_MOVES, MoveSet, count_moves, has_move
+from cardcore.base.moveset cimport MoveSet, count_moves, has_move
 from cardcore.base.rng cimport FOR_PLAYOUTS, FOR_SEARCH, Rng, random_word, seed_rng
 from cardcore.belief.source cimport WorldSource
-from cardcore.games.history cimport History, World
-from cardcore.games.position cimport AnyPosition
+from cardcore.games.history cimport World
 from cardcore.inference.repicking cimport Repicking, repicking_source
 from cardcore.inference.swapping cimport Swapping
 from cardcore.parts.turn cimport PHASE_PASS
@@ -36,27 +34,6 @@ cdef enum:
     # Values are added up in so many groups of worlds, whose spread gives their error.
     GROUPS = 32
     MODEL_ROWS = 2048
-
-
-def solve(State state not None, seat, max_nodes):
-    """Return the seat's value, the value of each legal move, and the nodes searched."""
-    cdef int hero = read_seat(state.engine, seat)
-    cdef Solution solution
-    solution.max_nodes = read_int(max_nodes, "max_nodes", 0, INT64_MAX)
-    cdef const History* history = snapshot(state)
-    cdef AnyPosition position = history.position
-    cdef MoveSet legal = history.legal
-    cdef const Solving* kernel = <const Solving*>kernel_vtable("solver", position.turn.kind)
-    cdef double players = position.turn.players
-    cdef int move
-    with nogil:
-        kernel.solve(&position, hero, &solution)
-    move_values = {
-        move: solution.move_values[move] / players
-        for move in range(MAX_MOVES)
-        if has_move(&legal, move)
-    }
-    return solution.value / players, move_values, solution.nodes
 
 
 @cython.final

@@ -3,8 +3,8 @@
 
 The *hero* is the seat solved for. A value is the hero's return times the number of seats.
 
-In a trick game a result rests only on the ranks of each suit's highest cards, which it *pins*. It
-holds wherever the key is the same and the same seats hold those, whatever the lower cards are.
+In a trick game a result rests only on the ranks of each suit's highest cards: its *winning ranks*,
+`win_ranks`. See solver/partition_search.pxd.
 """
 
 from libc.stdint cimport uint64_t
@@ -22,7 +22,7 @@ cdef struct Bounds:
     int banked  # the part of the value that the key leaves out
     int least  # bounds on the whole value
     int most
-    Mask pinned  # what a bound that settles the goal rests on
+    Mask win_ranks  # what a bound that settles the goal rests on
 
 
 cdef inline uint64_t append(uint64_t facts, int width, uint64_t fact) noexcept nogil:
@@ -35,7 +35,7 @@ cdef inline Mask suit_with(int card, int suit_size) noexcept nogil:
 
 
 cdef inline Mask from_card_up(int card, int suit_size) noexcept nogil:
-    """What to pin when a card's rank matters."""
+    """The winning ranks, when a card's rank matters."""
     return suit_with(card, suit_size) & ~bits_below(card)
 
 
@@ -61,17 +61,17 @@ cdef inline int holder_of(const Tricks* tricks, int players, int card) noexcept 
 
 
 cdef inline uint64_t whereabouts(
-    const Tricks* tricks, int players, int card, int suit_size, bint is_stealing
+    const Tricks* tricks, int players, int card, int suit_size, bint is_relaxed
 ) noexcept nogil:
     """Seven bits that tell a special card's seat, and its place from the top of its suit.
 
-    For search/stealing.pxd, where cards slide past other hands', it is the place in its own hand.
+    In solver/relaxation.pxd cards slide past other hands', so there it is the place in its hand.
     """
     cdef int holder = holder_of(tricks, players, card)
     cdef Mask among
     if not holder:
         return 0
-    among = tricks.hands[holder - 1] if is_stealing else cards_in_play(tricks, players)
+    among = tricks.hands[holder - 1] if is_relaxed else cards_in_play(tricks, players)
     return append(holder, 4, count_bits(among & from_card_up(card, suit_size)))
 
 

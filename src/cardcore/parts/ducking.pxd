@@ -24,14 +24,14 @@ cdef inline int cost_of(Penalties penalties, Mask cards) noexcept nogil:
 
 
 cdef inline bint can_duck_all(
-    const Tricks* tricks, int hero, Mask in_play, int suit_size, Mask* pinned
+    const Tricks* tricks, int hero, Mask in_play, int suit_size, Mask* win_ranks
 ) noexcept nogil:
-    """Between tricks: whether the hero can lose all that are left. If so, add the pins for that.
+    """Between tricks: whether the hero can lose all that are left. If so, add the winning ranks.
 
     It can if in each suit its lowest card is below the others' lowest, its next below their next,
     and so on. Playing its highest card that loses, or discarding a suit's highest, keeps that so.
     """
-    cdef Mask pins = 0
+    cdef Mask needed = 0
     cdef Mask own, theirs
     cdef int index
     if tricks.leader == hero:
@@ -40,19 +40,19 @@ cdef inline bint can_duck_all(
         own = tricks.hands[hero] & bits_below(suit_size) << index * suit_size
         theirs = in_play & ~own & bits_below(suit_size) << index * suit_size
         if own and theirs:
-            pins |= from_card_up(lowest_bit(theirs), suit_size)
+            needed |= from_card_up(lowest_bit(theirs), suit_size)
         while own and theirs:
             if own & -own > theirs & -theirs:
                 return False
             own &= own - 1
             theirs &= theirs - 1
-    pinned[0] |= pins
+    win_ranks[0] |= needed
     return True
 
 
 cdef inline int points_ducked(
     const Tricks* tricks, int mover, int hero, int players, int suit_size, Penalties penalties,
-    int wanted, Mask* pinned,
+    int wanted, Mask* win_ranks,
 ) noexcept nogil:
     """The points that the hero can leave to others in this trick: `wanted` or more, or else 0."""
     cdef int points = cost_of(penalties, tricks.on_table)
@@ -74,24 +74,24 @@ cdef inline int points_ducked(
     if points < wanted or (own and not own & (winning - 1)):
         return 0
     if own:
-        pinned[0] |= from_card_up(lowest_bit(winning), suit_size)
+        win_ranks[0] |= from_card_up(lowest_bit(winning), suit_size)
     return points
 
 
 cdef inline int points_at_risk(
     const Tricks* tricks, int mover, int hero, int players, int suit_size, Penalties penalties,
-    int allowed, Mask* pinned,
+    int allowed, Mask* win_ranks,
 ) noexcept nogil:
-    """A bound on the points that the hero must still take, pinned if it is `allowed` or less."""
+    """A bound on the points that the hero must still take, with its ranks if within `allowed`."""
     cdef Mask in_play = cards_in_play(tricks, players)
     cdef int left = cost_of(penalties, in_play)
     # On the first trick the hero may not discard what it likes.
     if not (0 <= allowed < left and tricks.finished):
         return left
     if tricks.size == 0:
-        return 0 if can_duck_all(tricks, hero, in_play, suit_size, pinned) else left
+        return 0 if can_duck_all(tricks, hero, in_play, suit_size, win_ranks) else left
     return left - points_ducked(
-        tricks, mover, hero, players, suit_size, penalties, left - allowed, pinned
+        tricks, mover, hero, players, suit_size, penalties, left - allowed, win_ranks
     )
 
 

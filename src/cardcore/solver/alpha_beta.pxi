@@ -1,4 +1,8 @@
-"""Exact values with all cards known: alpha-beta, as a series of yes-or-no searches."""
+"""The double-dummy solver: paranoid alpha-beta search, driven by MTD(f).
+
+All cards are known. The hero's side maximises the hero's value, and every other seat minimises it.
+Each search has a null window: it asks only whether value >= goal, and returns a fail-soft bound.
+"""
 
 from libc.stdint cimport INT16_MAX, INT16_MIN, uint64_t
 from libc.stdlib cimport free, malloc
@@ -25,35 +29,35 @@ from cardcore.solver.partition_search cimport (
     cards_as_good,
     find_owners,
     move_at,
-    packed_pins,
+    packed_win_ranks,
     place_of,
-    play_pinning,
-    unpacked_pins,
+    play_for_win_ranks,
+    unpacked_win_ranks,
     with_whole_runs,
 )
 from cardcore.solver.relaxation cimport (
     cards_to_try,
     find_heights,
     give_trick,
-    is_worth_stealing,
-    pins_of_stealing,
+    is_worth_relaxing,
+    relaxed_win_ranks,
     possible_takers,
 )
 from cardcore.solver.vtable cimport Solution, Solving
 from cardcore.solver.transposition_table cimport (
-    NO_CHOICE,
+    NO_BEST_MOVE,
     Range,
-    Result,
-    Slot,
-    Transpositions,
-    close_transpositions,
-    open_transpositions,
-    recall,
-    recall_by_heights,
-    remember,
-    remember_values,
+    Entry,
+    Bucket,
+    Table,
+    close_table,
+    open_table,
+    probe,
+    probe_by_heights,
+    store,
+    store_values,
     settles,
-    slot_for,
+    bucket_for,
 )
 
 from cardcore.errors import SearchLimit
@@ -72,11 +76,11 @@ cdef struct Ply:
 
 # What a search found beside the value.
 cdef struct Proof:
-    Mask pinned
-    int choice  # a move that settled the goal (a card by its `place_of`), or NO_CHOICE
+    Mask win_ranks
+    int best_move  # a move that settled the goal (a card by its `place_of`), or NO_BEST_MOVE
 
 cdef struct Solver:
-    Transpositions known
+    Table table
     Ply* plies
     uint64_t nodes
     uint64_t max_nodes
@@ -123,9 +127,9 @@ cdef inline int rank_moves(
 
 
 cdef inline Mask make_move(Position* position, int move) noexcept nogil:
-    """Return what the move pins."""
+    """Return the move's winning ranks."""
     if Position in TrickGamePosition:
-        return play_pinning(position, move)
+        return play_for_win_ranks(position, move)
     else:
         rules.play(position, move)
         return 0
@@ -140,7 +144,7 @@ cdef inline int value_in(Range values, int goal, int banked) noexcept nogil:
     return banked + (values.least if values.least >= goal - banked else values.most)
 
 
-cdef inline int try_stealing(
+cdef inline int try_relaxed_moves(
     Solver* solver, Ply* ply, const TrickGamePosition* position, int goal
 ) except FAILED nogil:
     cdef TrickGamePosition* child = <TrickGamePosition*>&ply.child
@@ -164,19 +168,19 @@ cdef inline int try_stealing(
             if is_last:
                 give_trick(child, taker)
             rules.play(child, card)
-            outcome = search_stealing(solver, ply + 1, child, goal)
+            outcome = search_relaxed(solver, ply + 1, child, goal)
             value = min(value, outcome)
         best = max(best, value) if is_for_hero else min(best, value)
     return best
 
 
-cdef int search_stealing(
+cdef int search_relaxed(
     Solver* solver, Ply* ply, const TrickGamePosition* position, int goal
 ) except FAILED nogil:
-    """Like `search`, in the game of search/stealing.pxd."""
-    cdef const Result* recalled
+    """Like `search`, under the rules of relaxation.pxd."""
+    cdef const Entry* hit
     cdef Bounds bounds
-    cdef Result found
+    cdef Entry found
     cdef Key key
     cdef int value
     count_node(solver)
@@ -186,38 +190,38 @@ cdef int search_stealing(
     if bounds.least >= goal or bounds.most < goal:
         return bounds.least if bounds.least >= goal else bounds.most
     if solving.has_key(position):
-        key = solving.stealing_key(position)
-        find_heights(position, solver.hero, &found.ranks)
-        recalled = recall_by_heights(
-            &solver.known, slot_for(&solver.known, &key), &found.ranks, goal - bounds.banked
+        key = solving.relaxed_key(position)
+        find_heights(position, solver.hero, &found.layout)
+        hit = probe_by_heights(
+            &solver.table, bucket_for(&solver.table, &key), &found.layout, goal - bounds.banked
         )
-        if recalled != NULL:
-            return value_in(recalled.values, goal, bounds.banked)
-    value = try_stealing(solver, ply, position, goal)
+        if hit != NULL:
+            return value_in(hit.values, goal, bounds.banked)
+    value = try_relaxed_moves(solver, ply, position, goal)
     if solving.has_key(position):
-        found.pinned, found.values = ANY_CARD, range_of(value, goal, bounds.banked)
-        remember(&solver.known, &key, &found, NO_CHOICE)
+        found.win_ranks, found.values = ANY_CARD, range_of(value, goal, bounds.banked)
+        store(&solver.table, &key, &found, NO_BEST_MOVE)
     return value
 
 
 cdef inline int try_moves(
     Solver* solver, Ply* ply, const Position* position, MoveSet legal, int goal, Proof* proof
 ) except FAILED nogil:
-    """Search the moves, the proof's choice first, until one settles the goal."""
+    """Search the moves, the proof's best move first, until one settles the goal."""
     cdef MoveSet distinct = legal
     cdef Position* child = <Position*>&ply.child
     cdef bint is_for_hero = solving.is_for_hero(position, solver.hero)
     cdef int best = -UNBOUNDED if is_for_hero else UNBOUNDED
-    cdef int move = proof.choice
+    cdef int move = proof.best_move
     cdef Mask settled = 0
-    cdef Mask pinned
+    cdef Mask win_ranks
     cdef int count, value
     if Position in TrickGamePosition:
         distinct = rules.distinct_moves(position)
-        if proof.choice < count_moves(&legal):
-            move = move_at(legal.words[0], distinct.words[0], proof.choice)
+        if proof.best_move < count_moves(&legal):
+            move = move_at(legal.words[0], distinct.words[0], proof.best_move)
     count = rank_moves(ply.ranked, position, solver.hero, distinct, move)
-    proof[0] = Proof(0, NO_CHOICE)
+    proof[0] = Proof(0, NO_BEST_MOVE)
     while count:
         move = take_best(ply.ranked, count) & 255
         count -= 1
@@ -225,62 +229,64 @@ cdef inline int try_moves(
             if has_bit(settled, move):
                 continue
         child[0] = position[0]
-        pinned = make_move(child, move)
-        value = search(solver, ply + 1, child, goal, &pinned)
+        win_ranks = make_move(child, move)
+        value = search(solver, ply + 1, child, goal, &win_ranks)
         if (value >= goal) == is_for_hero:
-            proof[0] = Proof(pinned, move)
+            proof[0] = Proof(win_ranks, move)
             if Position in TrickGamePosition:
-                proof.choice = place_of(legal.words[0], move)
+                proof.best_move = place_of(legal.words[0], move)
             return value
         best = max(best, value) if is_for_hero else min(best, value)
-        proof.pinned |= pinned
+        proof.win_ranks |= win_ranks
         if Position in TrickGamePosition:
             if count:
-                settled |= cards_as_good(position, move, pinned)
+                settled |= cards_as_good(position, move, win_ranks)
     if Position in TrickGamePosition:
-        proof.pinned = with_whole_runs(position, legal.words[0], distinct.words[0], proof.pinned)
+        proof.win_ranks = with_whole_runs(
+            position, legal.words[0], distinct.words[0], proof.win_ranks
+        )
     return best
 
 
-cdef inline int recall_or_search(
+cdef inline int probe_or_search(
     Solver* solver, Ply* ply, const Position* position, MoveSet legal, int goal, int banked,
-    Mask* pinned,
+    Mask* win_ranks,
 ) except FAILED nogil:
     cdef Key key = solving.key(position)
-    cdef const Slot* slot = slot_for(&solver.known, &key)
-    cdef Proof proof = Proof(0, slot.choice if slot.count else <int>NO_CHOICE)
-    cdef const Result* recalled
+    cdef const Bucket* bucket = bucket_for(&solver.table, &key)
+    cdef Proof proof = Proof(0, bucket.best_move if bucket.count else <int>NO_BEST_MOVE)
+    cdef const Entry* hit
     cdef Mask in_play
-    cdef Result found
+    cdef Entry found
     cdef int value
     if Position in TrickGamePosition:
-        in_play = find_owners(position, &found.ranks)
-        recalled = recall(&solver.known, slot, &found.ranks, goal - banked)
-        if recalled != NULL:
-            pinned[0] |= unpacked_pins(recalled.pinned, in_play, solving.suit_size(position))
-            return value_in(recalled.values, goal, banked)
-    elif slot.count and settles(slot.findings.values, goal - banked):
-        return value_in(slot.findings.values, goal, banked)
+        in_play = find_owners(position, &found.layout)
+        hit = probe(&solver.table, bucket, &found.layout, goal - banked)
+        if hit != NULL:
+            win_ranks[0] |= unpacked_win_ranks(hit.win_ranks, in_play, solving.suit_size(position))
+            return value_in(hit.values, goal, banked)
+    elif bucket.count and settles(bucket.contents.values, goal - banked):
+        return value_in(bucket.contents.values, goal, banked)
     value = try_moves(solver, ply, position, legal, goal, &proof)
     found.values = range_of(value, goal, banked)
     if Position in TrickGamePosition:
-        found.pinned = packed_pins(proof.pinned, in_play, solving.suit_size(position))
-        remember(&solver.known, &key, &found, proof.choice)
-        pinned[0] |= proof.pinned
+        found.win_ranks = packed_win_ranks(proof.win_ranks, in_play, solving.suit_size(position))
+        store(&solver.table, &key, &found, proof.best_move)
+        win_ranks[0] |= proof.win_ranks
     else:
-        remember_values(&solver.known, &key, found.values, proof.choice)
+        store_values(&solver.table, &key, found.values, proof.best_move)
     return value
 
 
 cdef int search(
-    Solver* solver, Ply* ply, Position* position, int goal, Mask* pinned
+    Solver* solver, Ply* ply, Position* position, int goal, Mask* win_ranks
 ) except FAILED nogil:
-    """Find whether the hero can force `goal`, and add to `pinned` what that rests on.
+    """Null-window search: find whether the hero can force `goal`, and add the winning ranks.
 
     A result of `goal` or more is a lower bound on the value, and any other an upper bound. Forced
     moves are made in `position` itself.
     """
-    cdef Proof proof = Proof(0, NO_CHOICE)
+    cdef Proof proof = Proof(0, NO_BEST_MOVE)
     cdef MoveSet legal
     cdef Bounds bounds
     cdef int value
@@ -291,36 +297,36 @@ cdef int search(
         if solving.has_key(position) or solving.is_ducking(position):
             bounds = solving.bounds(position, solver.hero, goal)
             if bounds.least >= goal or bounds.most < goal:
-                pinned[0] |= bounds.pinned
+                win_ranks[0] |= bounds.win_ranks
                 return bounds.least if bounds.least >= goal else bounds.most
         legal = rules.legal_moves(position)
         if count_moves(&legal) > 1:
             break
-        pinned[0] |= make_move(position, pop_move(&legal))
+        win_ranks[0] |= make_move(position, pop_move(&legal))
     if not solving.has_key(position):
         value = try_moves(solver, ply, position, legal, goal, &proof)
-        pinned[0] |= proof.pinned
+        win_ranks[0] |= proof.win_ranks
         return value
     if Position in TrickGamePosition:
-        if is_worth_stealing(position, solver.hero):
-            value = search_stealing(solver, ply, position, goal)
+        if is_worth_relaxing(position, solver.hero):
+            value = search_relaxed(solver, ply, position, goal)
             if value >= goal:
-                pinned[0] |= pins_of_stealing(position, solver.hero)
+                win_ranks[0] |= relaxed_win_ranks(position, solver.hero)
                 return value
-    return recall_or_search(solver, ply, position, legal, goal, bounds.banked, pinned)
+    return probe_or_search(solver, ply, position, legal, goal, bounds.banked, win_ranks)
 
 
-cdef int value_of(Solver* solver, const Position* position, int guess) except FAILED nogil:
-    """Close in on the value: each search asks for just more, or less, than the last one found."""
+cdef int mtdf(Solver* solver, const Position* position, int guess) except FAILED nogil:
+    """MTD(f): each search asks for just more, or less, than the last one found."""
     cdef int least = INT16_MIN
     cdef int most = INT16_MAX
     cdef int goal = guess
     cdef Position copy
-    cdef Mask pinned = 0
+    cdef Mask win_ranks = 0
     cdef int bound
     while least < most:
         copy = position[0]
-        bound = search(solver, solver.plies, &copy, goal, &pinned)
+        bound = search(solver, solver.plies, &copy, goal, &win_ranks)
         if bound >= goal:
             least = bound
             goal = bound + 1
@@ -349,7 +355,7 @@ cdef int value_moves(
         if has_move(&distinct, move):
             child = position[0]
             rules.play(&child, move)
-            value = value_of(solver, &child, value)
+            value = mtdf(solver, &child, value)
         move_values[move] = value
         best = max(best, sign * value)
         move = pop_move(&legal)
@@ -364,12 +370,12 @@ cdef int solve(const Position* position, int hero, Solution* solution) except -1
     solver.steps = 0
     solver.plies = <Ply*>malloc(MAX_LENGTH * sizeof(Ply))
     try:
-        if not open_transpositions(&solver.known) or solver.plies == NULL:
+        if not open_table(&solver.table) or solver.plies == NULL:
             with gil:
                 raise MemoryError("there is no memory for the solver's positions")
         solution.value = value_moves(&solver, position, solution.move_values)
     finally:
-        close_transpositions(&solver.known)
+        close_table(&solver.table)
         free(solver.plies)
     solution.nodes = solver.nodes
     return 0

@@ -1,7 +1,8 @@
 # cython: language_level=3, cdivision=True
-"""Which ranks a result of the solver rests on, in a trick game. See parts/bounds.pxd.
+"""Partition search: one result stands for all positions that differ only in low cards.
 
-Pinned cards are kept as a mask that has, in each suit, some card and all above it.
+A search notes its *winning ranks*: the cards that won a trick by rank, and all above them in their
+suits. Its result holds wherever the key is the same and the same seats hold those cards.
 """
 
 cimport cardcore.games.bounds as solving
@@ -22,10 +23,10 @@ from cardcore.games.position cimport PassingGamePosition, TrickGamePosition
 from cardcore.parts.bounds cimport from_card_up, hands_after_picks, suit_with
 from cardcore.parts.passing cimport Passing
 from cardcore.parts.turn cimport PHASE_PASS, PHASE_PLAY
-from cardcore.solver.transposition_table cimport Ranks
+from cardcore.solver.transposition_table cimport Layout
 
 
-cdef inline Mask find_owners(const TrickGamePosition* position, Ranks* owners) noexcept nogil:
+cdef inline Mask find_owners(const TrickGamePosition* position, Layout* owners) noexcept nogil:
     """Between tricks. Return the cards in play.
 
     Bit i of each word is one binary digit of the seat that holds the i-th lowest of them.
@@ -43,22 +44,22 @@ cdef inline Mask find_owners(const TrickGamePosition* position, Ranks* owners) n
     return in_play
 
 
-cdef inline Mask packed_pins(Mask pinned, Mask in_play, int suit_size) noexcept nogil:
-    """The pinned cards, numbered among those in play."""
+cdef inline Mask packed_win_ranks(Mask win_ranks, Mask in_play, int suit_size) noexcept nogil:
+    """The winning ranks, numbered among those in play."""
     cdef Mask packed = 0
     cdef Mask suit
     cdef int end = 0
     cdef int index, count
     for index in range(SUITS + 1):
         suit = in_play & bits_below(suit_size) << index * suit_size
-        count = count_bits(suit & pinned)
+        count = count_bits(suit & win_ranks)
         end += count_bits(suit)
         packed |= bits_below(count) << (end - count)
     return packed
 
 
-cdef inline Mask unpacked_pins(Mask packed, Mask in_play, int suit_size) noexcept nogil:
-    cdef Mask pinned = 0
+cdef inline Mask unpacked_win_ranks(Mask packed, Mask in_play, int suit_size) noexcept nogil:
+    cdef Mask win_ranks = 0
     cdef Mask suit
     cdef int index, size, count
     for index in range(SUITS + 1):
@@ -67,12 +68,12 @@ cdef inline Mask unpacked_pins(Mask packed, Mask in_play, int suit_size) noexcep
         count = count_bits(packed & bits_below(size))
         packed >>= size
         if count:
-            pinned |= from_card_up(nth_bit(suit, size - count), suit_size)
-    return pinned
+            win_ranks |= from_card_up(nth_bit(suit, size - count), suit_size)
+    return win_ranks
 
 
-cdef inline Mask play_pinning(TrickGamePosition* position, int move) noexcept nogil:
-    """Make a move. If it ends a trick that was won by rank, return the pin for that."""
+cdef inline Mask play_for_win_ranks(TrickGamePosition* position, int move) noexcept nogil:
+    """Make a move. If it ends a trick that was won by rank, return the winning ranks."""
     cdef int size = solving.suit_size(position)
     cdef int players = rules.num_players(position)
     cdef int leader = position.tricks.leader
@@ -89,14 +90,14 @@ cdef inline Mask play_pinning(TrickGamePosition* position, int move) noexcept no
 
 
 cdef inline Mask cards_as_good(
-    const TrickGamePosition* position, int move, Mask pinned
+    const TrickGamePosition* position, int move, Mask win_ranks
 ) noexcept nogil:
-    """The mover's cards that must give the result that one card gave, resting on these pins."""
+    """The mover's cards that must give the result that one card gave, with these winning ranks."""
     cdef Mask plain
-    if position.turn.phase != PHASE_PLAY or has_bit(pinned, move):
+    if position.turn.phase != PHASE_PLAY or has_bit(win_ranks, move):
         return 0
     plain = suit_with(move, solving.suit_size(position)) & ~solving.special_cards(position)
-    return plain & ~pinned if has_bit(plain, move) else 0
+    return plain & ~win_ranks if has_bit(plain, move) else 0
 
 
 cdef inline int place_of(Mask legal, int move) noexcept nogil:
@@ -110,12 +111,12 @@ cdef inline int move_at(Mask legal, Mask distinct, int place) noexcept nogil:
 
 
 cdef inline Mask with_whole_runs(
-    const TrickGamePosition* position, Mask legal, Mask distinct, Mask pinned
+    const TrickGamePosition* position, Mask legal, Mask distinct, Mask win_ranks
 ) noexcept nogil:
-    """A card that was left out for touching a lower one must touch it wherever the pins hold."""
-    cdef Mask left_out = legal & ~distinct & pinned
+    """A card that was left out for touching a lower one must touch it in the whole partition."""
+    cdef Mask left_out = legal & ~distinct & win_ranks
     cdef int tried
     while left_out:
         tried = highest_bit(distinct & bits_below(pop_lowest_bit(&left_out)))
-        pinned |= from_card_up(tried, solving.suit_size(position))
-    return pinned
+        win_ranks |= from_card_up(tried, solving.suit_size(position))
+    return win_ranks

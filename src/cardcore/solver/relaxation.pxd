@@ -1,9 +1,10 @@
 # cython: language_level=3, cdivision=True
-"""A harder game for a hero that ducks: any rival that follows suit may steal the trick.
+"""A relaxation bound for a hero that ducks: any rival that follows suit may take the trick.
 
-What the hero can force there, it can force in the real game. And that is far quicker to prove,
-since a rival never needs a high card: it sheds those first, and only its ranks against the hero's
-matter. A bound holds too wherever the suit lengths are the same and the rivals' cards are higher.
+That relaxes the rules for the rivals alone, so its value is a lower bound on the real one. It is
+far quicker to find, since a rival never needs a high card: it sheds those first, and only its ranks
+against the hero's matter. A lower bound also holds wherever the suit lengths are the same and the
+rivals' cards are higher.
 """
 
 cimport cardcore.games.bounds as solving
@@ -14,14 +15,14 @@ from cardcore.games.position cimport TrickGamePosition
 from cardcore.parts.bounds cimport from_card_up
 from cardcore.parts.trick cimport Tricks, cards_in_play
 from cardcore.parts.turn cimport left_of
-from cardcore.solver.transposition_table cimport Ranks
+from cardcore.solver.transposition_table cimport Layout
 
 cdef enum:
     FEWEST_TRICKS = 4  # with fewer left, the real game is as quick
     UNBEATEN = 255
 
 
-cdef inline bint is_worth_stealing(const TrickGamePosition* position, int hero) noexcept nogil:
+cdef inline bint is_worth_relaxing(const TrickGamePosition* position, int hero) noexcept nogil:
     """Between tricks. The first has rules that name cards. Two seats overflow `find_heights`."""
     return (
         solving.is_ducking(position)
@@ -89,7 +90,7 @@ cdef inline void give_trick(TrickGamePosition* position, int seat) noexcept nogi
 
 
 cdef inline void find_heights(
-    const TrickGamePosition* position, int hero, Ranks* heights
+    const TrickGamePosition* position, int hero, Layout* heights
 ) noexcept nogil:
     """For each of the hero's cards, count each rival's lower cards in four bits."""
     cdef int players = rules.num_players(position)
@@ -107,16 +108,16 @@ cdef inline void find_heights(
         heights.words[rival % 3] = counts
 
 
-cdef inline Mask pins_of_stealing(const TrickGamePosition* position, int hero) noexcept nogil:
+cdef inline Mask relaxed_win_ranks(const TrickGamePosition* position, int hero) noexcept nogil:
     """In each suit, the order of the cards up to the first of the other side is of no account."""
     cdef int size = solving.suit_size(position)
     cdef Mask in_play = cards_in_play(&position.tricks, rules.num_players(position))
-    cdef Mask pinned = 0
+    cdef Mask win_ranks = 0
     cdef Mask own, theirs
     cdef int index
     for index in range(SUITS):
         own = position.tricks.hands[hero] & bits_below(size) << index * size
         theirs = in_play & ~own & bits_below(size) << index * size
         if own and theirs:
-            pinned |= from_card_up(max(lowest_bit(own), lowest_bit(theirs)), size)
-    return pinned
+            win_ranks |= from_card_up(max(lowest_bit(own), lowest_bit(theirs)), size)
+    return win_ranks

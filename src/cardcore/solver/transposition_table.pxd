@@ -1,9 +1,9 @@
 # cython: language_level=3, cdivision=True
-"""What the solver has found. It starts small and grows with the search, up to a fixed size.
+"""The transposition table: bounds on values, and best moves. It grows up to a fixed size.
 
-In a trick game a key leads to a list of results, each of which covers many positions: see
-pinning.pxd and stealing.pxd. Nothing is hashed away, so a hit is never wrong. One store serves
-one solve: keys leave out the options, the seat solved for, and all else that the root fixes.
+In a trick game a key leads to a list of entries, each of which covers many positions: see
+partition_search.pxd and relaxation.pxd. Keys are kept whole, so a hit is never wrong. A table
+serves one root: keys leave out the options, the hero, and all else that the root fixes.
 """
 
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
@@ -15,16 +15,16 @@ from cardcore.base.rng cimport GOLDEN_GAMMA, scramble
 from cardcore.parts.bounds cimport Key
 
 cdef enum:
-    FIRST_SLOTS = 1 << 7
-    FIRST_RESULTS = 1 << 9  # room is always kept for a longest list
+    FIRST_BUCKETS = 1 << 7
+    FIRST_ENTRIES = 1 << 9  # room is always kept for a longest list
     GROWTH = 4
-    MOST_SLOTS = 1 << 21  # 64 MiB
-    MOST_RESULTS = 1 << 21  # 80 MiB
+    MOST_BUCKETS = 1 << 21  # 64 MiB
+    MOST_ENTRIES = 1 << 21  # 80 MiB
     LONGEST_LIST = 1 << 8
-    NO_CHOICE = 255
+    NO_BEST_MOVE = 255
 
 # How the cards lie, which a key leaves out: `find_owners` or `find_heights` fills it in.
-cdef struct Ranks:
+cdef struct Layout:
     Mask words[3]
 
 # Bounds on a value, less what is banked.
@@ -32,58 +32,58 @@ cdef struct Range:
     int16_t least
     int16_t most
 
-cdef struct Result:
-    Ranks ranks
-    Mask pinned  # numbered as the owners are
+cdef struct Entry:
+    Layout layout
+    Mask win_ranks  # numbered as the owners are
     Range values
 
-cdef union Findings:
-    uint32_t first  # of a list of results. There is room for the next power of two
+cdef union Contents:
+    uint32_t first  # of a list of entries. There is room for the next power of two
     Range values  # where the key tells the whole position, and so needs no list
 
-cdef struct Slot:
+cdef struct Bucket:
     Key key
-    Findings findings
-    uint16_t count  # 0 in an empty slot
-    uint8_t choice  # names the last move that settled a goal
+    Contents contents
+    uint16_t count  # 0 in an empty bucket
+    uint8_t best_move  # names the last move that settled a goal
     uint8_t oldest  # in a full list
 
-cdef struct Transpositions:
-    Slot* slots
-    Result* results
-    uint32_t num_slots
-    uint32_t slots_used
-    uint32_t num_results
-    uint32_t results_used
+cdef struct Table:
+    Bucket* buckets
+    Entry* entries
+    uint32_t num_buckets
+    uint32_t buckets_used
+    uint32_t num_entries
+    uint32_t entries_used
 
 
-cdef inline bint open_transpositions(Transpositions* known) noexcept nogil:
+cdef inline bint open_table(Table* table) noexcept nogil:
     """Say whether there was memory for it. Close it in any case."""
-    known.slots = <Slot*>calloc(FIRST_SLOTS, sizeof(Slot))
-    known.results = <Result*>malloc(FIRST_RESULTS * sizeof(Result))
-    known.num_slots, known.num_results = FIRST_SLOTS, FIRST_RESULTS
-    known.slots_used = known.results_used = 0
-    return known.slots != NULL and known.results != NULL
+    table.buckets = <Bucket*>calloc(FIRST_BUCKETS, sizeof(Bucket))
+    table.entries = <Entry*>malloc(FIRST_ENTRIES * sizeof(Entry))
+    table.num_buckets, table.num_entries = FIRST_BUCKETS, FIRST_ENTRIES
+    table.buckets_used = table.entries_used = 0
+    return table.buckets != NULL and table.entries != NULL
 
 
-cdef inline void close_transpositions(Transpositions* known) noexcept nogil:
-    free(known.slots)
-    free(known.results)
+cdef inline void close_table(Table* table) noexcept nogil:
+    free(table.buckets)
+    free(table.entries)
 
 
-cdef inline Slot* slot_for(const Transpositions* known, const Key* key) noexcept nogil:
-    """The key's slot, or else the empty one where it would go."""
+cdef inline Bucket* bucket_for(const Table* table, const Key* key) noexcept nogil:
+    """The key's bucket, or else the empty one where it would go."""
     cdef uint64_t place = (key.words[0] * GOLDEN_GAMMA + key.words[1]) * GOLDEN_GAMMA
-    cdef Slot* slot
+    cdef Bucket* bucket
     place = scramble((place ^ place >> 32) + key.words[2])
     while True:
-        slot = &known.slots[place & (known.num_slots - 1)]
-        if slot.count == 0 or not (
-            (slot.key.words[0] ^ key.words[0])
-            | (slot.key.words[1] ^ key.words[1])
-            | (slot.key.words[2] ^ key.words[2])
+        bucket = &table.buckets[place & (table.num_buckets - 1)]
+        if bucket.count == 0 or not (
+            (bucket.key.words[0] ^ key.words[0])
+            | (bucket.key.words[1] ^ key.words[1])
+            | (bucket.key.words[2] ^ key.words[2])
         ):
-            return slot
+            return bucket
         place += 1
 
 
@@ -91,28 +91,28 @@ cdef inline bint settles(Range values, int goal) noexcept nogil:
     return values.least >= goal or values.most < goal
 
 
-cdef inline bint covers(const Result* result, const Ranks* ranks) noexcept nogil:
-    return not result.pinned & (
-        (result.ranks.words[0] ^ ranks.words[0])
-        | (result.ranks.words[1] ^ ranks.words[1])
-        | (result.ranks.words[2] ^ ranks.words[2])
+cdef inline bint covers(const Entry* entry, const Layout* layout) noexcept nogil:
+    return not entry.win_ranks & (
+        (entry.layout.words[0] ^ layout.words[0])
+        | (entry.layout.words[1] ^ layout.words[1])
+        | (entry.layout.words[2] ^ layout.words[2])
     )
 
 
-cdef inline const Result* recall(
-    const Transpositions* known, const Slot* slot, const Ranks* ranks, int goal
+cdef inline const Entry* probe(
+    const Table* table, const Bucket* bucket, const Layout* layout, int goal
 ) noexcept nogil:
-    """The newest result that settles the goal, or NULL."""
-    cdef const Result* first = known.results + slot.findings.first
-    cdef const Result* result = first + slot.count
-    while result != first:
-        result -= 1
-        if covers(result, ranks) and settles(result.values, goal):
-            return result
+    """The newest entry that settles the goal, or NULL."""
+    cdef const Entry* first = table.entries + bucket.contents.first
+    cdef const Entry* entry = first + bucket.count
+    while entry != first:
+        entry -= 1
+        if covers(entry, layout) and settles(entry.values, goal):
+            return entry
     return NULL
 
 
-cdef inline bint is_nowhere_above(const Ranks* lower, const Ranks* higher) noexcept nogil:
+cdef inline bint is_nowhere_above(const Layout* lower, const Layout* higher) noexcept nogil:
     """Compare counts of four bits: a subtraction borrows only where one is greater."""
     cdef Mask borrows = 0
     cdef Mask low, high
@@ -123,105 +123,105 @@ cdef inline bint is_nowhere_above(const Ranks* lower, const Ranks* higher) noexc
     return not borrows & 0x11 * EACH_BYTE
 
 
-cdef inline const Result* recall_by_heights(
-    const Transpositions* known, const Slot* slot, const Ranks* heights, int goal
+cdef inline const Entry* probe_by_heights(
+    const Table* table, const Bucket* bucket, const Layout* heights, int goal
 ) noexcept nogil:
     """The same, in a game where lower cards never cost the hero."""
-    cdef const Result* first = known.results + slot.findings.first
-    cdef const Result* result = first + slot.count
-    while result != first:
-        result -= 1
-        if result.values.least >= goal and is_nowhere_above(heights, &result.ranks):
-            return result
-        if result.values.most < goal and is_nowhere_above(&result.ranks, heights):
-            return result
+    cdef const Entry* first = table.entries + bucket.contents.first
+    cdef const Entry* entry = first + bucket.count
+    while entry != first:
+        entry -= 1
+        if entry.values.least >= goal and is_nowhere_above(heights, &entry.layout):
+            return entry
+        if entry.values.most < goal and is_nowhere_above(&entry.layout, heights):
+            return entry
     return NULL
 
 
-cdef inline bint grow_slots(Transpositions* known) noexcept nogil:
-    cdef Transpositions old = known[0]
-    cdef Slot* slots = NULL
+cdef inline bint grow_buckets(Table* table) noexcept nogil:
+    cdef Table old = table[0]
+    cdef Bucket* buckets = NULL
     cdef uint32_t index
-    if old.num_slots < MOST_SLOTS:
-        slots = <Slot*>calloc(GROWTH * old.num_slots, sizeof(Slot))
-    if slots == NULL:
+    if old.num_buckets < MOST_BUCKETS:
+        buckets = <Bucket*>calloc(GROWTH * old.num_buckets, sizeof(Bucket))
+    if buckets == NULL:
         return False
-    known.slots, known.num_slots = slots, GROWTH * old.num_slots
-    for index in range(old.num_slots):
-        if old.slots[index].count:
-            slot_for(known, &old.slots[index].key)[0] = old.slots[index]
-    free(old.slots)
+    table.buckets, table.num_buckets = buckets, GROWTH * old.num_buckets
+    for index in range(old.num_buckets):
+        if old.buckets[index].count:
+            bucket_for(table, &old.buckets[index].key)[0] = old.buckets[index]
+    free(old.buckets)
     return True
 
 
-cdef inline bint grow_results(Transpositions* known) noexcept nogil:
-    cdef void* results = NULL
-    if known.num_results < MOST_RESULTS:
-        results = realloc(known.results, 2 * known.num_results * sizeof(Result))
-    if results == NULL:
+cdef inline bint grow_entries(Table* table) noexcept nogil:
+    cdef void* entries = NULL
+    if table.num_entries < MOST_ENTRIES:
+        entries = realloc(table.entries, 2 * table.num_entries * sizeof(Entry))
+    if entries == NULL:
         return False
-    known.results, known.num_results = <Result*>results, 2 * known.num_results
+    table.entries, table.num_entries = <Entry*>entries, 2 * table.num_entries
     return True
 
 
-cdef inline void make_room(Transpositions* known) noexcept nogil:
-    """For one more key and one more list. A store that can grow no more starts afresh."""
+cdef inline void make_room(Table* table) noexcept nogil:
+    """For one more key and one more list. A table that can grow no more starts afresh."""
     if (
-        (8 * known.slots_used >= 5 * known.num_slots and not grow_slots(known))
-        or (known.results_used + LONGEST_LIST > known.num_results and not grow_results(known))
+        (8 * table.buckets_used >= 5 * table.num_buckets and not grow_buckets(table))
+        or (table.entries_used + LONGEST_LIST > table.num_entries and not grow_entries(table))
     ):
-        memset(known.slots, 0, known.num_slots * sizeof(Slot))
-        known.slots_used = known.results_used = 0
+        memset(table.buckets, 0, table.num_buckets * sizeof(Bucket))
+        table.buckets_used = table.entries_used = 0
 
 
-cdef inline Result* place_for(Transpositions* known, Slot* slot) noexcept nogil:
-    """Lengthen a slot's list, or write over the oldest result of a full one."""
-    cdef Result* first = known.results + slot.findings.first
-    if slot.count == LONGEST_LIST:
-        slot.oldest += 1
-        return first + <uint8_t>(slot.oldest - 1)
-    if slot.count & (slot.count - 1) == 0:
-        memcpy(known.results + known.results_used, first, slot.count * sizeof(Result))
-        slot.findings.first = known.results_used
-        known.results_used += max(2 * slot.count, 1)
-    slot.count += 1
-    return &known.results[slot.findings.first + slot.count - 1]
+cdef inline Entry* place_for(Table* table, Bucket* bucket) noexcept nogil:
+    """Lengthen a bucket's list, or write over the oldest entry of a full one."""
+    cdef Entry* first = table.entries + bucket.contents.first
+    if bucket.count == LONGEST_LIST:
+        bucket.oldest += 1
+        return first + <uint8_t>(bucket.oldest - 1)
+    if bucket.count & (bucket.count - 1) == 0:
+        memcpy(table.entries + table.entries_used, first, bucket.count * sizeof(Entry))
+        bucket.contents.first = table.entries_used
+        table.entries_used += max(2 * bucket.count, 1)
+    bucket.count += 1
+    return &table.entries[bucket.contents.first + bucket.count - 1]
 
 
-cdef inline Slot* take_slot(Transpositions* known, const Key* key, int choice) noexcept nogil:
+cdef inline Bucket* take_bucket(Table* table, const Key* key, int best_move) noexcept nogil:
     """The caller must leave its count above 0."""
-    cdef Slot* slot
-    make_room(known)
-    slot = slot_for(known, key)
-    if slot.count == 0:
-        slot.key, slot.choice = key[0], NO_CHOICE
-        known.slots_used += 1
-    if choice != NO_CHOICE:
-        slot.choice = choice
-    return slot
+    cdef Bucket* bucket
+    make_room(table)
+    bucket = bucket_for(table, key)
+    if bucket.count == 0:
+        bucket.key, bucket.best_move = key[0], NO_BEST_MOVE
+        table.buckets_used += 1
+    if best_move != NO_BEST_MOVE:
+        bucket.best_move = best_move
+    return bucket
 
 
 cdef inline Range overlap(Range first, Range second) noexcept nogil:
     return Range(max(first.least, second.least), min(first.most, second.most))
 
 
-cdef inline void remember_values(
-    Transpositions* known, const Key* key, Range values, int choice
+cdef inline void store_values(
+    Table* table, const Key* key, Range values, int best_move
 ) noexcept nogil:
-    cdef Slot* slot = take_slot(known, key, choice)
-    slot.findings.values = overlap(slot.findings.values, values) if slot.count else values
-    slot.count = 1
+    cdef Bucket* bucket = take_bucket(table, key, best_move)
+    bucket.contents.values = overlap(bucket.contents.values, values) if bucket.count else values
+    bucket.count = 1
 
 
-cdef inline void remember(
-    Transpositions* known, const Key* key, const Result* found, int choice
+cdef inline void store(
+    Table* table, const Key* key, const Entry* found, int best_move
 ) noexcept nogil:
-    cdef Slot* slot = take_slot(known, key, choice)
-    cdef Result* result
+    cdef Bucket* bucket = take_bucket(table, key, best_move)
+    cdef Entry* entry
     cdef int index
-    for index in range(slot.count):
-        result = &known.results[slot.findings.first + index]
-        if result.pinned == found.pinned and covers(result, &found.ranks):
-            result.values = overlap(result.values, found.values)
+    for index in range(bucket.count):
+        entry = &table.entries[bucket.contents.first + index]
+        if entry.win_ranks == found.win_ranks and covers(entry, &found.layout):
+            entry.values = overlap(entry.values, found.values)
             return
-    place_for(known, slot)[0] = found[0]
+    place_for(table, bucket)[0] = found[0]

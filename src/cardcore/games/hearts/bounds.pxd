@@ -71,7 +71,7 @@ cdef inline Bounds bounds(const HeartsPosition* position, int hero, int goal) no
         allowed = -PLAYERS
     found.least = ducking - PLAYERS * points_at_risk(
         &position.tricks, position.turn.player, hero, PLAYERS, SUIT_SIZE,
-        Penalties(HEARTS, QUEEN_OF_SPADES, QUEEN_POINTS), allowed // PLAYERS, &found.pinned,
+        Penalties(HEARTS, QUEEN_OF_SPADES, QUEEN_POINTS), allowed // PLAYERS, &found.win_ranks,
     )
     if shooters & bit(hero):
         found.most = max(found.most, <int>OWN_MOON)
@@ -84,27 +84,27 @@ cdef inline Bounds bounds(const HeartsPosition* position, int hero, int goal) no
     return found
 
 
-cdef inline Key ducking_key(const HeartsPosition* position, bint is_stealing) noexcept nogil:
+cdef inline Key ducking_key(const HeartsPosition* position, bint is_relaxed) noexcept nogil:
     """A seat that can still shoot has all the points that are gone, so the key tells them."""
     cdef const Tricks* tricks = &position.tricks
     cdef uint64_t facts = append(possible_shooters(position), 1, position.hearts_broken)
     cdef int seat
-    facts = append(facts, 7, whereabouts(tricks, PLAYERS, QUEEN_OF_SPADES, SUIT_SIZE, is_stealing))
+    facts = append(facts, 7, whereabouts(tricks, PLAYERS, QUEEN_OF_SPADES, SUIT_SIZE, is_relaxed))
     if position.options.jack_of_diamonds:
         facts = append(
-            facts, 7, whereabouts(tricks, PLAYERS, JACK_OF_DIAMONDS, SUIT_SIZE, is_stealing)
+            facts, 7, whereabouts(tricks, PLAYERS, JACK_OF_DIAMONDS, SUIT_SIZE, is_relaxed)
         )
     if position.options.no_trick_bonus:
         for seat in range(PLAYERS):
             facts = append(facts, 1, tricks.won[seat] == 0)
-    return key_of_lengths(&position.turn, tricks, PLAYERS, SUIT_SIZE, append(facts, 1, is_stealing))
+    return key_of_lengths(&position.turn, tricks, PLAYERS, SUIT_SIZE, append(facts, 1, is_relaxed))
 
 
 cdef inline Key key(const HeartsPosition* position) noexcept nogil:
     return ducking_key(position, False)
 
 
-cdef inline Key stealing_key(const HeartsPosition* position) noexcept nogil:
+cdef inline Key relaxed_key(const HeartsPosition* position) noexcept nogil:
     return ducking_key(position, True)
 
 

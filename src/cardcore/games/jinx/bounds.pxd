@@ -34,24 +34,24 @@ cdef inline Bounds bounds(const JinxPosition* position, int hero, int goal) noex
         found.least = banked - players * points_at_risk(
             &position.tricks, position.turn.player, hero, players, SUIT_SIZE,
             Penalties(HEARTS, position.options.jinx, JINX_POINTS), (banked - goal) // players,
-            &found.pinned,
+            &found.win_ranks,
         )
     return found
 
 
-cdef inline Key ducking_key(const JinxPosition* position, bint is_stealing) noexcept nogil:
+cdef inline Key ducking_key(const JinxPosition* position, bint is_relaxed) noexcept nogil:
     """The number of cards left tells whether the face-down cards are still to be won."""
     cdef const Tricks* tricks = &position.tricks
     cdef int players = position.turn.players
-    cdef uint64_t jinx = whereabouts(tricks, players, position.options.jinx, SUIT_SIZE, is_stealing)
-    return key_of_lengths(&position.turn, tricks, players, SUIT_SIZE, append(jinx, 1, is_stealing))
+    cdef uint64_t jinx = whereabouts(tricks, players, position.options.jinx, SUIT_SIZE, is_relaxed)
+    return key_of_lengths(&position.turn, tricks, players, SUIT_SIZE, append(jinx, 1, is_relaxed))
 
 
 cdef inline Key key(const JinxPosition* position) noexcept nogil:
     return ducking_key(position, False)
 
 
-cdef inline Key stealing_key(const JinxPosition* position) noexcept nogil:
+cdef inline Key relaxed_key(const JinxPosition* position) noexcept nogil:
     return ducking_key(position, True)
 
 

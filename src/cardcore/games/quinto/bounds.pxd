@@ -70,12 +70,12 @@ cdef inline int card_of(int strength) noexcept nogil:
     return <unsigned>(strength - 1 + 3 * SUIT_SIZE) % (4 * SUIT_SIZE)
 
 
-cdef inline Mask pin_over(int card, Mask theirs) noexcept nogil:
+cdef inline Mask rank_over(int card, Mask theirs) noexcept nogil:
     """A card's rank counts for something only if the other team has a lower one of its suit."""
     return from_card_up(card, SUIT_SIZE) if theirs & suit_of(card) & bits_below(card) else 0
 
 
-cdef inline bint wins_tricks(Mask hand, Mask theirs, int wanted, Mask* pinned) noexcept nogil:
+cdef inline bint wins_tricks(Mask hand, Mask theirs, int wanted, Mask* win_ranks) noexcept nogil:
     """Whether a hand's team wins so many tricks, however the cards are played.
 
     The hand's best cards fall in different tricks, and each better card can beat only one.
@@ -90,14 +90,14 @@ cdef inline bint wins_tricks(Mask hand, Mask theirs, int wanted, Mask* pinned) n
             break
         wanted -= 1
         if wanted + beaten <= 0:
-            pinned[0] |= pin_over(card_of(strength), theirs)
+            win_ranks[0] |= rank_over(card_of(strength), theirs)
             return True
         own ^= bit(strength)
     return False
 
 
 cdef inline bint wins_last_trick(
-    const Tricks* tricks, int seat, Mask theirs, Mask* pinned
+    const Tricks* tricks, int seat, Mask theirs, Mask* win_ranks
 ) noexcept nogil:
     """Whether a seat has a card that the other team cannot beat, in a suit where it is longest."""
     cdef int strength = highest_bit(by_strength(tricks.hands[seat]) | 1)
@@ -112,32 +112,32 @@ cdef inline bint wins_last_trick(
         longest = max(longest, count_bits(tricks.hands[seat ^ step] & (suit | bit(JOKER))))
     if count_bits(tricks.hands[seat] & suit) <= longest:
         return False
-    pinned[0] |= pin_over(card_of(strength), theirs)
+    win_ranks[0] |= rank_over(card_of(strength), theirs)
     return True
 
 
 cdef inline int sure_gain(
-    const QuintoPosition* position, int team, int wanted, Mask* pinned
+    const QuintoPosition* position, int team, int wanted, Mask* win_ranks
 ) noexcept nogil:
     """How much better than by losing all a team is sure to do: `wanted` or more, or else 0."""
     cdef const Tricks* tricks = &position.tricks
     cdef Mask theirs = tricks.hands[1 - team] | tricks.hands[3 - team]
     cdef int swing = 2 * POINT * position.trick_value
-    cdef Mask pins = 0
+    cdef Mask needed = 0
     cdef int gain = 0
     cdef int count
     if (
-        wins_last_trick(tricks, team, theirs, &pins)
-        or wins_last_trick(tricks, team + 2, theirs, &pins)
+        wins_last_trick(tricks, team, theirs, &needed)
+        or wins_last_trick(tricks, team + 2, theirs, &needed)
     ):
         gain = swing + 2 * POINT * quints_in(position, tricks.face_down)
     count = (wanted - gain + swing - 1) // swing if wanted > gain else 0
     if (
         count == 0
-        or wins_tricks(tricks.hands[team], theirs, count, &pins)
-        or wins_tricks(tricks.hands[team + 2], theirs, count, &pins)
+        or wins_tricks(tricks.hands[team], theirs, count, &needed)
+        or wins_tricks(tricks.hands[team + 2], theirs, count, &needed)
     ):
-        pinned[0] |= pins
+        win_ranks[0] |= needed
         return gain + swing * count
     return 0
 
@@ -158,8 +158,8 @@ cdef inline Bounds bounds(const QuintoPosition* position, int hero, int goal) no
         0,
     )
     if not is_doubling and found.least < goal <= found.most:
-        found.least += sure_gain(position, team, goal - found.least, &found.pinned)
-        found.most -= sure_gain(position, 1 - team, found.most - goal + 1, &found.pinned)
+        found.least += sure_gain(position, team, goal - found.least, &found.win_ranks)
+        found.most -= sure_gain(position, 1 - team, found.most - goal + 1, &found.win_ranks)
     # A team that reaches the target wipes out the tricks, so until then they are not banked.
     if steps_to_target(position, 0, left) or steps_to_target(position, 1, left):
         found.banked = POINT * lead

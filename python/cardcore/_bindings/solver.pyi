@@ -1,0 +1,3 @@
+from cardcore._bindings.state import State
+
+def solve(state: State, seat: object, max_nodes: object) -> tuple[float, dict[int, float], int]: ...
