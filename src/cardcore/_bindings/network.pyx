@@ -83,6 +83,7 @@ cdef Network* new_network(Engine engine, object weights, tuple shape, list array
     table[:] = weights
     table.flags.writeable = False
     cdef Network* network = <Network*>address_of(memory)
+    network.rules = engine.rules
     network.features = features_of(engine)
     set_weights(network, <const int16_t*>address_of(table))
     return network

@@ -6,6 +6,7 @@ from libc.stdint cimport int16_t, int32_t
 from cardcore.base.units cimport HIDDEN, WIDTH
 from cardcore.games.history cimport World
 from cardcore.games.position cimport AnyPosition
+from cardcore.games.vtable cimport Rules
 from cardcore.parts.facts cimport PublicFacts
 from cardcore.parts.features.match cimport ScoreSheet
 from cardcore.parts.features.rows cimport Description, FeatureSet, Groups
@@ -41,6 +42,7 @@ cdef struct Network:
     int16_t outputs[HIDDEN][2]
     int16_t direct[WIDTH]
     int16_t by_input_pair[WIDTH >> 1][HIDDEN][2]
+    const Rules* rules
     const Features* features
     const int16_t* rows  # those of the features
     const Network* critic  # of a policy

@@ -4,14 +4,16 @@ It reaches a game through its `Features`.
 """
 
 from cpython.pycapsule cimport PyCapsule_New
+from libc.math cimport logf
 from libc.stdint cimport uint32_t, uint64_t, uint8_t
 
-from cardcore.base.moveset cimport MAX_LENGTH, MAX_MOVES
+from cardcore.base.deck cimport MAX_SEATS
+from cardcore.base.moveset cimport MAX_LENGTH, MAX_MOVES, MoveSet
 from cardcore.base.rng cimport Rng, random_word
 from cardcore.base.units cimport WIDTH, WIDTH_IN_WORDS, Words, each_word
 from cardcore.games.history cimport World
 from cardcore.network.gradient cimport is_blank, move_gradient, step_row
-from cardcore.network.vtable cimport Learning, Tables
+from cardcore.network.vtable cimport Learning, Logits, Tables
 from cardcore.network.network cimport (
     best_move,
     find_odds,
@@ -22,11 +24,12 @@ from cardcore.network.network cimport (
 )
 from cardcore.network.self_play cimport learn_from_deal
 from cardcore.network.shared_prefix cimport play_out_in_company
-from cardcore.network.features_vtable cimport Features
+from cardcore.network.features_vtable cimport Features, Network
+from cardcore.games.vtable cimport Rules
 from cardcore.network.values cimport add_scores
 from cardcore.parts.features.rows cimport Groups
 from cardcore.parts.turn cimport PHASE_OVER, Shape
-from cardcore.search.interfaces cimport Chooser, Evaluator, value_by_playout
+from cardcore.search.interfaces cimport Chooser, Evaluator, choose_evenly, value_by_playout
 
 
 cdef int move_probabilities(
@@ -95,6 +98,92 @@ cdef void value_by_critic(
         values[seat] *= unit
 
 
+cdef inline Chooser chooser_for(const Network* policy, float temperature) noexcept nogil:
+    cdef Chooser chooser = learning.chooser
+    chooser.rules = policy.rules
+    chooser.network = policy
+    chooser.temperature = temperature
+    return chooser
+
+
+cdef void logits_of_worlds(
+    const Network* policy, const World* const* worlds, int count, Logits* out
+) noexcept nogil:
+    cdef Chooser chooser = chooser_for(policy, 1)
+    cdef int row, index
+    for row in range(count):
+        out[row].count = 0
+        if worlds[row].position.turn.phase != PHASE_OVER:
+            out[row].count = move_probabilities(
+                worlds[row], &chooser, out[row].moves, out[row].logits
+            )
+        for index in range(out[row].count):
+            out[row].logits[index] = logf(out[row].logits[index])
+
+
+cdef void choose_in_worlds(
+    const Network* policy, const World* const* worlds, int count, float temperature, Rng* rngs,
+    uint8_t* moves,
+) noexcept nogil:
+    cdef Chooser chooser = chooser_for(policy, temperature)
+    cdef int row
+    for row in range(count):
+        moves[row] = choose(worlds[row], &chooser, &rngs[row])
+
+
+cdef void play_out_worlds(
+    const Rules* rules, const Network* const* by_seat, World* const* worlds, int count,
+    int horizon, float temperature, Rng* rngs, uint8_t* moves, int* lengths,
+) noexcept nogil:
+    cdef Chooser chooser
+    cdef World* world
+    cdef MoveSet legal
+    cdef int row, length, move
+    chooser.rules = rules
+    chooser.temperature = temperature
+    for row in range(count):
+        world = worlds[row]
+        length = 0
+        while length < horizon and world.position.turn.phase != PHASE_OVER:
+            chooser.network = by_seat[world.position.turn.player]
+            if chooser.network == NULL:
+                move = choose_evenly(world, &chooser, &rngs[row])
+            else:
+                move = choose(world, &chooser, &rngs[row])
+            rules.advance(world, move, &legal)
+            if moves != NULL:
+                moves[<size_t>row * MAX_LENGTH + length] = move
+            length += 1
+        if moves != NULL:
+            lengths[row] = length
+
+
+cdef void values_of_worlds(
+    const Network* critic, const World* const* worlds, int count, float* out
+) noexcept nogil:
+    cdef Chooser chooser = chooser_for(critic, 0)
+    cdef double returns[MAX_SEATS]
+    cdef float* values
+    cdef World world
+    cdef Shape shape
+    cdef float unit
+    cdef int row, seat
+    for row in range(count):
+        world = worlds[row][0]
+        values = out + <size_t>row * MAX_SEATS
+        shape = critic.rules.shape(&world.position)
+        unit = critic.features.feature_set(&world.position).return_unit
+        if play_to_horizon(&world, &chooser, NULL, 0):
+            score_seats(critic, &world, values)
+            add_scores(critic.rules, &world, &shape, shape.score_sign / unit, values)
+            for seat in range(shape.players):
+                values[seat] *= unit
+        else:
+            critic.rules.returns(&world.position, returns)
+            for seat in range(shape.players):
+                values[seat] = returns[seat]
+
+
 cdef void step_rows(void* context, uint64_t first, uint64_t count) noexcept nogil:
     cdef Tables* tables = <Tables*>context
     cdef Words total[WIDTH_IN_WORDS]
@@ -115,6 +204,10 @@ cdef void step_rows(void* context, uint64_t first, uint64_t count) noexcept nogi
 
 
 cdef Learning learning
+learning.logits = logits_of_worlds
+learning.choose = choose_in_worlds
+learning.play_out = play_out_worlds
+learning.values = values_of_worlds
 learning.chooser.move_probabilities = move_probabilities
 learning.chooser.choose = choose
 learning.chooser.play_out = play_out

@@ -1,10 +1,13 @@
 # cython: language_level=3
 """What learning.pyx offers. It serves every game, so there is one table."""
 
-from libc.stdint cimport int32_t, uint16_t, uint64_t
+from libc.stdint cimport int32_t, uint16_t, uint64_t, uint8_t
 
+from cardcore.base.moveset cimport MAX_MOVES
 from cardcore.base.rng cimport Rng
 from cardcore.games.history cimport World
+from cardcore.games.vtable cimport Rules
+from cardcore.network.features_vtable cimport Network
 from cardcore.network.self_play cimport Lesson, Workbench
 from cardcore.network.shared_prefix cimport Playout
 from cardcore.search.interfaces cimport Chooser, Evaluator
@@ -19,7 +22,37 @@ cdef struct Tables:
     int num_gradients
     float rate
 
+# The legal moves of one world, ascending, each with its log probability at temperature 1.
+cdef struct Logits:
+    int count  # 0 in a finished deal
+    uint8_t moves[MAX_MOVES]
+    float logits[MAX_MOVES]
+
+# The first four take any number of worlds of one game, under the same options, in any phases. No
+# world's result depends on the others. `rngs` has a generator for each world, and a temperature
+# of 0 means the best move.
 cdef struct Learning:
+    void (*logits)(
+        const Network* policy, const World* const* worlds, int count, Logits* out
+    ) noexcept nogil
+    # One move for each world. None may be finished.
+    void (*choose)(
+        const Network* policy, const World* const* worlds, int count, float temperature, Rng* rngs,
+        uint8_t* moves,
+    ) noexcept nogil
+    # Plays each world on, to its end or for `horizon` moves of any kind. A seat whose policy is
+    # NULL plays uniformly. Unless `moves` is NULL, world i's moves go to `moves + i * MAX_LENGTH`,
+    # and their number to `lengths[i]`.
+    void (*play_out)(
+        const Rules* rules, const Network* const* by_seat, World* const* worlds, int count,
+        int horizon, float temperature, Rng* rngs, uint8_t* moves, int* lengths,
+    ) noexcept nogil
+    # Each seat's expected return, in rows of MAX_SEATS. The critic has learned only real choices,
+    # so each world's forced moves are first made in a copy, as `choose` would at temperature 0.
+    # A deal that is then over gives its returns.
+    void (*values)(
+        const Network* critic, const World* const* worlds, int count, float* out
+    ) noexcept nogil
     Chooser chooser  # with its functions alone
     # For an evaluator whose chooser is a policy's.
     void (*value_by_critic)(
