@@ -91,3 +91,33 @@ def test_wherever_hands_are_read():
 def test_wrong_pbn_is_refused(call, text, reason):
     with pytest.raises(ValueError, match=re.escape(reason)):
         call(text)
+
+
+REAL = "N:AKQJT98765432... .AKQJT98765432.. ..AKQJT98765432. ...AKQJT98765432"
+REAL_TAG, OTHER_TAG = f'[Deal "{REAL}"]', f'[Deal "E{REAL[1:]}"]'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"; {OTHER_TAG}\n{REAL_TAG}",
+        f"% {OTHER_TAG}\r{REAL_TAG}\r% {OTHER_TAG}",
+        f"{{ was\n{OTHER_TAG} ; {{ }}{REAL_TAG} ; {OTHER_TAG}",
+        f"; {{\n{REAL_TAG}",
+        f'[Event "a; \\" {{"] [Score "60%"] {REAL_TAG}',
+        f"; {OTHER_TAG}\n{REAL} {{a note}}",
+        f"\ufeff{REAL}",
+        f"\ufeff% {OTHER_TAG}\r\n{REAL_TAG}",
+    ],
+)
+def test_comments_and_a_byte_order_mark_are_skipped(text):
+    game = cc.Hearts()
+    assert game.from_hands(text) == game.from_hands(REAL)
+    assert cc.from_record({"game": "hearts", "hands": text}) == game.from_hands(REAL)
+    assert game.from_view(1, text).dealt == game.cards("\ufeff.AKQJT98765432..")
+
+
+@pytest.mark.parametrize("text", [f"; {REAL_TAG}", f'[Board "1"]\n%{REAL_TAG}', f"{{ {REAL_TAG}"])
+def test_a_deal_in_a_comment_is_no_deal(text):
+    with pytest.raises(cc.NotationError, match="only in a comment"):
+        cc.Hearts().from_hands(text)

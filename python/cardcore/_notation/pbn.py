@@ -14,6 +14,9 @@ _SEATS = "NESW"
 _SUITS = "SHDC"
 _UNKNOWN = "-"
 _TAG = re.compile(r'\[\s*deal\s*"([^"]*)"\s*\]', re.IGNORECASE)
+# A comment runs from ; to the end of the line, or from { to the next }, and % in the first column
+# escapes a line. None of them counts inside a string, which is the first group.
+_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\r\n]|\\.)*+"?)|(?:;|(?<![^\r\n])%)[^\r\n]*|\{[^}]*\}?')
 _FIRST_SEAT = re.compile(r"\s*([^\s:]{1,9})\s*:")
 _WORD = re.compile(r"[^\s,]+")
 _RANK = re.compile("10|.")
@@ -29,7 +32,8 @@ def is_hand(word: str) -> bool:
 
 def is_deal(text: str) -> bool:
     """Whether a text is meant as a whole deal, though it may be a wrong one."""
-    return bool(_FIRST_SEAT.match(text) or _TAG.search(text)) or text.count(".") > 8
+    bare = _without_comments(text)
+    return bool(_FIRST_SEAT.match(bare) or _TAG.search(text)) or bare.count(".") > 8
 
 
 def names_in(words: Iterable[str]) -> Iterator[str]:
@@ -47,11 +51,14 @@ def names_in(words: Iterable[str]) -> Iterator[str]:
 
 def hands_in(text: str) -> list[str | None]:
     """Split a deal into the hands of seats 0 to 3, North first. One that is left open is None."""
-    tags = [tag[1] for tag in islice(_TAG.finditer(text), 2)]
+    bare = _without_comments(text)
+    tags = [tag[1] for tag in islice(_TAG.finditer(bare), 2)]
     if len(tags) > 1:
         raise NotationError("the text has more than one Deal tag: give one deal at a time")
-    deal = tags[0] if tags else text
+    deal = tags[0] if tags else bare
     first = _FIRST_SEAT.match(deal)
+    if not (tags or first) and _TAG.search(text):
+        raise NotationError("the text has a Deal tag only in a comment: after ; or %, or inside {")
     seat = first[1].upper() if first else "N"
     if seat not in tuple(_SEATS):
         raise NotationError(f"a deal in PBN starts with N:, E:, S: or W:, not {quote(seat + ':')}")
@@ -68,8 +75,13 @@ def hands_in(text: str) -> list[str | None]:
     return [None if hand == _UNKNOWN else hand for hand in hands[turn:] + hands[:turn]]
 
 
+def _without_comments(text: str) -> str:
+    """Byte-order marks go too: joined files have them in the middle."""
+    return _STRING_OR_COMMENT.sub(lambda found: found[1] or " ", text.replace("\ufeff", ""))
+
+
 def _names_in_hand(hand: str) -> Iterator[str]:
-    groups = hand.upper().split(".", 5)
+    groups = hand.removeprefix("\ufeff").upper().split(".", 5)
     if len(groups) not in (4, 5):
         raise NotationError(
             f"cannot read {quote(hand)} as a hand in PBN: write spades, hearts, diamonds and clubs "
