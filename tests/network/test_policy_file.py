@@ -46,6 +46,17 @@ def test_saving_and_pickling_lose_nothing(path):
     assert cc.Policy.default("hearts") != POLICY
 
 
+@pytest.mark.parametrize("version", [(1, 0), (2, 0), (3, 0)])
+def test_each_version_of_npy_is_read_in_either_order(path, version):
+    with np.load(path) as file:
+        arrays = dict(file)
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w") as member:
+                np.lib.format.write_array(member, array.copy("F"), version)
+    assert cc.Policy.load(path) == POLICY
+
+
 def test_text_may_be_padded_and_in_either_byte_order(path):
     rewrite(path, game=np.array(POLICY._contents.game, ">U20"))
     assert cc.Policy.load(path) == POLICY

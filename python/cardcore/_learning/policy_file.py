@@ -8,6 +8,7 @@ import zlib
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from cardcore._bindings.network import layout_of
@@ -111,24 +112,26 @@ def _checked_training(text: str) -> str:
 
 
 def _array(archive: zipfile.ZipFile, name: str, kinds: str, shape: tuple[int, ...]) -> NDArray[Any]:
-    """Unlike `np.load`, this believes no header about how much memory to take."""
+    """`np.load` takes as much memory as a header asks for, so the header is checked first."""
     if f"{name}.npy" not in archive.namelist():
         raise ValueError(f"it has no array {name!r}, so it is no policy")
     entry = archive.getinfo(f"{name}.npy")
     if entry.file_size > MOST_BYTES:
         raise ValueError(f"its array {name!r} is too large, at {entry.file_size:,} bytes")
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise ValueError(f"its array {name!r} is packed in a way that NumPy does not use")
+        raise ValueError(f"its array {name!r} is compressed in a way that NumPy does not use")
     try:
         with archive.open(entry) as member:
             file = io.BytesIO(member.read(MOST_BYTES))
-        np.lib.format.read_magic(file)
-        found, is_by_columns, dtype = np.lib.format.read_array_header_1_0(file)
+        # Versions 2.0 and 3.0 differ only for fields whose names are not ASCII.
+        is_first = npy.read_magic(file) == (1, 0)
+        read_header = npy.read_array_header_1_0 if is_first else npy.read_array_header_2_0
+        found, _, dtype = read_header(file)
+        if dtype.kind in kinds and found == shape:
+            if 0 < math.prod(shape) * dtype.itemsize == len(file.read()):
+                file.seek(0)
+                return npy.read_array(file)
+            raise EOFError
     except Exception:  # the header is parsed as a Python literal, which can fail in many ways
         raise ValueError(f"its array {name!r} is cut off or damaged") from None
-    if dtype.kind not in kinds or found != shape:
-        raise ValueError(f"its array {name!r} has the wrong type or shape: {quote((dtype, found))}")
-    data = file.read()
-    if not data or len(data) != math.prod(shape) * dtype.itemsize:
-        raise ValueError(f"its array {name!r} is cut off or damaged")
-    return np.frombuffer(data, dtype).reshape(shape, order="F" if is_by_columns else "C")
+    raise ValueError(f"its array {name!r} has the wrong type or shape: {quote((dtype, found))}")
