@@ -11,7 +11,7 @@ from bench.reading import count_deals, finished_deals
 DEALS = 1000
 
 every_game = pytest.mark.parametrize("name", ["hearts", "jinx", "quinto", "4a4"])
-every_packing = pytest.mark.parametrize("file_name", ["deals.jsonl", "deals.jsonl.gz"])
+every_compression = pytest.mark.parametrize("file_name", ["deals.jsonl", "deals.jsonl.gz"])
 
 
 @every_game
@@ -26,13 +26,13 @@ def test_from_record(benchmark: Any, name: str) -> None:
     assert benchmark(cc.from_record, state.to_record()) == state
 
 
-@every_packing
+@every_compression
 def test_read_records(benchmark: Any, tmp_path: Path, file_name: str) -> None:
     cc.write_records(tmp_path / file_name, finished_deals(cc.Hearts(), DEALS))
     assert benchmark(count_deals, tmp_path / file_name) == DEALS
 
 
-@every_packing
+@every_compression
 def test_write_records(benchmark: Any, tmp_path: Path, file_name: str) -> None:
     states = finished_deals(cc.Hearts(), DEALS)
     assert benchmark(cc.write_records, tmp_path / file_name, states) == DEALS

@@ -207,7 +207,7 @@ def test_a_saved_run_is_packed_as_its_name_says(arena, tmp_path):
         assert len(json.loads(gzip.decompress(path.read_bytes()))["returns"]) == deals
     path.write_bytes(path.read_bytes()[:-20])
     assert "cut off" in arena("jinx", "random", "--resume", path, status=1)[1]
-    assert "cannot be packed" in arena("jinx", "random", "--resume", f"{path}.zip", status=1)[1]
+    assert "cannot be compressed" in arena("jinx", "random", "--resume", f"{path}.zip", status=1)[1]
 
 
 def test_a_long_run_saves_as_it_goes(arena, tmp_path, monkeypatch):

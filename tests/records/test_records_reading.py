@@ -135,8 +135,9 @@ FAULTS = [
     (b"\x1f\x8b", "line 1: the gzip data is cut off"),
     (bz2.compress(TEXT.encode()) + b"BZh9 is no data", "line 6: the bzip2 data is damaged"),
     (lzma.compress(TEXT.encode(), preset=0)[:-8], "line 6: the xz data is cut off"),
-    (b"PK\x03\x04", "line 1: the file is packed with zip"),
-    (gzipped(gzipped(b"")), "line 1: the file is packed with gzip inside"),
+    (lzma.compress(TEXT.encode(), preset=0) + b"\xfd7zXZ" * 4, "line 6: the xz data is damaged"),
+    (b"PK\x03\x04", "line 1: the file is compressed with zip"),
+    (gzipped(gzipped(b"")), "line 1: the file is compressed with gzip inside"),
     (json.dumps({0: RECORDS[0], 1: changed(game="go")}), "line 1: row 2 of the table: there is no"),
     ('{"x":' + "[" * 100 + "]" * 100 + "}", "line 1: the record is nested more than 100 deep"),
 ]
@@ -184,6 +185,26 @@ def test_a_fault_at_the_end_of_a_line_costs_none_of_its_deals(content, tmp_path)
 @pytest.mark.parametrize("body", [TEXT, json.dumps(RECORDS, indent=1)], ids=["lines", "array"])
 def test_a_title_in_brackets_costs_only_its_line(title, body, tmp_path):
     assert outline(saved(tmp_path, f"{title}\n{body}")) == ["line 1", 0, 1, 2, 3, 4]
+
+
+@pytest.mark.parametrize("compress", [gzipped, bz2.compress, lzma.compress])
+def test_streams_may_hold_more_than_a_chunk(compress, tmp_path):
+    stream = compress((TEXT + " " * 2**17).encode()) + bytes(2**16)
+    assert list(cc.read_records(saved(tmp_path, stream * 2))) == STATES * 2
+
+
+BOARD = '[Event "Club: Monday"]\n[Board "1"]\n[Deal "N:AKQJT98765432... - - -"]\n\n'
+
+
+@pytest.mark.parametrize("start", ["", "% PBN 2.1\n", "\ufeff; note\n", "{ a\nnote }\n"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_pbn_file_is_named_in_one_fault(start, encoding, tmp_path):
+    [fault] = scan_records(str(saved(tmp_path, (start + BOARD * 2).encode(encoding))))
+    assert "Portable Bridge Notation (PBN)" in fault.cause
+
+
+def test_a_title_like_a_tag_of_pbn_costs_only_its_line(tmp_path):
+    assert outline(saved(tmp_path, f'[Event "Monday"]\n{TEXT}')) == ["line 1", 0, 1, 2, 3, 4]
 
 
 def test_a_table_that_is_too_long_says_how_to_write_it(tmp_path):

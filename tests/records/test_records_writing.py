@@ -97,10 +97,10 @@ def test_a_file_can_be_written_while_it_is_read(tmp_path, name):
 
 
 @windows_lacks("modes")
-def test_a_file_keeps_its_mode_and_its_draft_is_private(tmp_path):
+def test_a_file_keeps_its_mode_and_its_temporary_file_is_private(tmp_path):
     def watched():
-        [draft] = set(tmp_path.iterdir()) - {path}
-        assert stat.S_IMODE(draft.stat().st_mode) == 0o600
+        [temporary] = set(tmp_path.iterdir()) - {path}
+        assert stat.S_IMODE(temporary.stat().st_mode) == 0o600
         yield from STATES
 
     path = saved(tmp_path, "old")
@@ -110,7 +110,7 @@ def test_a_file_keeps_its_mode_and_its_draft_is_private(tmp_path):
 
 
 @pytest.mark.skipif(not IS_WINDOWS, reason="these access lists are Windows's")
-def test_a_file_and_its_draft_keep_an_access_list_on_windows(tmp_path):
+def test_a_file_and_its_temporary_file_keep_an_access_list_on_windows(tmp_path):
     security, access_list = ctypes.windll.advapi32, 4
 
     def rights(path):
@@ -119,8 +119,8 @@ def test_a_file_and_its_draft_keep_an_access_list_on_windows(tmp_path):
         return room.raw[: size.value]
 
     def watched():
-        [draft] = set(tmp_path.iterdir()) - {path}
-        assert rights(draft) == private
+        [temporary] = set(tmp_path.iterdir()) - {path}
+        assert rights(temporary) == private
         yield from STATES
 
     usual, owner_only = rights(path := saved(tmp_path, "old")), ctypes.c_void_p()
@@ -198,16 +198,16 @@ def test_standard_output_may_be_text_alone():
     assert printed.getvalue() == TEXT
 
 
-@pytest.mark.parametrize(("name", "packing"), [("a.jsonl.xz", lzma), ("a.BZ2", bz2)])
-def test_a_file_is_packed_as_its_name_says(tmp_path, name, packing):
+@pytest.mark.parametrize(("name", "compression"), [("a.jsonl.xz", lzma), ("a.BZ2", bz2)])
+def test_a_file_is_compressed_as_its_name_says(tmp_path, name, compression):
     cc.write_records(tmp_path / name, STATES)
-    assert packing.decompress(contents(tmp_path)[name]) == TEXT.encode()
+    assert compression.decompress(contents(tmp_path)[name]) == TEXT.encode()
     assert list(cc.read_records(tmp_path / name)) == STATES
 
 
 @pytest.mark.parametrize("name", ["a.zip", "a.jsonl.zst", "a.tar.gz", "a.TGZ", "a.lzma"])
-def test_the_name_of_another_packing_is_refused(tmp_path, name):
-    with pytest.raises(ValueError, match="cannot be packed as"):
+def test_the_name_of_another_compression_is_refused(tmp_path, name):
+    with pytest.raises(ValueError, match="cannot be compressed as"):
         cc.write_records(saved(tmp_path, "old", name), STATES)
     assert contents(tmp_path) == {name: b"old"}
 
@@ -240,6 +240,46 @@ def test_a_file_does_not_gain_the_access_list_of_its_folder(tmp_path):
     assert "system.posix_acl_access" not in os.listxattr(path)
 
 
+def test_an_access_list_that_cannot_be_copied_changes_nothing(tmp_path, monkeypatch):
+    set_attribute(path := saved(tmp_path, "old", "a"), "system.posix_acl_access", ACCESS_LIST)
+    monkeypatch.setattr(os, "setxattr", refuse)
+    with pytest.raises(PermissionError):
+        cc.write_records(path, STATES)
+    assert contents(tmp_path) == {"a": b"old"}
+
+
+@windows_lacks("groups")
+@pytest.mark.parametrize(("may_keep", "mode"), [(True, 0o664), (False, 0o644)])
+def test_a_new_group_gets_no_more_rights_than_others(tmp_path, monkeypatch, may_keep, mode):
+    (path := saved(tmp_path, "old", "a")).chmod(0o664)
+    try:
+        os.chown(path, -1, group := path.stat().st_gid + 1)
+    except OSError:
+        pytest.skip("this user cannot give a file to another group")
+    if not may_keep:
+        monkeypatch.setattr(os, "fchown", refuse)
+    cc.write_records(path, STATES)
+    assert (path.stat().st_gid == group, stat.S_IMODE(path.stat().st_mode)) == (may_keep, mode)
+    assert contents(tmp_path) == {"a": TEXT.encode()}
+
+
+def test_a_replaced_file_has_the_time_of_its_writing(tmp_path):
+    os.utime(path := saved(tmp_path, "old"), (0, 0))
+    cc.write_records(path, STATES)
+    assert path.stat().st_mtime > 0
+
+
+def test_only_a_compressed_file_imports_xopen(tmp_path):
+    printed = run_python(f"""
+import sys, cardcore as cc
+for path in {[str(tmp_path / "a"), str(tmp_path / "a.gz")]!r}:
+    cc.write_records(path, [])
+    list(cc.read_records(path))
+    print("xopen" in sys.modules)
+""")
+    assert printed.split() == ["False", "True"]
+
+
 @windows_lacks("sticky folders")
 def test_another_users_file_in_a_sticky_folder_is_refused_at_the_start(tmp_path, monkeypatch):
     path = saved(tmp_path, "old", "a")
@@ -251,17 +291,17 @@ def test_another_users_file_in_a_sticky_folder_is_refused_at_the_start(tmp_path,
     assert list(states) == STATES and contents(tmp_path) == {"a": b"old"}
 
 
-def refuse(name, *_):
+def refuse(name, *_, **__):
     raise PermissionError(errno.EACCES, "Permission denied", name)
 
 
-def test_a_draft_that_cannot_be_renamed_is_kept_and_named(tmp_path, monkeypatch):
+def test_a_temporary_file_that_cannot_be_renamed_is_kept_and_named(tmp_path, monkeypatch):
     path = saved(tmp_path, "old", "a")
     monkeypatch.setattr(os, "replace", refuse)
     with pytest.raises(PermissionError) as caught:
         cc.write_records(path, STATES)
-    [draft] = set(tmp_path.iterdir()) - {path}
-    assert str(draft) in str(caught.value) and draft.read_text() == TEXT
+    [temporary] = set(tmp_path.iterdir()) - {path}
+    assert str(temporary) in str(caught.value) and temporary.read_text() == TEXT
 
 
 def test_a_read_only_folder_gets_the_blame(tmp_path, monkeypatch):

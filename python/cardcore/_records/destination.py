@@ -3,17 +3,21 @@
 import errno
 import io
 import os
+import shutil
 import stat
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from typing import Any, BinaryIO
+from functools import partial
+from typing import IO, Any, BinaryIO
 
-from cardcore._records.permissions import copy_permissions, guard_draft, may_replace
-
-if sys.platform != "win32":
+if sys.platform == "win32":
+    from cardcore._basics.windows import copy_access_list
+else:
     import fcntl
 
+_ACCESS_LIST = "system.posix_acl_access"
 _MOST_LINKS = 40
 _OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -57,38 +61,77 @@ def _destination(path: str) -> AbstractContextManager[BinaryIO]:
 def _replacement(path: str, old: os.stat_result | None) -> Iterator[BinaryIO]:
     target = os.path.realpath(path)
     folder = os.path.dirname(target)
-    draft = os.path.join(folder, f".cardcore-{os.urandom(8).hex()}.tmp")
-    if old is not None and not may_replace(old, folder):
-        cause = "another user's file in a sticky folder cannot be replaced"
-        raise PermissionError(errno.EPERM, cause, path)
-    # The draft of a private file must not be open to others even for a moment.
-    mode = 0o666 if old is None else 0o600
+    if old is not None and sys.platform != "win32":
+        parent = os.stat(folder)
+        if parent.st_mode & stat.S_ISVTX and os.geteuid() not in (0, old.st_uid, parent.st_uid):
+            cause = "another user's file in a sticky folder cannot be replaced"
+            raise PermissionError(errno.EPERM, cause, path)
+    # `mkstemp` cannot give a new file the usual mode. Opening with "x" is as safe.
+    temporary = tempfile.mktemp(".tmp", ".cardcore-", folder)
+    opener = partial(os.open, mode=0o666 if old is None else 0o600)
     is_whole = False
     try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            if old is not None:
-                guard_draft(target, draft)
+        with open(temporary, "xb", opener=opener) as file:
+            if sys.platform == "win32" and old is not None:
+                copy_access_list(target, temporary)  # no mode is private there
             yield file
             file.flush()
             if old is not None:
-                copy_permissions(target, old, file.fileno())
+                _copy_permissions(target, old, file)
             _sync(file.fileno())
         is_whole = True
-        os.replace(draft, target)
+        os.replace(temporary, target)
     except BaseException as error:
-        is_about_draft = isinstance(error, OSError) and error.filename == draft
         if isinstance(error, OSError) and is_whole:
-            cause = f"{error.strerror}; the new file is kept as {draft}"
+            cause = f"{error.strerror}; the new file is kept as {temporary}"
             raise OSError(error.errno, cause, path) from None
         with suppress(OSError):
-            os.unlink(draft)
-        if isinstance(error, PermissionError) and is_about_draft and old is not None:
+            os.unlink(temporary)
+        if not isinstance(error, OSError) or error.filename != temporary:
+            raise
+        if isinstance(error, PermissionError) and old is not None:
             cause = f"{error.strerror}: replacing a file needs the right to write to its folder"
             raise OSError(error.errno, cause, folder) from None
-        if isinstance(error, OSError) and is_about_draft:
-            raise OSError(error.errno, error.strerror, path) from None
-        raise
+        raise OSError(error.errno, error.strerror, path) from None
     _sync_folder(folder)
+
+
+def _copy_permissions(path: str, old: os.stat_result, file: IO[bytes]) -> None:
+    """`copystat` leaves out the owner and the group. Only root may give a file away."""
+    if sys.platform == "win32":
+        return
+    for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
+        with suppress(OSError):
+            os.fchown(file.fileno(), owner, group)
+    if os.fstat(file.fileno()).st_gid == old.st_gid:
+        _copystat(path, file)
+        return
+    # The new group was among the others. An empty file stands in, so that it never has more rights.
+    with tempfile.NamedTemporaryFile(dir=os.path.dirname(path), prefix=".cardcore-") as empty:
+        _copystat(path, empty)
+        with suppress(PermissionError):
+            os.fchmod(empty.fileno(), old.st_mode & (0o707 | (old.st_mode & 0o007) << 3))
+        _copystat(empty.name, file)
+
+
+def _copystat(path: str, file: IO[bytes]) -> None:
+    target: Any = file.name
+    if sys.platform == "linux":
+        target = file.fileno()
+        # `copystat` keeps an access list that the folder gave, and hides a failure to copy one.
+        with suppress(OSError):
+            os.removexattr(target, _ACCESS_LIST)
+        try:
+            access_list = os.getxattr(path, _ACCESS_LIST)
+        except OSError as error:
+            if error.errno not in (errno.ENODATA, errno.ENOTSUP, errno.ENOENT):
+                raise
+        else:
+            os.setxattr(target, _ACCESS_LIST, access_list)
+    # Some file systems have no modes, and the old file may be gone by now.
+    with suppress(PermissionError, FileNotFoundError):
+        shutil.copystat(path, target)
+        os.utime(target)  # `copystat` sets the old file's times
 
 
 def _sync(descriptor: int) -> None:

@@ -1,13 +1,14 @@
 """Reads a file of records, one deal at a time."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import closing
-from typing import NamedTuple
+from itertools import islice
+from typing import Any, NamedTuple
 
 from cardcore._basics.printable import printable
 from cardcore._bindings.state import State
-from cardcore._records.frames import rows_of
 from cardcore._records.record import from_record
 from cardcore._records.source import Unreadable, read_lines
 from cardcore._records.splitter import Broken, Splitter
@@ -15,6 +16,9 @@ from cardcore.errors import RecordError
 
 # So many entries in a row that do not even have hands mean that this is no file of deals.
 MAX_STRAYS = 1000
+_PBN_LINE = re.compile(r'^% *PBN |^[NESW]:\w*\.|\[\s*Deal\s*"', re.IGNORECASE)
+_JSON_KEY = re.compile(r'"\w+"\s*:')
+_MOST_HEADER_LINES = 200
 
 Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
@@ -34,9 +38,9 @@ class Fault(NamedTuple):
 def read_records(path: Path) -> Iterator[State]:
     """Yield the deals of a file, each replayed and checked. "-" is standard input.
 
-    The file is JSON Lines or a JSON array, in UTF-8 or UTF-16, and may be packed with gzip, bzip2
-    or xz. It is read as a stream. A wrong record raises `RecordError`, which names the file, the
-    line and the move.
+    The file is JSON Lines or a JSON array, in UTF-8 or UTF-16, and may be compressed with gzip,
+    bzip2 or xz. It is read as a stream. A wrong record raises `RecordError`, which names the file,
+    the line and the move.
     """
     return _states_of(os.fsdecode(path))
 
@@ -51,11 +55,27 @@ def _states_of(path: str) -> Iterator[State]:
 def scan_records(path: str) -> Iterator[State | Fault]:
     """Yield a state for each right record and a fault for each wrong one, as far as can be read."""
     with closing(read_lines(path)) as lines:
-        splitter = Splitter(lines)
+        splitter = Splitter(_refusing_pbn(lines))
         try:
             yield from _entries(path, splitter)
         except Unreadable as error:
             yield _fault(path, splitter, str(error))._replace(ends_reading=True)
+
+
+def _refusing_pbn(lines: Iterator[str]) -> Iterator[str]:
+    """Look ahead to the first key of JSON, since each line of PBN would be a fault of its own."""
+    header = []
+    for line in islice(lines, _MOST_HEADER_LINES):
+        header.append(line)
+        if _JSON_KEY.search(line):
+            break
+        if _PBN_LINE.search(line):
+            raise Unreadable(
+                "this is Portable Bridge Notation (PBN), and records are JSON: "
+                'give each deal as the "hands" of a record, or to from_hands'
+            )
+    yield from header
+    yield from lines
 
 
 def _entries(path: str, splitter: Splitter) -> Iterator[State | Fault]:
@@ -75,8 +95,35 @@ def _entries(path: str, splitter: Splitter) -> Iterator[State | Fault]:
 def _records(splitter: Splitter) -> Iterator[tuple[int, object]]:
     """Each record, with its row from 1 if it is in a table, and else 0."""
     for entry in splitter:
-        rows = rows_of(entry)
+        rows = _table_rows(entry)
         yield from ((0, entry),) if rows is None else enumerate(rows, start=1)
+
+
+def _table_rows(entry: object) -> list[Any] | None:
+    """The rows of a table that pandas wrote as "columns", "index", "split" or "table", or None."""
+    if type(entry) is not dict or not entry or type(entry.get("game")) is str:
+        return None
+    if all(type(value) is dict for value in entry.values()):
+        if _names_hands(entry):
+            labels = dict.fromkeys(label for column in entry.values() for label in column)
+            # Each column has every label. Anything else could be far larger as rows.
+            if any(len(column) != len(labels) for column in entry.values()):
+                return None
+            return [{key: column[label] for key, column in entry.items()} for label in labels]
+        return list(entry.values()) if all(map(_names_hands, entry.values())) else None
+    rows, columns = entry.get("data"), entry.get("columns")
+    if type(rows) is not list:
+        return None
+    if "schema" in entry:
+        return rows
+    if type(columns) is list and all(type(key) is str for key in columns):
+        is_whole = all(type(row) is list and len(row) == len(columns) for row in rows)
+        return [dict(zip(columns, row, strict=True)) for row in rows] if is_whole else None
+    return None
+
+
+def _names_hands(members: dict[str, Any]) -> bool:
+    return any(key.strip().lower() == "hands" for key in members)
 
 
 def _state_or_cause(record: object) -> State | str:

@@ -16,10 +16,11 @@ from cardcore._games.options import Value
 from cardcore._notation import pbn
 from cardcore._notation.decks import words
 from cardcore._records.fields import known_fields, read_rules, whole, whole_float
-from cardcore._records.position import read_position
 from cardcore.errors import OptionError, RecordError, quote
 
 _KEYS = frozenset(("format", "game", "rules", "number", "totals", "hands", "moves", "scores"))
+# Under these keys of a position "7" is a name, and not a number.
+_NAMING = frozenset(("trick", "taken", "face_down", "to_beat"))
 
 
 def from_record(record: Mapping[str, Any]) -> State:
@@ -48,7 +49,7 @@ def _replay(fields: dict[str, Any], record: Mapping[str, Any]) -> State:
     totals = _numbers(fields.get("totals"), "totals")
     moves = _moves(fields.get("moves"), game)
     # In format 1, "position" is one more key for a user's own notes.
-    if version >= POSITION_FORMAT and (position := read_position(record)) is not None:
+    if version >= POSITION_FORMAT and (position := _position(record)) is not None:
         given_number = None if fields.get("number") is None else number
         reader = game._reader()(game, hands, position.pop("player"), given_number, totals)
         state = reader.state(position)
@@ -74,6 +75,25 @@ def check_format(given: object) -> int:
     if version < 1:
         raise ValueError(f"there is no format {quote(version)}: the first is 1")
     return version
+
+
+def _position(record: Mapping[str, Any]) -> dict[str, Any] | None:
+    """Return `player` and the keywords for `from_position`, or None for a whole deal."""
+    given = known_fields(record.items(), ("position",)).get("position")
+    if given is None:
+        return None
+    if not isinstance(given, Mapping) or not all(isinstance(key, str) for key in given):
+        raise TypeError(f"position must be an object with player, not {quote(given)}")
+    fields = known_fields(given.items(), {key.strip().lower() for key in given})
+    if fields.get("player") is None:
+        raise ValueError('the position has no "player"')
+    for key, value in fields.items():
+        read = whole_float if key in _NAMING else whole
+        if isinstance(value, Mapping):
+            fields[key] = {whole(seat): read(item) for seat, item in value.items()}
+        else:
+            fields[key] = list(map(read, value)) if isinstance(value, list) else read(value)
+    return fields
 
 
 def _hands(given: object) -> tuple[object, int]:

@@ -3,12 +3,12 @@
 import json
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import BinaryIO
 
 from cardcore._bindings.state import State
+from cardcore._records.compression import compressing, compression_named
 from cardcore._records.destination import open_destination
-from cardcore._records.packing import packing_named
 from cardcore._records.reading import Path
 from cardcore.errors import quote
 
@@ -17,7 +17,7 @@ def write_records(path: Path, states: Iterable[State]) -> int:
     """Write the states as JSON Lines, one deal a line, and return how many there were.
 
     A file is replaced only once the new one is whole, so an error leaves it as it was, and `states`
-    may be read from it. A name that ends in ".gz", ".bz2" or ".xz" is packed so, and "-" is
+    may be read from it. A name that ends in ".gz", ".bz2" or ".xz" is compressed so, and "-" is
     standard output.
     """
     name = os.fsdecode(path)
@@ -35,11 +35,8 @@ def write_records(path: Path, states: Iterable[State]) -> int:
 
 @contextmanager
 def open_records(path: Path) -> Iterator[BinaryIO]:
-    """Open a destination for lines of JSON, packed as its name says."""
+    """Open a destination for lines of JSON, compressed as its name says."""
     name = os.fsdecode(path)
-    packing = packing_named(name)
-    with (
-        open_destination(name) as file,
-        packing.pack(file) if packing else nullcontext(file) as out,
-    ):
+    compression = compression_named(name)
+    with open_destination(name) as file, compressing(file, compression) as out:
         yield out

@@ -4,8 +4,8 @@ import errno
 import os
 from contextlib import suppress
 
+from cardcore._records.compression import compression_named
 from cardcore._records.destination import descriptor_named, open_destination
-from cardcore._records.packing import packing_named
 from cardcore.cli._output import CallError
 
 _NO_FILES = ("-", "")
@@ -24,7 +24,7 @@ def check_writable(path: str) -> None:
     """Raise `OSError` unless records can be written there. Nothing is made or changed."""
     if path in _NO_FILES:
         raise CallError("give the name of a file for the deals: standard output is in use")
-    packing_named(path)  # refuses a name that promises what cannot be written
+    compression_named(path)  # refuses a name that promises what cannot be written
     if os.path.isdir(path):
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), path)
     if os.path.exists(path) and not os.path.isfile(path):
