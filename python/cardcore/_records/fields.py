@@ -71,6 +71,28 @@ def whole(value: Any) -> Any:
     return whole_float(value)
 
 
+def wholes(value: Any) -> Any:
+    """`whole`, of a value or of each item of a list."""
+    return list(map(whole, value)) if isinstance(value, list | tuple) else whole(value)
+
+
+def whole_floats(value: Any) -> Any:
+    """`whole_float`, of a value or of each item of a list."""
+    return list(map(whole_float, value)) if isinstance(value, list | tuple) else whole_float(value)
+
+
+def seated_move(value: Any) -> Any:
+    """Read the numbers of a [seat, move] pair, or of a move alone."""
+    if isinstance(value, list | tuple) and len(value) == 2:
+        return [whole(value[0]), whole_float(value[1])]
+    return whole_float(value)
+
+
+def flag(value: Any) -> Any:
+    """Turn "yes" into True, and leave anything else to be checked by its user."""
+    return _TRUTHS.get(value.strip().lower(), value) if isinstance(value, str) else value
+
+
 def read_options(cls: type[Game], pairs: Pairs) -> dict[str, Value]:
     """Check (name, value) pairs as options of a game. Any value may be given as text."""
     options: dict[str, Value] = {}
@@ -82,8 +104,8 @@ def read_options(cls: type[Game], pairs: Pairs) -> dict[str, Value]:
             raise OptionError(value.describe(option.name))
         if isinstance(option, Number):
             value = whole(value)
-        elif isinstance(option, Flag) and isinstance(value, str):
-            value = _TRUTHS.get(value.strip().lower(), value)
+        elif isinstance(option, Flag):
+            value = flag(value)
         value = option.checked(value)
         if options.setdefault(option.name, value) != value:
             raise OptionError(Clash(options[option.name], value).describe(option.name))

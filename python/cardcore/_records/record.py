@@ -15,12 +15,27 @@ from cardcore._games.base import POSITION_FORMAT, RECORD_FORMAT, Game
 from cardcore._games.options import Value
 from cardcore._notation import pbn
 from cardcore._notation.decks import words
-from cardcore._records.fields import known_fields, read_rules, whole, whole_float
+from cardcore._records.fields import (
+    flag,
+    known_fields,
+    read_rules,
+    seated_move,
+    whole,
+    whole_float,
+    whole_floats,
+)
 from cardcore.errors import OptionError, RecordError, quote
 
 _KEYS = frozenset(("format", "game", "rules", "number", "totals", "hands", "moves", "scores"))
-# Under these keys of a position "7" is a name, and not a number.
-_NAMING = frozenset(("trick", "taken", "face_down", "to_beat"))
+# The keys of a position that hold no numbers. Among cards and moves, "7" is a name.
+_POSITION_READERS = {
+    "trick": seated_move,
+    "taken": whole_floats,
+    "face_down": whole_float,
+    "to_beat": whole_float,
+    "hearts_broken": flag,
+    "has_played": flag,
+}
 
 
 def from_record(record: Mapping[str, Any]) -> State:
@@ -88,7 +103,7 @@ def _position(record: Mapping[str, Any]) -> dict[str, Any] | None:
     if fields.get("player") is None:
         raise ValueError('the position has no "player"')
     for key, value in fields.items():
-        read = whole_float if key in _NAMING else whole
+        read = _POSITION_READERS.get(key, whole)
         if isinstance(value, Mapping):
             fields[key] = {whole(seat): read(item) for seat, item in value.items()}
         else:
@@ -100,7 +115,7 @@ def _hands(given: object) -> tuple[object, int]:
     """The hands, and how many there are."""
     if isinstance(given, str) and pbn.is_deal(given):
         return given, len(pbn.hands_in(given))
-    hands = [hand if type(hand) is str else _hand(hand) for hand in _list(given, "hands")]
+    hands = [hand if type(hand) is str else whole_floats(hand) for hand in _list(given, "hands")]
     return hands, len(hands)
 
 
@@ -130,10 +145,6 @@ def _number(value: object, name: str) -> int:
         return whole_number(whole(value), name)
     except TypeError:
         raise TypeError(f"{name} must be a whole number, not {quote(value)}") from None
-
-
-def _hand(hand: object) -> object:
-    return [whole_float(card) for card in hand] if isinstance(hand, list) else hand
 
 
 def _moves(moves: object, game: Game) -> Sequence[Any]:

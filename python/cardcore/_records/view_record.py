@@ -3,24 +3,32 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from cardcore._bindings.cpu import cpu_path
 from cardcore._bindings.view import View
 from cardcore._games import game_class
+from cardcore._games.base import Game
 from cardcore._games.view_input import build_view
-from cardcore._records.fields import known_fields, read_rules, whole
+from cardcore._notation.decks import words
+from cardcore._records.fields import known_fields, read_rules, seated_move, whole_floats, wholes
 from cardcore._records.record import check_format, from_record
 from cardcore.errors import RecordError, quote
 
-_KEYS = frozenset(
-    ("format", "game", "rules", "number", "totals", "seat", "dealt", "dealt_sizes", "passed")
-) | {"received", "picks", "first_leader", "moves", "hand", "legal", "world"}
+# A view is built from these, or else from "world".
+_INPUTS = ("game", "rules", "dealt", "passed", "received", "moves")
+_NUMBERS = ("number", "seat", "picks", "first_leader", "player", "pass_offset")
+_LISTS_OF_NUMBERS = ("totals", "dealt_sizes", "hand_sizes", "scores")
+_OTHERS = ("hand", "legal", "phase", "trick", "to_beat")
+_CHECKED = _OTHERS + _NUMBERS + _LISTS_OF_NUMBERS
+_KEYS = frozenset(("format", "world", *_INPUTS, *_CHECKED))
 
 
 def view_from_record(record: Mapping[str, Any]) -> View:
     """Make the view of a record such as `View.to_record` gives.
 
-    Only "game", "seat" and "dealt" are required. Any "hand" and "legal" are checked. A wrong
-    record raises `RecordError`, which names the cause.
+    Only "game", "seat" and "dealt" are required. Every other key of the format must agree with
+    the view. A wrong record raises `RecordError`, which names the cause.
     """
     if not isinstance(record, Mapping):
         raise RecordError(
@@ -28,7 +36,7 @@ def view_from_record(record: Mapping[str, Any]) -> View:
         )
     try:
         fields = known_fields(record.items(), _KEYS)
-        given = {key: value for key, value in fields.items() if value is not None}
+        given = {key: _with_ints(key, value) for key, value in fields.items() if value is not None}
         view = _view_of(given)
         _check(view, given)
     except (ValueError, TypeError) as error:
@@ -37,44 +45,87 @@ def view_from_record(record: Mapping[str, Any]) -> View:
     return view
 
 
+def _with_ints(key: str, value: Any) -> Any:
+    """A card's id may be 13.0, but "7" is a name. Anything wrong is left to its user to refuse."""
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    if key in _NUMBERS or key in _LISTS_OF_NUMBERS:
+        return wholes(value)
+    if key in ("moves", "trick") and isinstance(value, list | tuple):
+        return [seated_move(pair) for pair in value]
+    return whole_floats(value)
+
+
 def _view_of(given: dict[str, Any]) -> View:
     check_format(given.get("format"))
     for key in ("game", "seat", "dealt"):
         if key not in given:
             raise ValueError(f'the record of a view has no "{key}"')
-    seat = whole(given["seat"])
     if "world" in given:
-        return from_record(given["world"]).view(seat)
+        return from_record(given["world"]).view(given["seat"])
     cls = game_class(given["game"])
     game = cls(**read_rules(cls, given.get("rules")))
     return build_view(
         game,
         game.max_length,
-        seat,
+        given["seat"],
         given["dealt"],
         given.get("moves", ()),
         given.get("passed", ()),
         given.get("received", ()),
-        whole(given.get("first_leader")),
+        given.get("first_leader"),
         given.get("dealt_sizes"),
-        whole(given.get("number", 0)),
+        given.get("number", 0),
         given.get("totals"),
-        whole(given.get("picks")),
+        given.get("picks"),
     )
 
 
 def _check(view: View, given: dict[str, Any]) -> None:
-    game = view.game
-    if "hand" in given and game.cards(given["hand"]) != view.hand:
-        raise ValueError(
-            f"the record has the hand {quote(given['hand'])}, but its moves leave {view.hand}"
-        )
-    if "legal" in given:
-        if not isinstance(given["legal"], list | tuple):
-            raise TypeError(f"legal must be a list, not {quote(given['legal'])}")
-        legal = [game.move_name(move) for move in view.legal_moves()]
-        if set(map(game.move_name, given["legal"])) != set(legal):
+    """Refuse a key that disagrees with the view, so that no edit is ignored."""
+    has_world = "world" in given
+    actual = view.to_record()
+    for key in _INPUTS + _CHECKED if has_world else _CHECKED:
+        right = actual.get(key)
+        if key not in given or given[key] == right:
+            continue
+        try:
+            agrees = _meaning(view.game, key, given[key]) == _meaning(view.game, key, right)
+        except (ValueError, TypeError) as error:
+            raise ValueError(f"{key}: {error}") from None
+        if not agrees:
+            origin = 'its "world" gives' if has_world else "its other keys give"
             raise ValueError(
-                f"the record has the legal moves {quote(given['legal'])}, but the rules give "
-                f"{' '.join(legal) or 'none'}"
+                f'the record has "{key}": {quote(given[key])}, but {origin} {quote(right)}'
             )
+
+
+def _meaning(game: Game, key: str, value: Any) -> object:
+    """A key's value in a form that does not depend on how it is spelt."""
+    if value is None:
+        return None
+    match key:
+        case "game":
+            return game_class(value)
+        case "rules":
+            players = {"players": game.players} if "players" in game.options else {}
+            return game_class(game.name)(**players | read_rules(type(game), value))
+        case "dealt" | "received" | "hand":
+            return game.cards(value)
+        case "passed":
+            return list(map(game._deck.card, words(value) if isinstance(value, str) else value))
+        case "phase":
+            return str(value).strip().lower()
+        case "to_beat":
+            return game.move_name(value)
+        case "legal":
+            return set(map(game.move_name, _listed(value)))
+        case "moves" | "trick":
+            return [(seat, game.move_name(move)) for seat, move in _listed(value)]
+    return list(value) if key in _LISTS_OF_NUMBERS else value
+
+
+def _listed(value: Any) -> list[Any]:
+    if not isinstance(value, list):
+        raise TypeError(f"it must be a list, not {quote(value)}")
+    return value
