@@ -8,8 +8,6 @@ from cardcore._bindings.state import State
 from cardcore._bindings.threads import call_on_large_stack
 from cardcore.errors import quote
 
-_NO_LIMIT = 2**63 - 1
-
 
 @dataclass(frozen=True)
 class Solution:
@@ -40,6 +38,5 @@ def solve(
     state = state.clone()
     if seat is None and state.is_over:
         raise ValueError("the deal is over, so there is no mover: say which seat to solve for")
-    limit = _NO_LIMIT if max_nodes is None else max_nodes
     hero = state.player if seat is None else seat
-    return Solution(*call_on_large_stack(solver.solve, state, hero, limit))
+    return Solution(*call_on_large_stack(solver.solve, state, hero, max_nodes))

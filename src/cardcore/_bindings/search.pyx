@@ -8,16 +8,16 @@ from libc.stdint cimport INT64_MAX, int64_t, uint8_t
 from libc.string cimport memset
 
 from cardcore._bindings.arguments cimport Output, open_output, read_int, read_seed
-from cardcore._bindings.cpu cimport kernel_vtable
 from cardcore._bindings.engine cimport read_move
 from cardcore._bindings.models cimport Model, open_model, play_out_by_model, reserve
 from cardcore._bindings.network cimport CompiledPolicy, chooser_of, learning_kernel
 from cardcore._bindings.reading cimport Reading, read_quota
 from cardcore._bindings.sharing cimport end_claim, try_claim
+from cardcore._bindings.solver cimport solve_moves
 from cardcore._bindings.state cimport list_of_moves
 from cardcore._bindings.view cimport View, Worlds, believed_worlds
 from cardcore.base.deck cimport MAX_SEATS
-from cardcore.base.moveset cimport MoveSet, count_moves, has_move
+from cardcore.base.moveset cimport MAX_MOVES, MoveSet, count_moves, has_move
 from cardcore.base.rng cimport FOR_PLAYOUTS, FOR_SEARCH, Rng, random_word, seed_rng
 from cardcore.belief.source cimport WorldSource
 from cardcore.games.history cimport World
@@ -28,7 +28,6 @@ from cardcore.search.interfaces cimport Chooser, Evaluator, playout_evaluator
 from cardcore.search.priors cimport Priors
 from cardcore.search.quota cimport Quota, count_simulation, has_spent, read_clock
 from cardcore.search.touching cimport merge_touching
-from cardcore.solver.vtable cimport Solution, Solving
 
 cdef enum:
     # Values are added up in so many groups of worlds, whose spread gives their error.
@@ -137,25 +136,23 @@ cdef class FlatSearch:
 
     def solve_world(self, max_nodes):
         """Add the solver's values in one more world, and return the nodes that it took."""
-        cdef int kind = self.view.so_far.position.turn.kind
-        cdef const Solving* kernel = <const Solving*>kernel_vtable("solver", kind)
-        cdef Solution solution
+        cdef int values[MAX_MOVES]
         cdef World world
         cdef int move
-        solution.max_nodes = read_int(max_nodes, "max_nodes", 0, INT64_MAX)
+        limit = read_int(max_nodes, "max_nodes", 0, INT64_MAX)
         self.claim()
         try:
             with nogil:
                 self.draw(&world)
-                kernel.solve(&world.position, self.view.info.seat, &solution)
+            nodes = solve_moves(&world.position, self.view.info.seat, limit, values).nodes
             for move in list_of_moves(self.view.so_far.legal):
-                self.add_value(move, self.drawn - 1, solution.move_values[move])
+                self.add_value(move, self.drawn - 1, values[move])
         except BaseException:
             self.drawn -= 1
             raise
         finally:
             end_claim(&self.is_busy)
-        return solution.nodes
+        return nodes
 
     def forget(self):
         """Start again, as if no world had been drawn."""

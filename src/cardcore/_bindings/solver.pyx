@@ -1,34 +1,200 @@
-"""Runs the double-dummy solver for Python."""
+"""Runs the double-dummy solver for Python: on one state, or on the rows of a batch."""
 
-from libc.stdint cimport INT64_MAX
+from numbers import Real
 
-from cardcore._bindings.arguments cimport read_int
+import numpy as np
+
+cimport cython
+from cpython.pythread cimport (
+    NOWAIT_LOCK,
+    PyThread_acquire_lock,
+    PyThread_allocate_lock,
+    PyThread_free_lock,
+    PyThread_release_lock,
+    PyThread_type_lock,
+)
+from libc.math cimport INFINITY
+from libc.stdint cimport INT64_MAX, int64_t, uint64_t
+
+from cardcore._bindings.arguments cimport Output, open_output, read_int
+from cardcore._bindings.batch_input cimport read_seats
 from cardcore._bindings.cpu cimport kernel_vtable
-from cardcore._bindings.engine cimport read_seat
+from cardcore._bindings.engine cimport Engine, read_seat
 from cardcore._bindings.public_state cimport snapshot
-from cardcore._bindings.state cimport State
-from cardcore.base.moveset cimport MAX_MOVES, MoveSet, has_move
+from cardcore._bindings.state cimport State, list_of_moves
+from cardcore._bindings.threads cimport run_in_chunks
+from cardcore.base.clock cimport clock_now
+from cardcore.base.moveset cimport MAX_MOVES, MoveSet
+from cardcore.batch.vtable cimport BatchCall, row_number
 from cardcore.games.history cimport History
 from cardcore.games.position cimport AnyPosition
-from cardcore.solver.vtable cimport Solution, Solving
+from cardcore.solver.vtable cimport OUT_OF_MEMORY, OUT_OF_NODES, Query, Solving, new_query
+
+from cardcore.errors import SearchLimit, quote
+
+cdef extern from "Python.h":
+    # Not `except -1`: the exception waits in the thread until the solver has returned.
+    int run_signal_handlers "PyErr_CheckSignals"() noexcept
+    void* raise_pending "PyErr_Occurred"() except *
+    unsigned long this_thread "PyThread_get_thread_ident"() noexcept nogil
+    bint acquire_within "PyThread_acquire_lock_timed"(
+        PyThread_type_lock lock, long long microseconds, int interruptible
+    ) noexcept nogil
+
+cdef extern from * nogil:
+    int RELAXED "__ATOMIC_RELAXED"
+    uint64_t fetch_and_add "__atomic_fetch_add"(uint64_t* counter, uint64_t amount, int order)
+    uint64_t load "__atomic_load_n"(uint64_t* counter, int order)
+
+cdef enum:
+    # Taking the GIL can mean a wait of 5 ms.
+    MICROSECONDS_BETWEEN_CHECKS = 50_000
+
+# One solve can take hours, so every thread of a call must hear of Ctrl-C in the middle of it.
+cdef struct CancelToken:
+    uint64_t is_set
+    unsigned long caller  # the thread that answers Ctrl-C
+    int64_t last_check
+
+cdef struct Work:
+    const Solving* kernel
+    const BatchCall* batch
+    const Query* query
+    const int64_t* seats
+    double* low
+    double* high
+    uint64_t size
+    uint64_t taken
+    uint64_t done
+    uint64_t out_of_memory
+    PyThread_type_lock unfinished  # held until all rows are done
+    CancelToken token
+
+
+cdef CancelToken new_token() noexcept:
+    return CancelToken(False, this_thread(), clock_now())
+
+
+cdef bint is_cancelled(void* context) noexcept nogil:
+    cdef CancelToken* token = <CancelToken*>context
+    if (
+        this_thread() == token.caller
+        and not token.is_set
+        and clock_now() - token.last_check > 1000 * MICROSECONDS_BETWEEN_CHECKS
+    ):
+        with gil:
+            fetch_and_add(&token.is_set, run_signal_handlers() < 0, RELAXED)
+        token.last_check = clock_now()
+    return load(&token.is_set, RELAXED)
+
+
+cdef int64_t read_max_nodes(object max_nodes) except -1:
+    return INT64_MAX if max_nodes is None else read_int(max_nodes, "max_nodes", 0, INT64_MAX)
+
+
+cdef tuple read_window(object window):
+    if window is None:
+        return -INFINITY, INFINITY
+    try:
+        low, high = window
+    except (TypeError, ValueError):
+        low = high = None
+    if not (isinstance(low, Real) and isinstance(high, Real)):
+        raise TypeError(f"window must be a pair of numbers (a, b), not {quote(window)}")
+    if not low < high:
+        raise ValueError(
+            f"window (a, b) must have a < b, not {quote(window)}; "
+            "(0, 0.01) asks whether the value is above 0"
+        )
+    return low, high
+
+
+cdef Query solve_moves(
+    const AnyPosition* position, int hero, int64_t max_nodes, int* move_values
+) except *:
+    """Find the value of each legal move, or raise `SearchLimit`."""
+    cdef const Solving* kernel = <const Solving*>kernel_vtable("solver", position.turn.kind)
+    cdef CancelToken token = new_token()
+    cdef Query query = new_query(hero, -INFINITY, INFINITY, max_nodes)
+    query.move_values, query.is_cancelled, query.context = move_values, is_cancelled, &token
+    with nogil:
+        kernel.solve(position, &query)
+    raise_pending()
+    if query.failure == OUT_OF_NODES:
+        raise SearchLimit(f"the position is not solved within max_nodes={max_nodes:,}")
+    if query.failure == OUT_OF_MEMORY:
+        raise MemoryError("there is no memory for the solver's positions")
+    return query
 
 
 def solve(State state not None, seat, max_nodes):
     """Return the seat's value, the value of each legal move, and the nodes searched."""
     cdef int hero = read_seat(state.engine, seat)
-    cdef Solution solution
-    solution.max_nodes = read_int(max_nodes, "max_nodes", 0, INT64_MAX)
+    cdef int64_t limit = read_max_nodes(max_nodes)
     cdef const History* history = snapshot(state)
     cdef AnyPosition position = history.position
     cdef MoveSet legal = history.legal
-    cdef const Solving* kernel = <const Solving*>kernel_vtable("solver", position.turn.kind)
     cdef double players = position.turn.players
-    cdef int move
-    with nogil:
-        kernel.solve(&position, hero, &solution)
-    move_values = {
-        move: solution.move_values[move] / players
-        for move in range(MAX_MOVES)
-        if has_move(&legal, move)
-    }
-    return solution.value / players, move_values, solution.nodes
+    cdef int values[MAX_MOVES]
+    cdef Query solved = solve_moves(&position, hero, limit, values)
+    return solved.low, {move: values[move] / players for move in list_of_moves(legal)}, solved.nodes
+
+
+cdef void solve_rows(void* context, uint64_t first, uint64_t count) noexcept nogil:
+    """One thread's share. Rows differ widely in their work, so it takes one at a time."""
+    cdef Work* work = <Work*>context
+    cdef const BatchCall* batch = work.batch
+    cdef uint64_t entry
+    cdef Query query
+    while not is_cancelled(&work.token):
+        entry = fetch_and_add(&work.taken, 1, RELAXED)
+        if entry >= work.size:
+            break
+        query = work.query[0]
+        query.hero, query.is_cancelled, query.context = work.seats[entry], is_cancelled, &work.token
+        work.kernel.solve(&batch.rows[row_number(batch.chosen, entry)].history.position, &query)
+        work.low[entry], work.high[entry] = query.low, query.high
+        if query.failure == OUT_OF_MEMORY:
+            fetch_and_add(&work.out_of_memory, 1, RELAXED)
+        if fetch_and_add(&work.done, 1, RELAXED) == work.size - 1:
+            PyThread_release_lock(work.unfinished)
+    # The caller waits for the other threads here, since a join would not answer Ctrl-C. They wait
+    # too, so that none takes the caller's share.
+    while not is_cancelled(&work.token):
+        if acquire_within(work.unfinished, MICROSECONDS_BETWEEN_CHECKS, False):
+            PyThread_release_lock(work.unfinished)
+            return
+
+
+@cython.final
+cdef class BatchSolve:
+    """The checked arguments of `Batch.solve`, for `size` rows."""
+
+    def __cinit__(self, Engine game not None, int size, seat, window, max_nodes):
+        self.seats = read_seats(game, seat, size)
+        low, high = read_window(window)
+        self.query = new_query(0, low, high, read_max_nodes(max_nodes))
+
+    cdef tuple run(self, const BatchCall* batch, int threads):
+        """Return the bounds of the chosen rows, which the caller has claimed."""
+        cdef int size = len(self.seats.array)
+        cdef Output low = open_output(None, (size,), np.float64)
+        cdef Output high = open_output(None, (size,), np.float64)
+        cdef const Solving* kernel = <const Solving*>kernel_vtable(
+            "solver", batch.options.turn.kind
+        )
+        cdef Work work = Work(
+            kernel, batch, &self.query, <int64_t*>self.seats.data, <double*>low.data,
+            <double*>high.data, size, 0, 0, 0, PyThread_allocate_lock(), new_token(),
+        )
+        if work.unfinished == NULL:
+            raise MemoryError
+        PyThread_acquire_lock(work.unfinished, NOWAIT_LOCK)
+        try:
+            run_in_chunks(solve_rows, &work, min(threads, size), 1, threads, False)
+        finally:
+            PyThread_free_lock(work.unfinished)
+        raise_pending()
+        if work.out_of_memory:
+            raise MemoryError("there is no memory for the solver's positions")
+        return low.array, high.array

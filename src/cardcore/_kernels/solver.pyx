@@ -1,2 +1,3 @@
 include "cardcore/solver/alpha_beta.pxi"
+include "cardcore/solver/mtdf.pxi"
 include "instances/solver.pxi"

@@ -2,7 +2,7 @@
 """For the solver, where points are bad: the hero ducks, and the others feed it points."""
 
 from cardcore.base.bits cimport Mask, bit, bits_below, count_bits, has_bit, lowest_bit
-from cardcore.base.deck cimport SUITS
+from cardcore.base.deck cimport ANY_CARD, SUITS
 from cardcore.parts.bounds cimport from_card_up
 from cardcore.parts.trick cimport Tricks, cards_in_play
 from cardcore.parts.turn cimport left_of
@@ -85,8 +85,10 @@ cdef inline int points_at_risk(
     """A bound on the points that the hero must still take, with its ranks if within `allowed`."""
     cdef Mask in_play = cards_in_play(tricks, players)
     cdef int left = cost_of(penalties, in_play)
-    # On the first trick the hero may not discard what it likes.
-    if not (0 <= allowed < left and tricks.finished):
+    # Until the first trick is over, picks may lie in no hand, and discards are not free.
+    if not tricks.finished:
+        return cost_of(penalties, ANY_CARD)
+    if not 0 <= allowed < left:
         return left
     if tricks.size == 0:
         return 0 if can_duck_all(tricks, hero, in_play, suit_size, win_ranks) else left

@@ -1,26 +1,17 @@
-"""The double-dummy solver: paranoid alpha-beta search, driven by MTD(f).
+"""Paranoid alpha-beta search with a null window, over positions with all cards known.
 
-All cards are known. The hero's side maximises the hero's value, and every other seat minimises it.
-Each search has a null window: it asks only whether value >= goal, and returns a fail-soft bound.
+The hero's side maximises the hero's value, and every other seat minimises it. A search asks only
+whether value >= goal, and returns a fail-soft bound.
 """
 
 from libc.stdint cimport INT16_MAX, INT16_MIN, uint64_t
-from libc.stdlib cimport free, malloc
 
 cimport cardcore.games.bounds as solving
 cimport cardcore.games.rules as rules
 from cardcore.base.bits cimport Mask, bit, has_bit, pop_lowest_bit
 from cardcore.base.deck cimport ANY_CARD
-from cardcore.base.interrupt cimport count_step
-from cardcore.base.moveset cimport (
-    MAX_LENGTH,
-    MAX_MOVES,
-    MoveSet,
-    count_moves,
-    has_move,
-    moves_from_mask,
-    pop_move,
-)
+from cardcore.base.hints cimport unlikely
+from cardcore.base.moveset cimport MAX_MOVES, MoveSet, count_moves, moves_from_mask, pop_move
 from cardcore.games.position cimport AnyPosition, Position, TrickGamePosition
 from cardcore.parts.bounds cimport Bounds, Key
 from cardcore.parts.turn cimport NO_MOVE
@@ -43,29 +34,23 @@ from cardcore.solver.relaxation cimport (
     relaxed_win_ranks,
     possible_takers,
 )
-from cardcore.solver.vtable cimport Solution, Solving
 from cardcore.solver.transposition_table cimport (
     NO_BEST_MOVE,
-    Range,
-    Entry,
     Bucket,
+    Entry,
+    Range,
     Table,
-    close_table,
-    open_table,
+    bucket_for,
     probe,
     probe_by_heights,
+    settles,
     store,
     store_values,
-    settles,
-    bucket_for,
 )
-
-from cardcore.errors import SearchLimit
-
-ctypedef Solving KernelVTable
+from cardcore.solver.vtable cimport CANCELLED, OUT_OF_NODES, Query
 
 cdef enum:
-    FAILED = -100000  # no value: an exception is set
+    NODES_BETWEEN_POLLS = 1 << 14
     UNBOUNDED = 10000
     TRY_FIRST = 2000
 
@@ -83,20 +68,28 @@ cdef struct Solver:
     Table table
     Ply* plies
     uint64_t nodes
-    uint64_t max_nodes
-    int steps
+    uint64_t next_poll  # a count of nodes
+    Query* query
     int hero
 
 
-cdef inline int count_node(Solver* solver) except -1 nogil:
+cdef inline bint count_node(Solver* solver) noexcept nogil:
+    """Say whether to stop. From then on every search returns at once, and means nothing."""
     solver.nodes += 1
-    if solver.nodes > solver.max_nodes:
-        return give_up(solver.max_nodes)
-    return count_step(&solver.steps)
+    return unlikely(solver.nodes > solver.next_poll) and must_stop(solver)
 
 
-cdef int give_up(uint64_t max_nodes) except -1 with gil:
-    raise SearchLimit(f"the position is not solved within max_nodes={max_nodes:,}")
+cdef bint must_stop(Solver* solver) noexcept nogil:
+    cdef Query* query = solver.query
+    if query.failure:
+        return True
+    if solver.nodes > query.max_nodes:
+        query.failure = OUT_OF_NODES
+    elif query.is_cancelled != NULL and query.is_cancelled(query.context):
+        query.failure = CANCELLED
+    else:
+        solver.next_poll = min(solver.nodes + NODES_BETWEEN_POLLS, query.max_nodes)
+    return query.failure
 
 
 cdef inline int take_best(int* ranked, int count) noexcept nogil:
@@ -146,7 +139,7 @@ cdef inline int value_in(Range values, int goal, int banked) noexcept nogil:
 
 cdef inline int try_relaxed_moves(
     Solver* solver, Ply* ply, const TrickGamePosition* position, int goal
-) except FAILED nogil:
+) noexcept nogil:
     cdef TrickGamePosition* child = <TrickGamePosition*>&ply.child
     cdef int hero = solver.hero
     cdef MoveSet cards = moves_from_mask(cards_to_try(position, hero))
@@ -176,14 +169,15 @@ cdef inline int try_relaxed_moves(
 
 cdef int search_relaxed(
     Solver* solver, Ply* ply, const TrickGamePosition* position, int goal
-) except FAILED nogil:
+) noexcept nogil:
     """Like `search`, under the rules of relaxation.pxd."""
     cdef const Entry* hit
     cdef Bounds bounds
     cdef Entry found
     cdef Key key
     cdef int value
-    count_node(solver)
+    if count_node(solver):
+        return goal
     if rules.is_over(position):
         return final_value(position, solver.hero)
     bounds = solving.bounds(position, solver.hero, goal)
@@ -206,7 +200,7 @@ cdef int search_relaxed(
 
 cdef inline int try_moves(
     Solver* solver, Ply* ply, const Position* position, MoveSet legal, int goal, Proof* proof
-) except FAILED nogil:
+) noexcept nogil:
     """Search the moves, the proof's best move first, until one settles the goal."""
     cdef MoveSet distinct = legal
     cdef Position* child = <Position*>&ply.child
@@ -251,7 +245,7 @@ cdef inline int try_moves(
 cdef inline int probe_or_search(
     Solver* solver, Ply* ply, const Position* position, MoveSet legal, int goal, int banked,
     Mask* win_ranks,
-) except FAILED nogil:
+) noexcept nogil:
     cdef Key key = solving.key(position)
     cdef const Bucket* bucket = bucket_for(&solver.table, &key)
     cdef Proof proof = Proof(0, bucket.best_move if bucket.count else <int>NO_BEST_MOVE)
@@ -280,7 +274,7 @@ cdef inline int probe_or_search(
 
 cdef int search(
     Solver* solver, Ply* ply, Position* position, int goal, Mask* win_ranks
-) except FAILED nogil:
+) noexcept nogil:
     """Null-window search: find whether the hero can force `goal`, and add the winning ranks.
 
     A result of `goal` or more is a lower bound on the value, and any other an upper bound. Forced
@@ -291,7 +285,8 @@ cdef int search(
     cdef Bounds bounds
     cdef int value
     while True:
-        count_node(solver)
+        if count_node(solver):
+            return goal
         if rules.is_over(position):
             return final_value(position, solver.hero)
         if solving.has_key(position) or solving.is_ducking(position):
@@ -314,68 +309,3 @@ cdef int search(
                 win_ranks[0] |= relaxed_win_ranks(position, solver.hero)
                 return value
     return probe_or_search(solver, ply, position, legal, goal, bounds.banked, win_ranks)
-
-
-cdef int mtdf(Solver* solver, const Position* position, int guess) except FAILED nogil:
-    """MTD(f): each search asks for just more, or less, than the last one found."""
-    cdef int least = INT16_MIN
-    cdef int most = INT16_MAX
-    cdef int goal = guess
-    cdef Position copy
-    cdef Mask win_ranks = 0
-    cdef int bound
-    while least < most:
-        copy = position[0]
-        bound = search(solver, solver.plies, &copy, goal, &win_ranks)
-        if bound >= goal:
-            least = bound
-            goal = bound + 1
-        else:
-            most = bound
-            goal = bound
-    return least
-
-
-cdef int value_moves(
-    Solver* solver, const Position* position, int* move_values
-) except FAILED nogil:
-    """Fill in the value of each legal move, and return that of the position."""
-    cdef MoveSet legal = rules.legal_moves(position)
-    cdef MoveSet distinct = rules.distinct_moves(position)
-    cdef int sign = 1 if solving.is_for_hero(position, solver.hero) else -1
-    cdef int best = -UNBOUNDED
-    cdef int value = 0
-    cdef int move = pop_move(&legal)
-    cdef Position child
-    count_node(solver)
-    if rules.is_over(position):
-        return final_value(position, solver.hero)
-    while move >= 0:
-        # A move that is not distinct is worth the same as the legal move below it.
-        if has_move(&distinct, move):
-            child = position[0]
-            rules.play(&child, move)
-            value = mtdf(solver, &child, value)
-        move_values[move] = value
-        best = max(best, sign * value)
-        move = pop_move(&legal)
-    return sign * best
-
-
-cdef int solve(const Position* position, int hero, Solution* solution) except -1 nogil:
-    cdef Solver solver
-    solver.hero = hero
-    solver.max_nodes = solution.max_nodes
-    solver.nodes = 0
-    solver.steps = 0
-    solver.plies = <Ply*>malloc(MAX_LENGTH * sizeof(Ply))
-    try:
-        if not open_table(&solver.table) or solver.plies == NULL:
-            with gil:
-                raise MemoryError("there is no memory for the solver's positions")
-        solution.value = value_moves(&solver, position, solution.move_values)
-    finally:
-        close_table(&solver.table)
-        free(solver.plies)
-    solution.nodes = solver.nodes
-    return 0

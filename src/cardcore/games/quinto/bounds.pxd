@@ -157,7 +157,7 @@ cdef inline Bounds bounds(const QuintoPosition* position, int hero, int goal) no
         POINT * (banked + trick * tricks_left + left),
         0,
     )
-    if not is_doubling and found.least < goal <= found.most:
+    if not is_doubling and position.tricks.size == 0 and found.least < goal <= found.most:
         found.least += sure_gain(position, team, goal - found.least, &found.win_ranks)
         found.most -= sure_gain(position, 1 - team, found.most - goal + 1, &found.win_ranks)
     # A team that reaches the target wipes out the tricks, so until then they are not banked.
