@@ -90,8 +90,10 @@ def decompressed(file: io.BufferedReader, compression: str) -> Iterator[bytes]:
 def _joined_streams(file: io.BufferedReader, decompressor: Callable[[], Any]) -> Iterator[bytes]:
     stream = decompressor()
     while data := file.read1(CHUNK_SIZE):
-        while (data := data.lstrip(b"\0")) if stream.eof else data or not stream.needs_input:
+        while data or not (stream.eof or stream.needs_input):
             if stream.eof:
+                if not (data := data.lstrip(b"\0")):  # padding
+                    break
                 stream = decompressor()
             yield stream.decompress(data, CHUNK_SIZE)
             data = stream.unused_data

@@ -13,6 +13,7 @@ _TRUTHS |= dict.fromkeys(("false", "no", "off", "0"), False)
 _DIGITS = re.compile(r"\s*([+-]?[0-9]{1,30})(?:\.0+)?\s*")
 # From here on a float no longer tells which whole number was written.
 _LEAST_INEXACT_FLOAT = 2**53
+_LISTS = (list, tuple)
 
 Pairs = Iterable[tuple[Any, Any]]
 
@@ -73,17 +74,19 @@ def whole(value: Any) -> Any:
 
 def wholes(value: Any) -> Any:
     """`whole`, of a value or of each item of a list."""
-    return list(map(whole, value)) if isinstance(value, list | tuple) else whole(value)
+    return list(map(whole, value)) if isinstance(value, _LISTS) else whole(value)
 
 
 def whole_floats(value: Any) -> Any:
     """`whole_float`, of a value or of each item of a list."""
-    return list(map(whole_float, value)) if isinstance(value, list | tuple) else whole_float(value)
+    if isinstance(value, _LISTS):
+        return [item if type(item) is str else whole_float(item) for item in value]
+    return whole_float(value)
 
 
 def seated_move(value: Any) -> Any:
     """Read the numbers of a [seat, move] pair, or of a move alone."""
-    if isinstance(value, list | tuple) and len(value) == 2:
+    if isinstance(value, _LISTS) and len(value) == 2:
         return [whole(value[0]), whole_float(value[1])]
     return whole_float(value)
 

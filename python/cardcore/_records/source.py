@@ -65,8 +65,8 @@ def read_lines(path: str) -> Generator[str, None, None]:
             read1 = stack.enter_context(open(path, "rb")).read1
         elif sys.stdin is None:
             raise OSError(errno.EBADF, "standard input is closed")
-        elif hasattr(getattr(sys.stdin, "buffer", None), "read1"):
-            read1 = sys.stdin.buffer.read1  # type: ignore[attr-defined]
+        elif buffered_read := getattr(getattr(sys.stdin, "buffer", None), "read1", None):
+            read1 = buffered_read
         else:
             yield from iter(partial(sys.stdin.readline, _PIECE_LENGTH), "")
             return
