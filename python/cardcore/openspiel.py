@@ -11,7 +11,7 @@ from typing import Any, SupportsIndex
 from cardcore._bindings.arguments import read_int
 from cardcore._bindings.state import State
 from cardcore._games.base import Game, check_game
-from cardcore._openspiel.game import MAX_NUMBER, name_of, restore_game
+from cardcore._openspiel.game import MAX_NUMBER, name_of, parameters_of, restore_game
 from cardcore._openspiel.state import replay
 from cardcore._wording.describe import numbers
 
@@ -23,7 +23,7 @@ def load(
 ) -> Any:
     """Return the OpenSpiel game for one deal of a game. By default chance picks its number."""
     check_game(game)
-    params = game.options
+    params = parameters_of(game)
     if number is not None:
         params["number"] = read_int(number, "number", 0, MAX_NUMBER)
     if any(checked := game.deal(0, totals=totals).totals):

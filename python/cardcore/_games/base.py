@@ -46,6 +46,8 @@ class Game(Vocabulary):
     _target_cuts_play_short: ClassVar[bool] = False
     _presets: ClassVar[Mapping[str, Mapping[str, Value]]] = {}
     _options: ClassVar[Mapping[str, Option]] = {}
+    # Release 0.2 refuses a file that names one of these, so they are stored only when they are set.
+    _newer_options: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls) -> None:
         declared = {name: item for name, item in vars(cls).items() if isinstance(item, Option)}
@@ -65,8 +67,10 @@ class Game(Vocabulary):
                 raise self._unknown_option(name)
         known = self._options.values()
         values = tuple(option.checked(options.get(option.name, option.default)) for option in known)
-        codes = tuple(option.code(value) for option, value in zip(known, values, strict=True))
-        self._configure(self._folder, codes, values, self._deck_family)
+        checked = dict(zip(self._options, values, strict=True))
+        codes = {option.name: option.code(checked[option.name]) for option in known}
+        codes |= self._table_codes(checked)
+        self._configure(self._folder, tuple(codes.values()), values, self._deck_family)
 
     @classmethod
     def preset(cls, /, name: str, **options: object) -> Self:
@@ -222,6 +226,19 @@ class Game(Vocabulary):
             if options[name] != option.default
         }
 
+    def _stored_options(self) -> dict[str, Value]:
+        """The options for a file that lists them in full."""
+        unset = set(self._newer_options).difference(self._changed_options())
+        return {name: value for name, value in self.options.items() if name not in unset}
+
+    def _deck_lines(self) -> list[str]:
+        """A sentence that tells a deck which is not the full one, in the shorter way."""
+        deck = self.cards(self._deck_mask)
+        absent = self.cards(2**self.num_cards - 1) - deck
+        if len(absent) >= len(deck):
+            return [f"The deck is {deck}."]
+        return [f"The deck has no {absent}."] if absent else []
+
     def _reader(self) -> type[PositionReader]:
         if self._position_reader is None:
             raise NotImplementedError(f"{self.title} cannot start from a position")
@@ -234,6 +251,11 @@ class Game(Vocabulary):
         return self._reader().moves_on_table(self, Setup(*view._setup)) + view.history()
 
     # What each game may do in its own way.
+
+    @classmethod
+    def _table_codes(cls, options: Mapping[str, Any]) -> dict[str, int]:
+        """The codes that depend on other options. Raise `OptionError` for an unplayable table."""
+        return {}
 
     def _return_bounds(self) -> tuple[float, float]:
         raise NotImplementedError
@@ -307,6 +329,22 @@ class Game(Vocabulary):
         if state.is_over:
             record["scores"] = list(state.scores())
         return record
+
+
+def check_hands(cards: int, players: int, hand_size: int, picks: int) -> None:
+    """Raise `OptionError` unless a deck of so many cards gives hands that can pass `picks`."""
+    if cards < players:
+        raise OptionError(f"deck must have a card for each of {players} seats, but has {cards}")
+    if hand_size > cards // players:
+        raise OptionError(
+            f"hand_size can be at most {cards // players} with {cards} cards and {players} seats, "
+            f"not {hand_size}"
+        )
+    if hand_size <= picks:
+        raise OptionError(
+            f"the pass needs hands of {picks + 1} cards or more, and these have {hand_size}: "
+            "give passing=False"
+        )
 
 
 def check_game(game: object) -> None:

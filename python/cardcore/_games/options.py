@@ -6,11 +6,12 @@ from typing import Any, SupportsIndex
 
 import numpy as np
 
+from cardcore._bindings.cardset import card_set
 from cardcore._bindings.engine import Engine
 from cardcore._notation.decks import plain
-from cardcore.errors import OptionError, quote
+from cardcore.errors import NotationError, OptionError, quote
 
-Value = bool | int | str
+Value = bool | int | str | None
 
 
 class Option(ABC):
@@ -45,7 +46,7 @@ class Option(ABC):
         """Return the value in its canonical form, or raise `OptionError`."""
 
     def code(self, value: Value) -> int:
-        return int(value)
+        return int(value or 0)
 
     def _wrong(self, value: object) -> OptionError:
         return OptionError(f"{self.name} must be {self.allowed}, not {quote(value)}")
@@ -63,16 +64,21 @@ class Flag(Option):
 
 
 class Number(Option):
-    def __init__(self, default: int, low: int, high: int, doc: str) -> None:
+    """It takes None only if that is its default."""
+
+    def __init__(self, default: int | None, low: int, high: int, doc: str) -> None:
         super().__init__(default, doc)
         self.low = low
         self.high = high
 
     @property
     def allowed(self) -> str:
-        return f"a whole number from {self.low:,} to {self.high:,}"
+        or_none = ", or None" if self.default is None else ""
+        return f"a whole number from {self.low:,} to {self.high:,}{or_none}"
 
-    def checked(self, value: object) -> int:
+    def checked(self, value: object) -> int | None:
+        if self.default is None and _is_none(value):
+            return None
         if isinstance(value, bool | np.bool_ | np.ndarray) or not isinstance(value, SupportsIndex):
             raise self._wrong(value)
         number = int(operator.index(value))
@@ -101,13 +107,45 @@ class Choice(Option):
         return self.choices.index(value)
 
 
+class SomeCards(Option):
+    """Cards of the deck with this name, or None. They read back as names, in order."""
+
+    def __init__(self, deck_name: str, doc: str) -> None:
+        super().__init__(None, doc)
+        self._deck_name = deck_name
+
+    @property
+    def allowed(self) -> str:
+        return "some cards, or None"
+
+    def checked(self, value: object) -> str | None:
+        if _is_none(value):
+            return None
+        try:
+            return str(card_set(self._deck_name, value))
+        except (NotationError, TypeError) as error:
+            raise OptionError(f"{self.name}: {error}") from None
+
+    def code(self, value: Value) -> int:
+        return int(card_set(self._deck_name, value or ""))
+
+
+def _is_none(value: object) -> bool:
+    """A command line and OpenSpiel can give None only as text."""
+    return value is None or (isinstance(value, str) and plain(value) == "NONE")
+
+
 # These return Any so that a game can annotate each option with the type of its value.
 def flag(default: bool, doc: str) -> Any:
     return Flag(default, doc)
 
 
-def number(default: int, low: int, high: int, doc: str) -> Any:
+def number(default: int | None, low: int, high: int, doc: str) -> Any:
     return Number(default, low, high, doc)
+
+
+def some_cards(deck_name: str, doc: str) -> Any:
+    return SomeCards(deck_name, doc)
 
 
 def choice(choices: tuple[str, ...], doc: str, **nicknames: str) -> Any:

@@ -11,7 +11,7 @@ def view_fields(view: View, picks_made: int, leader: int) -> dict[str, Any]:
     game, names = view.game, view.game._move_names
     fields: dict[str, Any] = {
         "game": game.name,
-        "rules": game.options,
+        "rules": game._stored_options(),
         "number": view.number,
         "totals": list(view.totals),
         "seat": view.seat,

@@ -87,7 +87,12 @@ class Policy(CompiledPolicy):
     def _deals_under(self, game: Game) -> float:
         """About how many deals of its training had this game's options, whatever their target."""
         wanted = game.options | {"target": None}
-        return sum(deals * games.count(wanted) / len(games) for deals, games in self._runs if games)
+        unset = {name: game._options[name].default for name in game._newer_options}
+        return sum(
+            deals * sum(unset | each == wanted for each in games) / len(games)
+            for deals, games in self._runs
+            if games
+        )
 
     @functools.cached_property
     def _runs(self) -> list[tuple[int, list[dict[str, Any]]]]:

@@ -164,7 +164,7 @@ class Run:
         except KeyboardInterrupt:
             self.notes["interrupted"] = True
         record = {
-            "games": [game.options for game in self.games],
+            "games": [game._stored_options() for game in self.games],
             "deals": self.deals,
             "seed": self.seed,
             "method": self.method._asdict(),

@@ -16,29 +16,32 @@ _Cards = TypeVar("_Cards")
 
 
 def read_hands(
-    hands: object, deck: Deck, players: int, hand_size: int, long_hands: int
+    hands: object, deck: Deck, in_use: int, players: int, hand_size: int, long_hands: int
 ) -> list[int]:
-    """Return one mask for each seat. `long_hands` of the seats hold one card more than the rest."""
+    """Return one mask for each seat, of the cards `in_use`.
+
+    `long_hands` of the seats hold one card more than the rest.
+    """
     sizes_wanted = [hand_size] * (players - long_hands) + [hand_size + 1] * long_hands
-    if masks := plain_deal(hands, deck._ids, sizes_wanted):
+    if masks := plain_deal(hands, deck._ids, in_use, sizes_wanted):
         return masks
-    all_are_dealt = sum(sizes_wanted) == deck.size
-    masks = _read_each(hands, deck, players, all_are_dealt)
-    faults = _shared_cards(masks, deck)
+    all_are_dealt = sum(sizes_wanted) == in_use.bit_count()
+    masks = _read_each(hands, deck, players, in_use if all_are_dealt else None)
+    faults = _misplaced_cards(masks, deck, in_use)
     sizes = [mask.bit_count() for mask in masks]
     if sorted(sizes) != sizes_wanted:
         faults += _wrong_sizes(sizes, hand_size, long_hands)
     if not faults:
         return masks
-    if missing := deck.spell(~reduce(or_, masks)):
+    if missing := deck.spell(in_use & ~reduce(or_, masks)):
         faults.append(f"{'missing' if all_are_dealt else 'in no hand'}: {missing}")
     raise ValueError("; ".join(faults))
 
 
-def read_hands_left(hands: object, deck: Deck, players: int) -> list[int]:
+def read_hands_left(hands: object, deck: Deck, in_use: int, players: int) -> list[int]:
     """Return one mask for each seat, of any size."""
-    masks = _read_each(hands, deck, players, all_are_dealt=False)
-    if faults := _shared_cards(masks, deck):
+    masks = _read_each(hands, deck, players, dealt=None)
+    if faults := _misplaced_cards(masks, deck, in_use):
         raise ValueError("; ".join(faults))
     return masks
 
@@ -53,9 +56,9 @@ def own_hand(cards: _Cards, seat: int) -> _Cards | str:
     return hand
 
 
-def _read_each(hands: object, deck: Deck, players: int, all_are_dealt: bool) -> list[int]:
+def _read_each(hands: object, deck: Deck, players: int, dealt: int | None) -> list[int]:
     if isinstance(hands, str) and pbn.is_deal(hands):
-        return _read_pbn(hands, deck, all_are_dealt)
+        return _read_pbn(hands, deck, players, dealt)
     if not is_list(hands):
         raise TypeError(
             f"hands must be a list of {players} hands or a deal in PBN, not {type(hands).__name__}"
@@ -67,25 +70,32 @@ def _read_each(hands: object, deck: Deck, players: int, all_are_dealt: bool) -> 
     return [_read_hand(hand, seat, deck) for seat, hand in enumerate(given)]
 
 
-def _read_pbn(text: str, deck: Deck, all_are_dealt: bool) -> list[int]:
-    """Where all cards are dealt, one hand may be left open, and gets the rest."""
+def _read_pbn(text: str, deck: Deck, players: int, dealt: int | None) -> list[int]:
+    """Where the cards `dealt` are known, one hand may be left open, and gets the rest."""
     if deck.family != "standard":
         raise NotationError(f"PBN cannot name the cards of {deck}: give a list of hands")
     hands = pbn.hands_in(text)
+    if len(hands) != players:
+        raise ValueError(f"there must be {players} hands, not {len(hands)}")
     masks = [_read_hand(hand or "", seat, deck) for seat, hand in enumerate(hands)]
     if None in hands:
         seat = hands.index(None)
-        if hands.count(None) > 1 or not all_are_dealt:
+        if hands.count(None) > 1 or dealt is None:
             raise ValueError(
                 f"seat {seat}'s hand is left open with '-', but the others do not tell it "
                 "(a hand with no cards is '...')"
             )
-        masks[seat] = 2**deck.size - 1 - reduce(or_, masks)
+        masks[seat] = dealt & ~reduce(or_, masks)
     return masks
 
 
-def _shared_cards(masks: list[int], deck: Deck) -> list[str]:
-    return [
+def _misplaced_cards(masks: list[int], deck: Deck, in_use: int) -> list[str]:
+    absent = [
+        f"seat {seat} has {deck.spell(mask & ~in_use)}, which this game's deck lacks"
+        for seat, mask in enumerate(masks)
+        if mask & ~in_use
+    ]
+    return absent + [
         f"{deck.spell(mask & other)} dealt to both seat {other_seat} and seat {seat}"
         for seat, mask in enumerate(masks)
         for other_seat, other in enumerate(masks[:seat])

@@ -40,6 +40,16 @@ class Vocabulary(Engine):
         """Return the id of a move that is named as people type it, or raise `NotationError`."""
         return self._parse_move(_as_name(text))
 
+    @property
+    def _lowest_card(self) -> str:
+        """The name of the deck's lowest card. In Hearts it is the club that opens."""
+        return self.card_name(min(self.cards(self._deck_mask)))
+
+    @property
+    def _face_down_size(self) -> int:
+        """How many cards of a trick game are dealt to no hand."""
+        return self._deck_mask.bit_count() - self.players * self._hand_size
+
     # What each game may do in its own way.
 
     def _is_special(self, card: int) -> bool:

@@ -16,6 +16,8 @@ from cardcore.errors import OptionError, quote
 
 BY_CHANCE = -1
 NO_TOTALS = "none"
+# What stands for None. A parameter has one type.
+UNSET = {"deck": "none", "hand_size": 0}
 # OpenSpiel's parameters are C ints.
 MAX_NUMBER = 2**31 - 1
 
@@ -27,7 +29,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     _type: ClassVar[Any]
 
     def __init__(self, params: Mapping[str, Any]) -> None:
-        options = dict(params)
+        options = {name: value for name, value in params.items() if value != UNSET.get(name)}
         number = read_int(options.pop("number"), "number", BY_CHANCE, MAX_NUMBER)
         totals = _read_totals(options.pop("totals"))
         rules = self._family(**options)
@@ -43,6 +45,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         )
         super().__init__(self._type, info, dict(params))
         self.rules = rules
+        self.deck = tuple(rules.cards(rules._deck_mask))
         self.number = None if number == BY_CHANCE else number
         self.totals = example.totals
         self.cards_to_deal = sum(example.hand_sizes)
@@ -90,6 +93,10 @@ def _read_totals(text: str) -> list[int] | None:
         ) from None
 
 
+def parameters_of(game: Game) -> dict[str, Any]:
+    return {name: UNSET[name] if value is None else value for name, value in game.options.items()}
+
+
 def name_of(family: type[Game]) -> str:
     return f"cardcore_{family.name}"
 
@@ -112,7 +119,7 @@ def register(family: type[Game]) -> None:
         provides_information_state_tensor=True,
         provides_observation_string=True,
         provides_observation_tensor=True,
-        parameter_specification={**default.options, "number": BY_CHANCE, "totals": NO_TOTALS},
+        parameter_specification={**parameters_of(default), "number": BY_CHANCE, "totals": NO_TOTALS},
     )
     # OpenSpiel drops what it is given after Python has shut down. A class outlives that, since it
     # refers to itself; a function would be freed then, and crash.

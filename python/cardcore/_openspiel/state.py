@@ -67,7 +67,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         rng = random.Random(high << 32 | low)
         if self._deal is None:
             own = self._dealt_to(seat)
-            unseen = [card for card in range(game.rules.num_cards) if card not in own]
+            unseen = [card for card in game.deck if card not in own]
             rng.shuffle(unseen)
             hands = [
                 own if other == seat else [unseen.pop() for _ in self._dealt_to(other)]
@@ -83,7 +83,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         rules = self.get_game().rules
         if self._number is None:
             return range(rules.players)
-        return [card for card in range(rules.num_cards) if card not in self._cards]
+        return [card for card in self.get_game().deck if card not in self._cards]
 
     def _dealt_to(self, seat: int) -> list[int]:
         if self._number is None:
@@ -107,6 +107,8 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
             return
         if not 0 <= action < rules.num_cards:
             raise IllegalMove(f"there is no card {action}: the ids are 0 to {rules.num_cards - 1}")
+        if action not in game.deck:
+            raise IllegalMove(f"this game's deck has no {rules.card_name(action)}")
         if action in self._cards:
             raise IllegalMove(f"{rules.card_name(action)} has been dealt already")
         self._cards += bytes([action])

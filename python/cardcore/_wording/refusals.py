@@ -12,7 +12,7 @@ class Refusal(IntEnum):
     DEAL_IS_OVER = 1
     NOT_HELD = 2
     MUST_FOLLOW_SUIT = 3
-    MUST_OPEN_WITH_TWO = 4
+    MUST_OPEN_WITH_LOWEST_CLUB = 4
     MUST_OPEN_WITH_CLUB = 5
     NO_POINTS_ON_FIRST_TRICK = 6
     HEARTS_NOT_BROKEN = 7
@@ -31,7 +31,7 @@ _WORDING = {
     Refusal.DEAL_IS_OVER: "the deal is over",
     Refusal.NOT_HELD: "seat {seat} does not hold {move}",
     Refusal.MUST_FOLLOW_SUIT: "must follow {suit_led}: you hold {following}",
-    Refusal.MUST_OPEN_WITH_TWO: "must lead 2C to the first trick",
+    Refusal.MUST_OPEN_WITH_LOWEST_CLUB: "must lead {legal} to the first trick",
     Refusal.MUST_OPEN_WITH_CLUB: "must lead a club to the first trick: you hold {legal}",
     Refusal.NO_POINTS_ON_FIRST_TRICK: "no point card on the first trick: you may play {legal}",
     Refusal.HEARTS_NOT_BROKEN: "hearts are not broken: you may lead {legal}",

@@ -49,6 +49,8 @@ def _explain_card(view: View, mover: int, card: int) -> str:
     game = view.game
     name = game.card_name(card)
     history = view.history()
+    if not game._deck_mask >> card & 1:
+        return f"this game's deck has no {name}"
     for index, (seat, move) in enumerate(history):
         if move == card:
             return f"seat {seat} played {name} already, in moves[{index}]"

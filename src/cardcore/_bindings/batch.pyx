@@ -392,6 +392,7 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
         self.context.makes_moves = self.has_opponents or self.context.skip_forced
         self.jobs = <const RowJobs*>kernel_vtable("batch", self.engine.blank.turn.kind)
         self.context.options = self.engine.blank
+        self.context.options_hash = self.engine.options_hash
         self.context.seed = read_seed(seed)
         self.context.target = self.engine.match_target
         self.context.tensor_size = self.engine.rules.tensor_size(&self.engine.blank)

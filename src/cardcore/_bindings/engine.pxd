@@ -1,3 +1,5 @@
+from libc.stdint cimport uint64_t
+
 from cardcore.base.deck cimport Deal
 from cardcore.games.position cimport AnyPosition
 from cardcore.games.vtable cimport Playouts, Rules
@@ -9,6 +11,7 @@ cdef class Engine:
     cdef const Playouts* playouts
     cdef AnyPosition blank  # holds the options and no deal
     cdef Shape shape
+    cdef uint64_t options_hash
     cdef int match_target  # the total that ends a match, or 0 if there is none
     cdef object deck
     cdef readonly tuple _values

@@ -1,7 +1,7 @@
 """The compiled base of every game: its options, and its tables for this CPU."""
 
 cimport cython
-from libc.stdint cimport INT64_MAX, int32_t
+from libc.stdint cimport INT64_MAX, int32_t, int64_t
 from libc.string cimport memset
 
 from cardcore._bindings.arguments cimport read_int, whole_number
@@ -30,7 +30,7 @@ cdef class Engine:
         cdef int kind = game_folders().index(folder)
         cdef const Rules* rules = <const Rules*>kernel_vtable("rules", kind)
         cdef const Playouts* playouts = <const Playouts*>kernel_vtable("playouts", kind)
-        cdef int32_t options[MAX_OPTIONS]
+        cdef int64_t options[MAX_OPTIONS]
         cdef AnyPosition blank
         cdef int index
         cpu_path()  # refuses a wrong CARDCORE_CPU
@@ -47,6 +47,7 @@ cdef class Engine:
             self._values = values
         self.blank = blank
         self.shape = rules.shape(&blank)
+        self.options_hash = rules.hash_options(&blank)
         self.deck = deck
         self.match_target = getattr(self, "target", 0)
         self.playouts = playouts
@@ -60,7 +61,7 @@ cdef class Engine:
 
     @property
     def num_cards(self):
-        """The number of cards in the deck. Their ids are `range(num_cards)`."""
+        """The number of cards in the full deck. Their ids are `range(num_cards)`."""
         return checked_engine(self).shape.num_cards
 
     @property
@@ -76,6 +77,11 @@ cdef class Engine:
     @property
     def _hand_size(self):
         return checked_engine(self).shape.hand_size
+
+    @property
+    def _deck_mask(self):
+        """The cards that are played with, which may be fewer than `_deck` names."""
+        return checked_engine(self).shape.deck
 
     @property
     def _sides(self):

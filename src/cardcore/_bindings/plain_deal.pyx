@@ -3,7 +3,7 @@
 from cardcore.base.bits cimport Mask, count_bits
 
 
-def plain_deal(hands, dict ids not None, list sizes_wanted not None):
+def plain_deal(hands, dict ids not None, Mask in_use, list sizes_wanted not None):
     """Return the hands' masks, or None unless they are strings of names that make a right deal."""
     cdef Mask dealt = 0, mask
     cdef unsigned int card
@@ -23,4 +23,4 @@ def plain_deal(hands, dict ids not None, list sizes_wanted not None):
         masks.append(mask)
         sizes.append(count_bits(mask))
     sizes.sort()
-    return masks if sizes == sizes_wanted else None
+    return masks if sizes == sizes_wanted and not dealt & ~in_use else None

@@ -20,7 +20,7 @@ from cardcore._bindings.public_state cimport PublicState, passing_of, snapshot
 from cardcore._bindings.sealed cimport seal
 from cardcore._bindings.sharing cimport Section, lock, unlock
 from cardcore._bindings.slot cimport Py_False, Py_True, PyMemberDef, add_slot
-from cardcore.base.bits cimport Mask, count_bits, lowest_bit, pop_lowest_bit
+from cardcore.base.bits cimport Mask, bits_below, count_bits, lowest_bit, pop_lowest_bit
 from cardcore.base.deck cimport MAX_SEATS, Deal, shuffle_hands
 from cardcore.base.moveset cimport MAX_LENGTH, MAX_MOVES, MOVE_WORDS, MoveSet, count_moves, has_move
 from cardcore.base.rng cimport FOR_CUT, FOR_DEAL, Rng, seed_rng
@@ -352,7 +352,7 @@ def cut_cards(seed):
     cdef Deal draws
     cdef Rng rng
     seed_rng(&rng, read_seed(seed), FOR_CUT, 0)
-    shuffle_hands(&draws, &rng, num_cards=52, players=4, hand_size=1)
+    shuffle_hands(&draws, &rng, deck=bits_below(52), players=4, hand_size=1)
     return [lowest_bit(draws.hands[person]) for person in range(4)]
 
 
@@ -384,7 +384,9 @@ def replayed(game, hands, number, totals, moves):
     cdef State state
     cdef int seat
     start_deal(engine, &deal, number, totals)
-    masks = read_hands(hands, engine.deck, shape.players, shape.hand_size, shape.long_hands)
+    masks = read_hands(
+        hands, engine.deck, shape.deck, shape.players, shape.hand_size, shape.long_hands
+    )
     for seat in range(shape.players):
         deal.hands[seat] = masks[seat]
     state = new_state(engine, &deal, NULL, 0)

@@ -303,7 +303,7 @@ cdef int64_t bytes_of_samplers(Engine game, bint has_beliefs) except -1:
         return 0
     # The lattice is largest before the first card, and has a threshold between each two piles.
     others = game.players - 1
-    face_down = game.num_cards - game.players * game._hand_size
+    face_down = game._deck_mask.bit_count() - game.players * game._hand_size
     points = (game._hand_size + 1) ** others * (face_down + 1)
     return BYTES_BESIDE_LATTICE + points * (others - (face_down == 0)) * sizeof(int32_t)
 

@@ -26,9 +26,9 @@ from cardcore._bindings.state cimport State, list_of_moves, state_from_history
 from cardcore._bindings.threads cimport run_in_chunks
 from cardcore._bindings.weights cimport fitted_weights, weigh_worlds
 from cardcore.base.bits cimport Mask
-from cardcore.base.deck cimport Deal, Setup
+from cardcore.base.deck cimport Deal
 from cardcore.base.moveset cimport MAX_MOVES, count_moves
-from cardcore.base.rng cimport FOR_WORLDS, Rng, seed_rng
+from cardcore.base.rng cimport FOR_WORLDS, Rng, hash_in, seed_rng
 from cardcore.belief.info_set cimport InfoSet, hash_bytes, hash_info_set
 from cardcore.belief.sampler cimport MAX_PILES, WORLD_BLOCK, Sampler
 from cardcore.belief.vtable cimport Evaluation, Sampling
@@ -311,11 +311,14 @@ cdef inline bint is_over(View view) noexcept:
 
 
 cdef uint64_t key_of(View view) noexcept:
-    cdef uint64_t digest = hash_bytes(0, &view.engine.blank, sizeof(AnyPosition))
+    cdef uint64_t digest = view.engine.options_hash
+    cdef int players = view.engine.shape.players
+    cdef int seat
     if is_over(view):
-        digest = hash_bytes(digest, &view.so_far.deal, sizeof(Deal) - sizeof(Setup))
+        for seat in range(players):
+            digest = hash_in(digest, view.so_far.deal.hands[seat])
         digest = hash_bytes(digest, view.so_far.moves, view.so_far.length)
-    return hash_info_set(digest, &view.info) >> 1
+    return hash_info_set(digest, &view.info, players) >> 1
 
 
 cdef void draw_block(void* context, uint64_t first, uint64_t count) noexcept nogil:

@@ -25,7 +25,11 @@ class DealIsOver(ValueError):
 
 
 cdef Mask read_mask(Engine game, object cards, str name) except? 0:
-    return read_int(cards, name, 0, bits_below(game.shape.num_cards))
+    cdef Mask mask = read_int(cards, name, 0, bits_below(game.shape.num_cards))
+    if mask & ~game.shape.deck:
+        absent = game.deck.spell(mask & ~game.shape.deck)
+        raise ValueError(f"{name}: this game's deck has no {absent}")
+    return mask
 
 
 cdef int read_sizes(Engine game, InfoSet* info, tuple sizes) except -1:

@@ -3,7 +3,7 @@
 
 from libc.stdint cimport int32_t, int8_t, uint64_t, uint8_t
 
-from cardcore.base.bits cimport Mask, bit
+from cardcore.base.bits cimport Mask, bit, count_bits, pop_lowest_bit
 from cardcore.base.hints cimport unlikely
 from cardcore.base.rng cimport Rng, random_below
 
@@ -59,15 +59,18 @@ cdef inline int dealer_of(const Deal* deal, int players) noexcept nogil:
 
 
 cdef inline void shuffle_hands(
-    Deal* deal, Rng* rng, int num_cards, int players, int hand_size
+    Deal* deal, Rng* rng, Mask deck, int players, int hand_size
 ) noexcept nogil:
     """Give each seat `hand_size` cards, by Fisher and Yates's shuffle."""
     cdef uint8_t cards[MAX_CARDS]
-    cdef int remaining = num_cards
+    cdef int remaining = count_bits(deck)
     cdef int card, seat, place
     cdef Mask hand
-    for card in range(num_cards):
+    for card in range(<int>MAX_CARDS):
         cards[card] = card
+    if deck & (deck + 1):  # it has gaps
+        for place in range(remaining):
+            cards[place] = pop_lowest_bit(&deck)
     for seat in range(players):
         hand = 0
         for _ in range(hand_size):

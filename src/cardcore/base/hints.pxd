@@ -4,3 +4,6 @@
 cdef extern from * nogil:
     bint likely(bint condition) noexcept
     bint unlikely(bint condition) noexcept
+
+cdef extern from * nogil:
+    void unreachable "__builtin_unreachable"() noexcept

@@ -27,9 +27,8 @@ from cardcore.batch.vtable cimport (
     Player,
     Row,
 )
-from cardcore.belief.info_set cimport InfoSet, hash_bytes, hash_info_set
+from cardcore.belief.info_set cimport InfoSet, hash_info_set
 from cardcore.games.history cimport History, World
-from cardcore.games.position cimport AnyPosition
 
 # What a batch draws, apart from shuffles. Opponents' draws are numbered by the move, below these.
 cdef enum Draw:
@@ -46,7 +45,7 @@ cdef inline void seed_row(
 
 
 cdef inline int move_of_random_bot(
-    const Player* bot, const AnyPosition* options, const History* history
+    const Player* bot, uint64_t options_hash, const History* history
 ) noexcept nogil:
     """What `RandomBot` does with the mover's view, from the same `view.key()`."""
     cdef InfoSet info
@@ -54,7 +53,7 @@ cdef inline int move_of_random_bot(
     memset(&info, 0, sizeof(info))
     memset(&seen, 0, sizeof(seen))
     bot.observe(&history.position, history, history.position.turn.player, &info, &seen, NULL)
-    cdef uint64_t key = hash_info_set(hash_bytes(0, options, sizeof(AnyPosition)), &info) >> 1
+    cdef uint64_t key = hash_info_set(options_hash, &info, history.position.turn.players) >> 1
     return nth_move(&history.legal, blake2b_of_pair(bot.seed, key) % count_moves(&history.legal))
 
 
@@ -69,7 +68,7 @@ cdef inline int move_of_player(
         world.target = batch.target
         return player.chooser.choose(&world, &player.chooser, rng)
     if player.kind == RANDOM_BOT:
-        return move_of_random_bot(player, &batch.options, &row.history)
+        return move_of_random_bot(player, batch.options_hash, &row.history)
     return LEFT_TO_PYTHON
 
 

@@ -42,6 +42,7 @@ cdef enum:
 # The batch, and the arrays of the call in hand, which have an entry for each chosen row.
 cdef struct BatchCall:
     AnyPosition options
+    uint64_t options_hash
     Row* rows
     uint64_t seed
     uint64_t choices  # calls of `choose` so far

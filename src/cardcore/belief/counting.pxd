@@ -3,7 +3,7 @@
 
 The count of worlds can pass 2**64, but the count by lots cannot. Many lots take many voids, and
 so many cards played: the most is 36! / (11! 10! 10! 5!) < 2**63, in the second trick of a
-deal of four twelves and five cards face down.
+deal of four twelves and five cards face down. Five hands of ten give at most 35! / (9! 9! 9! 8!).
 """
 
 from libc.stdint cimport uint64_t

@@ -1,7 +1,7 @@
 # cython: language_level=3, cdivision=True
 """What one seat knows of a deal."""
 
-from libc.stdint cimport int32_t, int8_t, uint64_t, uint8_t
+from libc.stdint cimport int32_t, int8_t, uint32_t, uint64_t, uint8_t
 
 from cardcore.base.bits cimport Mask
 from cardcore.base.deck cimport MAX_SEATS, Setup, is_given
@@ -28,19 +28,33 @@ cdef struct InfoSet:
     Setup setup  # if it is given, `leader` is its leader, and `dealt` leaves out its trick
 
 
-cdef inline uint64_t hash_bytes(uint64_t digest, const void* data, size_t size) noexcept nogil:
+cdef inline uint64_t hash_bytes(uint64_t digest, const uint8_t* data, size_t size) noexcept nogil:
     cdef uint64_t word = 0
     cdef size_t index
     for index in range(size):
-        word = pack(word, (<const uint8_t*>data)[index])
+        word = pack(word, data[index])
         if index % 8 == 7:
             digest = hash_in(digest, word)
     return hash_in(hash_in(digest, word), size)
 
 
-cdef inline uint64_t hash_info_set(uint64_t digest, const InfoSet* info) noexcept nogil:
-    digest = hash_bytes(digest, info, &info.moves[0] - <const uint8_t*>info)
+cdef inline uint64_t hash_setup(uint64_t digest, const Setup* setup, int players) noexcept nogil:
+    digest = hash_bytes(hash_in(digest, setup.gone), setup.trick, setup.trick_size)
+    digest = hash_bytes(hash_bytes(digest, setup.won, players), setup.points, players)
+    return hash_bytes(digest, <const uint8_t*>setup.details, sizeof(setup.details))
+
+
+cdef inline uint64_t hash_info_set(
+    uint64_t digest, const InfoSet* info, int players
+) noexcept nogil:
+    """Field by field: seeded bots play by this hash, so no layout may bear on it."""
+    cdef int seat
+    digest = hash_in(hash_in(hash_in(digest, info.number), info.dealt), info.received)
+    digest = hash_in(digest, pack(pack(info.seat, info.leader), info.picks_made))
+    for seat in range(players):
+        digest = hash_in(digest, pack(<uint32_t>info.totals[seat], info.dealt_sizes[seat]))
     if is_given(&info.setup):
-        digest = hash_bytes(digest, &info.setup, sizeof(Setup))
+        digest = hash_setup(digest, &info.setup, players)
+    digest = hash_bytes(digest, info.passed, info.num_passed)
     digest = hash_bytes(digest, info.moves, info.length)
     return hash_bytes(digest, info.movers, info.length)

@@ -12,7 +12,7 @@ from libc.string cimport memcpy
 cimport cardcore.belief.counting as counting
 cimport cardcore.belief.placing as placing
 cimport cardcore.games.rules as rules
-from cardcore.base.bits cimport Mask, bit, bits_below, count_bits, has_bit, pop_lowest_bit
+from cardcore.base.bits cimport Mask, bit, count_bits, has_bit, pop_lowest_bit
 from cardcore.base.choices cimport random_card
 from cardcore.base.deck cimport MAX_SEATS, Deal
 from cardcore.base.moveset cimport moves_from_mask
@@ -74,7 +74,7 @@ cdef inline bint begin(
     cdef Mask own
     cdef int pile, index
     limits.piles = position.turn.players + 1
-    limits.cards = bits_below(rules.shape(position).num_cards) & ~in_finished_tricks(&info.setup)
+    limits.cards = rules.shape(position).deck & ~in_finished_tricks(&info.setup)
     limits.sizes[limits.piles - 1] = count_bits(limits.cards)
     for pile in range(limits.piles):
         limits.possible[pile] = limits.cards

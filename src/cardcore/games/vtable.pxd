@@ -4,7 +4,7 @@
 The calls check nothing. Those without a comment mean what they do in rules.pxd.in.
 """
 
-from libc.stdint cimport int16_t, int32_t, int8_t, uint64_t, uint8_t
+from libc.stdint cimport int16_t, int32_t, int64_t, int8_t, uint64_t, uint8_t
 
 from cardcore.base.bits cimport Mask
 from cardcore.base.deck cimport Deal
@@ -16,7 +16,7 @@ from cardcore.parts.facts cimport PublicFacts
 from cardcore.parts.turn cimport Detail, Refusal, Shape
 
 cdef struct Rules:
-    bint (*configure)(AnyPosition* position, const int32_t* options) noexcept nogil
+    bint (*configure)(AnyPosition* position, const int64_t* options) noexcept nogil
     Shape (*shape)(const AnyPosition* position) noexcept nogil
     void (*shuffle)(const AnyPosition* position, Deal* deal, Rng* rng) noexcept nogil
     Mask (*pile)(const AnyPosition* position, int index) noexcept nogil
@@ -29,6 +29,7 @@ cdef struct Rules:
     void (*scores)(const AnyPosition* position, int16_t* out) noexcept nogil
     void (*returns)(const AnyPosition* position, double* out) noexcept nogil
     Mask (*winners)(const AnyPosition* options, const int32_t* totals, int target) noexcept nogil
+    uint64_t (*hash_options)(const AnyPosition* position) noexcept nogil
     uint64_t (*key)(const AnyPosition* position) noexcept nogil
     # Makes a legal move, and lists the legal moves after it.
     void (*play)(AnyPosition* position, int move, MoveSet* legal) noexcept nogil

@@ -10,7 +10,7 @@ from cardcore.parts.trick cimport Tricks
 from cardcore.parts.turn cimport PHASE_PASS, PHASE_PLAY, Turn
 
 cdef enum:
-    MAX_PICKS = 12
+    MAX_PICKS = 15
     MAX_PICKS_PER_SEAT = 3
 
 cdef struct Passing:

@@ -2,38 +2,54 @@
 """Hands and tricks, as all trick games share them."""
 
 from libc.stdint cimport uint64_t, uint8_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from cardcore.base.bits cimport Mask, bit, bits_below
 from cardcore.base.deck cimport MAX_SEATS, Deal
 from cardcore.base.rng cimport hash_in
 from cardcore.parts.turn cimport Turn, left_of, pack, pack_turn
 
+cdef enum:
+    DECK_BYTES = 7
+
 cdef struct Tricks:
     Mask hands[MAX_SEATS]
     Mask face_down
     Mask on_table  # the cards of the trick in play
     Mask suit_led  # the cards that follow its lead; 0 before the lead
+    uint8_t deck[DECK_BYTES]  # see `deck_of`; a whole mask would not fit in a cardcore_position
+    uint8_t finished
     uint8_t cards[MAX_SEATS]  # the first `size` are the trick in play, from the leader on
     uint8_t won[MAX_SEATS]  # finished tricks by seat
     uint8_t size
-    uint8_t finished
     uint8_t leader
     uint8_t winner  # who has the trick so far, if `winning_strength` is above 0
     uint8_t winning_strength
 
-# What the positions of the trick games start with.
+# What the positions of the trick games start with. A game may use the four bytes between the two.
 cdef struct TrickPosition:
     Turn turn
     Tricks tricks
 
 
-cdef inline void start_tricks(
-    Tricks* tricks, const Deal* deal, int num_cards, int players
-) noexcept nogil:
+cdef inline Mask deck_of(const Tricks* tricks) noexcept nogil:
+    """The cards that the game is played with."""
+    cdef Mask word
+    # One load, which takes in the next member too.
+    memcpy(&word, <const uint8_t*>(&tricks.suit_led + 1), sizeof(Mask))
+    return word & bits_below(8 * DECK_BYTES)
+
+
+cdef inline void set_deck(Tricks* tricks, Mask deck) noexcept nogil:
+    memcpy(tricks.deck, &deck, DECK_BYTES)
+
+
+cdef inline void start_tricks(Tricks* tricks, const Deal* deal, int players) noexcept nogil:
+    cdef Mask deck = deck_of(tricks)
     cdef int seat
     memset(tricks, 0, sizeof(Tricks))
-    tricks.face_down = bits_below(num_cards)
+    set_deck(tricks, deck)
+    tricks.face_down = deck
     for seat in range(players):
         tricks.hands[seat] = deal.hands[seat]
         tricks.face_down &= ~deal.hands[seat]

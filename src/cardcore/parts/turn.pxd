@@ -3,6 +3,8 @@
 
 from libc.stdint cimport int8_t, uint64_t, uint8_t
 
+from cardcore.base.bits cimport Mask
+
 # In the order of cardcore.Phase.
 cdef enum Phase:
     PHASE_PASS
@@ -18,7 +20,7 @@ cdef enum Refusal:
     DEAL_IS_OVER
     NOT_HELD
     MUST_FOLLOW_SUIT
-    MUST_OPEN_WITH_TWO
+    MUST_OPEN_WITH_LOWEST_CLUB
     MUST_OPEN_WITH_CLUB
     NO_POINTS_ON_FIRST_TRICK
     HEARTS_NOT_BROKEN
@@ -56,7 +58,8 @@ cdef struct Turn:
 # The fixed facts of a game under its options.
 cdef struct Shape:
     int players
-    int num_cards
+    int num_cards  # the ids are below this, whatever the deck
+    Mask deck  # the cards that are played with
     int hand_size  # the least that a seat is dealt
     int long_hands  # how many seats get one card more
     int num_moves

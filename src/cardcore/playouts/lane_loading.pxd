@@ -3,7 +3,7 @@
 
 from libc.stdint cimport uint64_t, uint8_t
 
-from cardcore.base.bits cimport Mask, bit, bits_below, lowest_bit, pop_lowest_bit
+from cardcore.base.bits cimport Mask, bit, bits_below, count_bits, lowest_bit, pop_lowest_bit
 from cardcore.base.deck cimport MAX_SEATS
 from cardcore.base.vector cimport LANES, Lanes, each, flag, is_value
 from cardcore.games.lanes cimport renumbered, unfinished_pass
@@ -26,7 +26,7 @@ cdef inline void load_turn(
     cdef Shape sizes = shape(position)
     cdef int seat, order
     block.hand_size = sizes.hand_size - position.tricks.finished
-    block.face_down_size = sizes.num_cards - layout.players * sizes.hand_size
+    block.face_down_size = count_bits(sizes.deck) - layout.players * sizes.hand_size
     block.is_mid_trick = position.tricks.size > 0
     block.deals_later = each(0)
     for seat in range(layout.players):

@@ -33,16 +33,18 @@ class HeartsReader(PenaltyReader):
         return super().facts(start, setup) | jack
 
     def check_first_leader(self) -> None:
-        holder = next(seat for seat, hand in enumerate(self.hands_before_trick()) if "2C" in hand)
+        card = self.game._lowest_card
+        holder = next(seat for seat, hand in enumerate(self.hands_before_trick()) if card in hand)
         if holder != self.leader:
             raise ValueError(
-                f"seat {holder} has 2C, so it leads the first trick, not seat {self.leader}"
+                f"seat {holder} has {card}, so it leads the first trick, not seat {self.leader}"
             )
 
     def settle(self, points: list[int] | None) -> tuple[list[int], list[int], list[int]]:
-        openers = self.game.cards("...AKQJT98765432" if self.game.open_any_club else "2C")
+        lowest = self.game._lowest_card
+        openers = self.game.cards("...AKQJT98765432" if self.game.open_any_club else lowest)
         if self.finished and not openers & self.in_finished_tricks:
-            opener = "a club" if self.game.open_any_club else "2C"
+            opener = "a club" if self.game.open_any_club else lowest
             raise ValueError(f"{opener} must be gone, since it led the first trick")
         points = self.share_points(points, "QS", 13)
         jack_taker = self._find_jack_taker()

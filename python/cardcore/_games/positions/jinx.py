@@ -36,7 +36,7 @@ class JinxReader(PenaltyReader):
         )
         if first == NOBODY and self.finished:
             first, *others = self._can_be_first(won)
-            if self.game.num_cards % self.game.players and (others or self.won is None):
+            if self.game._face_down_size and (others or self.won is None):
                 raise ValueError("first_winner is needed, since it takes the face-down cards")
         return won, points, [first]
 

@@ -40,14 +40,16 @@ class PositionReader:
     ) -> None:
         self.game = game
         self.seats = range(game.players)
-        self.hands = [game.cards(mask) for mask in read_hands_left(hands, game._deck, game.players)]
+        self.deck = game.cards(game._deck_mask)
+        masks = read_hands_left(hands, game._deck, game._deck_mask, game.players)
+        self.hands = [game.cards(mask) for mask in masks]
         self.player = self.seat(player, "player")
         self.has_number = number is not None
         # Only to check the number and the totals, and to tell what follows from them.
         self.usual_deal = shuffled(game, 0, number if self.has_number else 0, totals)
         self.number = self.usual_deal.number
         self.totals = self.usual_deal.totals
-        self.in_no_hand = game.cards(2**game.num_cards - 1 - sum(map(int, self.hands)))
+        self.in_no_hand = self.deck - game.cards(sum(masks))
 
     def state(self, keywords: Mapping[str, object]) -> State:
         """A keyword that is None counts as left out."""
@@ -78,10 +80,13 @@ class PositionReader:
 
     def cards(self, cards: Any, name: str) -> CardSet:
         try:
-            return self.game.cards(cards)
+            found = self.game.cards(cards)
         except (NotationError, TypeError) as error:
             kind = NotationError if isinstance(error, NotationError) else TypeError
             raise kind(f"{name}: {error}") from None
+        if absent := found - self.deck:
+            raise ValueError(f"{name}: this game's deck has no {absent}")
+        return found
 
     def by_seat(self, items: object, name: str, absent: object) -> list[Any]:
         """Read a list with an item for each seat, or a dict that may leave seats out."""

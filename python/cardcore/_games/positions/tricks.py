@@ -139,7 +139,7 @@ class TrickReader(PositionReader):
         return most - size
 
     def _read_face_down(self, given: object) -> CardSet:
-        size = self.game.num_cards - self.game.players * self.game._hand_size
+        size = self.game._face_down_size
         in_trick = self.game.cards(self.trick)
         if given is None:
             if size and self.finished:

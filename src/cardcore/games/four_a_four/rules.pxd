@@ -1,7 +1,7 @@
 # cython: language_level=3, cdivision=True
 """The rules of 4A4. Which combinations there are, and what beats what, is in holding.pxd."""
 
-from libc.stdint cimport int16_t, int32_t, uint64_t
+from libc.stdint cimport int16_t, int64_t, uint64_t
 
 from cardcore.base.bits cimport Mask, bit, bits_below, count_bits, has_bit, highest_bit, lowest_bit
 from cardcore.base.deck cimport Deal, dealer_of
@@ -66,7 +66,7 @@ from cardcore.parts.turn cimport (
 )
 
 
-cdef inline bint configure(FourAFourPosition* position, const int32_t* options) noexcept nogil:
+cdef inline bint configure(FourAFourPosition* position, const int64_t* options) noexcept nogil:
     """Take the options in the order that the Python class declares them."""
     position.turn.players = PLAYERS
     position.options = FourAFourOptions(settlement=options[0], forks=options[1] != 0)
@@ -75,8 +75,8 @@ cdef inline bint configure(FourAFourPosition* position, const int32_t* options) 
 
 cdef inline Shape shape(const FourAFourPosition* position) noexcept nogil:
     return Shape(
-        PLAYERS, NUM_CARDS, SHORT_HAND, long_hands=2, num_moves=NUM_MOVES, score_sign=1,
-        sides=PLAYERS, picks=0,
+        PLAYERS, NUM_CARDS, bits_below(NUM_CARDS), SHORT_HAND, long_hands=2, num_moves=NUM_MOVES,
+        score_sign=1, sides=PLAYERS, picks=0,
     )
 
 
@@ -262,6 +262,12 @@ cdef inline int detail(const FourAFourPosition* position, Detail which) noexcept
     if which == DETAIL_LAST_PLAYER:
         return NOBODY if is_lead else <int>position.last_player
     return NO_SUCH_DETAIL
+
+
+cdef inline uint64_t hash_options(
+    const FourAFourPosition* position, uint64_t digest
+) noexcept nogil:
+    return hash_in(digest, pack(position.options.settlement, position.options.forks))
 
 
 cdef inline uint64_t key(const FourAFourPosition* position) noexcept nogil:

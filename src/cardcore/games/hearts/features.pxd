@@ -8,10 +8,10 @@ from cardcore.games.hearts.position cimport (
     MOON_OFF,
     NUM_CARDS,
     PICKS_PER_SEAT,
-    PLAYERS,
     QUEEN_OF_SPADES,
     QUEEN_POINTS,
     TWO_OF_CLUBS,
+    USUAL_PLAYERS as PLAYERS,
     HeartsPosition,
 )
 from cardcore.games.hearts.rules cimport sift

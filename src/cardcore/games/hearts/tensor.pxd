@@ -4,7 +4,7 @@
 from libc.stdint cimport int16_t, int8_t
 
 from cardcore.base.deck cimport Deal
-from cardcore.games.hearts.position cimport MOST_CARDS, MOST_PLAYERS, HeartsPosition
+from cardcore.games.hearts.position cimport MOST_CARDS, MOST_PLAYERS, USUAL_PLAYERS, HeartsPosition
 from cardcore.games.hearts.rules cimport scores
 from cardcore.parts.facts cimport PublicFacts
 from cardcore.parts.tensor cimport (
@@ -17,7 +17,7 @@ from cardcore.parts.tensor cimport (
 from cardcore.parts.tensor_fields cimport Viewer, put_choice, put_number, put_plane
 
 
-cdef inline int8_t* write_tensor(
+cdef inline int8_t* put_fields(
     int8_t* out, Viewer viewer, const HeartsPosition* position, const PublicFacts* facts,
     const Deal* deal, int target,
 ) noexcept nogil:
@@ -31,3 +31,13 @@ cdef inline int8_t* write_tensor(
     out = put_choice(out, position.passing.offset, viewer.players)
     out = put_counts(out, viewer, position.points)
     return put_number(out, position.hearts_broken)
+
+
+cdef inline int8_t* write_tensor(
+    int8_t* out, Viewer viewer, const HeartsPosition* position, const PublicFacts* facts,
+    const Deal* deal, int target,
+) noexcept nogil:
+    """The usual table gets code of its own, with the loops over seats unrolled."""
+    if viewer.players == USUAL_PLAYERS:
+        return put_fields(out, Viewer(viewer.seat, USUAL_PLAYERS), position, facts, deal, target)
+    return put_fields(out, viewer, position, facts, deal, target)

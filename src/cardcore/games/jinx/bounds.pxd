@@ -10,9 +10,6 @@ from cardcore.parts.bounds cimport Bounds, Key, append, key_of_lengths, whereabo
 from cardcore.parts.ducking cimport Penalties, order_of, points_at_risk
 from cardcore.parts.trick cimport Tricks, cards_in_play
 
-cdef enum:
-    ALL_POINTS = SUIT_SIZE + JINX_POINTS
-
 
 cdef inline int suit_size() noexcept nogil:
     return SUIT_SIZE
@@ -28,8 +25,8 @@ cdef inline Mask special_cards(const JinxPosition* position) noexcept nogil:
 
 cdef inline Bounds bounds(const JinxPosition* position, int hero, int goal) noexcept nogil:
     cdef int players = position.turn.players
-    cdef int banked = ALL_POINTS - players * final_points(position, hero)
-    cdef Bounds found = Bounds(banked, banked - players * ALL_POINTS, banked, 0)
+    cdef int banked = position.all_points - players * final_points(position, hero)
+    cdef Bounds found = Bounds(banked, banked - players * position.all_points, banked, 0)
     if position.tricks.finished and goal <= banked:
         found.least = banked - players * points_at_risk(
             &position.tricks, position.turn.player, hero, players, SUIT_SIZE,

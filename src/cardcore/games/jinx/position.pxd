@@ -17,6 +17,7 @@ cdef enum:
     SIX_OF_DIAMONDS = 17
     EXTRA_JINX = 36
     JINX_POINTS = 6
+    FULL_DECK_POINTS = SUIT_SIZE + JINX_POINTS
 
 cdef extern from *:
     const Mask CLOVERS "(0xFFFULL)"
@@ -35,8 +36,11 @@ cdef struct JinxOptions:
     uint8_t jinx  # the card
     uint8_t passing
 
+# The seats are `turn.players`, and the deck is `deck_of(&tricks)`, which need not hold the Jinx.
 cdef struct JinxPosition:
     Turn turn
+    uint8_t hand_size  # as dealt, and so the number of tricks
+    uint8_t all_points  # of the deck
     Tricks tricks
     Passing passing
     JinxOptions options

@@ -1,7 +1,7 @@
 # cython: language_level=3, cdivision=True
 """The rules of Jinx Hearts."""
 
-from libc.stdint cimport int16_t, int32_t, uint64_t, uint8_t
+from libc.stdint cimport int16_t, int64_t, uint64_t, uint8_t
 from libc.string cimport memset
 
 from cardcore.base.bits cimport Mask, bit, count_bits, has_bit
@@ -11,6 +11,7 @@ from cardcore.games.jinx.position cimport (
     CLOVERS,
     EXTRA_JINX,
     FEWEST_PLAYERS,
+    FULL_DECK_POINTS,
     HEARTS,
     JINX_POINTS,
     MOST_PLAYERS,
@@ -28,9 +29,11 @@ from cardcore.parts.trick cimport (
     Tricks,
     cards_in_play,
     collect_trick,
+    deck_of,
     give_lead,
     hash_tricks,
     lay_card,
+    set_deck,
     start_tricks,
     strength_in_suit_led,
     without_touching,
@@ -51,14 +54,21 @@ from cardcore.parts.turn cimport (
 )
 
 
-cdef inline bint configure(JinxPosition* position, const int32_t* options) noexcept nogil:
+cdef inline bint configure(JinxPosition* position, const int64_t* options) noexcept nogil:
     """Take the options in the order that the Python class declares them."""
     cdef uint8_t[3] jinx_cards = [SIX_OF_CLOVERS, SIX_OF_DIAMONDS, EXTRA_JINX]
+    cdef Mask deck = options[3]
     if not (FEWEST_PLAYERS <= options[0] <= MOST_PLAYERS and 0 <= options[1] < 3):
         return False
     position.turn.players = options[0]
     position.options = JinxOptions(jinx=jinx_cards[options[1]], passing=options[2] != 0)
-    return True
+    position.hand_size = options[4]
+    position.all_points = points_in(position, deck)
+    set_deck(&position.tricks, deck)
+    return (
+        deck < bit(num_cards(position))
+        and shape(position).picks < options[4] <= count_bits(deck) // options[0]
+    )
 
 
 cdef inline int num_cards(const JinxPosition* position) noexcept nogil:
@@ -69,8 +79,9 @@ cdef inline Shape shape(const JinxPosition* position) noexcept nogil:
     cdef int players = position.turn.players
     cdef int cards = num_cards(position)
     return Shape(
-        players, cards, cards // players, long_hands=0, num_moves=cards, score_sign=-1,
-        sides=players, picks=PICKS_PER_SEAT if position.options.passing else 0,
+        players, cards, deck_of(&position.tricks), position.hand_size, long_hands=0,
+        num_moves=cards, score_sign=-1, sides=players,
+        picks=PICKS_PER_SEAT if position.options.passing else 0,
     )
 
 
@@ -85,7 +96,7 @@ cdef inline int points_in(const JinxPosition* position, Mask cards) noexcept nog
 
 cdef inline void start(JinxPosition* position, const Deal* deal) noexcept nogil:
     cdef int players = position.turn.players
-    start_tricks(&position.tricks, deal, num_cards(position), players)
+    start_tricks(&position.tricks, deal, players)
     start_passing(&position.turn, &position.passing, PICKS_PER_SEAT, position.options.passing)
     memset(position.points, 0, sizeof(position.points))
     position.first_winner = NOBODY
@@ -149,13 +160,20 @@ cdef inline void scores(const JinxPosition* position, int16_t* out) noexcept nog
         out[seat] = final_points(position, seat) if is_over else position.points[seat]
 
 
+cdef inline uint64_t hash_options(const JinxPosition* position, uint64_t digest) noexcept nogil:
+    digest = hash_in(digest, pack(deck_of(&position.tricks), position.hand_size))
+    return hash_in(digest, pack(position.options.jinx, position.options.passing))
+
+
 cdef inline uint64_t key(const JinxPosition* position) noexcept nogil:
     cdef uint64_t digest = hash_tricks(&position.turn, &position.tricks)
     cdef uint64_t facts = position.options.jinx
     cdef int seat
     if position.turn.phase == PHASE_PASS:
         facts = pack(facts, position.tricks.leader)
-    # On the first trick the face-down cards are all that no hand or pick holds.
+    # Until the first trick is won, the face-down cards have the points that no hand or pick has.
+    if position.tricks.finished == 0:
+        digest += FULL_DECK_POINTS - position.all_points
     for seat in range(position.turn.players):
         facts = pack(facts, final_points(position, seat))
     return hash_picks(hash_in(digest, facts), &position.turn, &position.passing)

@@ -1,9 +1,9 @@
 # cython: language_level=3, cdivision=True
 """The rules of Quinto. A seat's team is `seat & 1`."""
 
-from libc.stdint cimport int16_t, int32_t, int64_t, uint64_t
+from libc.stdint cimport INT32_MAX, int16_t, int32_t, int64_t, uint64_t
 
-from cardcore.base.bits cimport Mask, bit, count_bits, has_bit
+from cardcore.base.bits cimport Mask, bit, bits_below, count_bits, has_bit
 from cardcore.base.deck cimport (
     ANY_CARD,
     CLUBS,
@@ -44,6 +44,7 @@ from cardcore.parts.trick cimport (
     give_lead,
     hash_tricks,
     lay_card,
+    set_deck,
     start_tricks,
     without_touching,
 )
@@ -69,7 +70,7 @@ from cardcore.parts.turn cimport (
 )
 
 
-cdef inline bint configure(QuintoPosition* position, const int32_t* options) noexcept nogil:
+cdef inline bint configure(QuintoPosition* position, const int64_t* options) noexcept nogil:
     """Take the options in the order that the Python class declares them."""
     position.turn.players = PLAYERS
     position.options = QuintoOptions(
@@ -79,7 +80,8 @@ cdef inline bint configure(QuintoPosition* position, const int32_t* options) noe
         fives=options[2] != 0,
         doubling=options[3] != 0,
     )
-    return options[4] > 0
+    set_deck(&position.tricks, shape(position).deck)
+    return 0 < options[4] <= INT32_MAX
 
 
 cdef inline int num_cards(const QuintoPosition* position) noexcept nogil:
@@ -88,8 +90,8 @@ cdef inline int num_cards(const QuintoPosition* position) noexcept nogil:
 
 cdef inline Shape shape(const QuintoPosition* position) noexcept nogil:
     return Shape(
-        PLAYERS, num_cards(position), NUM_TRICKS, long_hands=0, num_moves=NUM_MOVES, score_sign=1,
-        sides=TEAMS, picks=0,
+        PLAYERS, num_cards(position), bits_below(num_cards(position)), NUM_TRICKS, long_hands=0,
+        num_moves=NUM_MOVES, score_sign=1, sides=TEAMS, picks=0,
     )
 
 
@@ -125,7 +127,7 @@ cdef inline int quints_in(const QuintoPosition* position, Mask cards) noexcept n
 cdef inline void start(QuintoPosition* position, const Deal* deal) noexcept nogil:
     cdef int64_t short_by
     cdef int team
-    start_tricks(&position.tricks, deal, num_cards(position), PLAYERS)
+    start_tricks(&position.tricks, deal, PLAYERS)
     give_lead(&position.turn, &position.tricks, left_of(dealer_of(deal, PLAYERS), PLAYERS))
     position.turn.phase = PHASE_DOUBLE if position.options.doubling else PHASE_PLAY
     position.trick_value = PLAIN_TRICK_VALUE
@@ -228,13 +230,19 @@ cdef inline void scores(const QuintoPosition* position, int16_t* out) noexcept n
         out[seat] = position.points[seat & 1]
 
 
-cdef inline Mask winners(const int32_t* totals, int target) noexcept nogil:
-    cdef bint is_won = reaches_target(totals, PLAYERS, target) and totals[0] != totals[1]
-    return leading_seats(totals, PLAYERS, 1) if is_won else 0
+cdef inline Mask winners(int players, const int32_t* totals, int target) noexcept nogil:
+    cdef bint is_won = reaches_target(totals, players, target) and totals[0] != totals[1]
+    return leading_seats(totals, players, 1) if is_won else 0
 
 
 cdef inline int detail(const QuintoPosition* position, Detail which) noexcept nogil:
     return <int>position.trick_value if which == DETAIL_TRICK_VALUE else <int>NO_SUCH_DETAIL
+
+
+cdef inline uint64_t hash_options(const QuintoPosition* position, uint64_t digest) noexcept nogil:
+    cdef const QuintoOptions* options = &position.options
+    cdef uint64_t rules = pack(pack(options.target, options.joker), options.free_joker)
+    return hash_in(digest, pack(pack(rules, options.fives), options.doubling))
 
 
 cdef inline uint64_t key(const QuintoPosition* position) noexcept nogil:

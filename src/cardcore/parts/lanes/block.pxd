@@ -16,7 +16,7 @@ from cardcore.parts.passing cimport MAX_PICKS_PER_SEAT, Passing
 cdef enum:
     MAX_HAND = 18
     MAX_SUITS = 5
-    MAX_FACE_DOWN = 5
+    MAX_FACE_DOWN = 35
     NO_CARD = -1
     TABLE_SIZE = 16
     SHORT_LIST = 5  # from here on, lists are quicker than tables
