@@ -1,6 +1,6 @@
 """All four games agree with deals from an independent model of the rules.
 
-CARDCORE_TEST_DATA names the folder that holds conformance.jsonl.
+CARDCORE_TEST_DATA names the folder that holds conformance.jsonl and conformance-tables.jsonl.
 """
 
 import json
@@ -17,7 +17,8 @@ FOLDER = os.environ.get("CARDCORE_TEST_DATA")
 @pytest.mark.skipif(not FOLDER, reason="CARDCORE_TEST_DATA is not set")
 @default_games
 def test_movers_legal_moves_scores_and_perft(game):
-    lines = Path(FOLDER, "conformance.jsonl").read_text(encoding="utf-8").splitlines()
+    files = [Path(FOLDER, name) for name in ("conformance.jsonl", "conformance-tables.jsonl")]
+    lines = [line for file in files for line in file.read_text(encoding="utf-8").splitlines()]
     records = [record for record in map(json.loads, lines) if record["game"] == game.name]
     assert any("perft" in record for record in records)
     for record in records:

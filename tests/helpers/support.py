@@ -13,6 +13,16 @@ from cardcore._games import GAMES
 
 DEFAULT_GAMES = [cls() for cls in GAMES.values()]
 
+# Other seats and decks than release 0.2 has.
+OTHER_TABLES = [
+    cc.Hearts(players=3),
+    cc.Hearts(players=5, pass_order="left-right-across", jack_of_diamonds=-10, no_trick_bonus=-5),
+    cc.Hearts.preset("tiny"),
+    cc.Hearts(deck="KJ9.AT742.QJ63.K865", open_any_club=True, moon="shooter", jack_of_diamonds=-5),
+    cc.JinxHearts.preset("tiny"),
+    cc.JinxHearts(players=3, jinx="extra", hand_size=4),
+]
+
 # Every value of every option at least once, alone and mixed with others.
 ALL_GAMES = [
     *DEFAULT_GAMES,
@@ -94,13 +104,19 @@ def endgame(game, seed, moves_left, totals=None):
     return state
 
 
+def deck_of(game):
+    """The ids of the cards that a game is played with."""
+    state = game.deal(0)
+    return sorted(card for pile in (*state.dealt_hands, state.face_down) for card in pile)
+
+
 def lopsided_deal(game, seed, number=0, totals=None):
     """A deal with long suits and voids, which brings up the rules that shuffles rarely meet."""
     rng = random.Random(seed)
     blur = rng.choice([0, 2, 5, 12])
     turn = rng.randrange(game.num_cards)
     cards = sorted(
-        range(game.num_cards), key=lambda card: (card + turn) % game.num_cards + rng.gauss(0, blur)
+        deck_of(game), key=lambda card: (card + turn) % game.num_cards + rng.gauss(0, blur)
     )
     sizes = game.deal(0).hand_sizes
     hands = [cards[sum(sizes[:seat]) :][:size] for seat, size in enumerate(sizes)]

@@ -37,8 +37,13 @@ def one_trick(hands, leader, allowed, strength):
 
 
 def hearts(rules, hands, face_down, number, totals):
-    directions = {"left": 1, "across": 2, "right": 3, "hold": 0}
-    offset = directions[[*rules.pass_order.split("-"), "hold"][number % 4]]
+    seats = len(hands)
+    left, *across, right = range(1, seats)
+    directions = {"left": [left], "across": across, "right": [right]}
+    offsets = [offset for way in rules.pass_order.split("-") for offset in directions[way]]
+    offset = [*offsets, 0][number % seats]
+    deck = [card for hand in hands for card in hand]
+    opener = next(rank + "C" for rank in RANKS if rank + "C" in deck)
     if rules.passing and offset:
         yield from passing(hands, 3, offset)
     taken = [[] for _ in hands]
@@ -54,7 +59,7 @@ def hearts(rules, hands, face_down, number, totals):
                 return [card for card in cards if not points(card)] or cards
             return cards
         if not gone:
-            return [card for card in hand if suit(card) == "C"] if rules.open_any_club else ["2C"]
+            return [card for card in hand if suit(card) == "C"] if rules.open_any_club else [opener]
         is_broken = "H" in map(suit, gone) or (rules.queen_breaks_hearts and "QS" in gone)
         others = [card for card in hand if suit(card) != "H"]
         is_excused = not others or (rules.hearts_before_queen and others == ["QS"])
@@ -63,15 +68,16 @@ def hearts(rules, hands, face_down, number, totals):
     def strength(card, led):
         return suit(card) == suit(led), RANKS.index(card[0])
 
-    leader = next(seat for seat, hand in enumerate(hands) if "2C" in hand)
+    leader = next(seat for seat, hand in enumerate(hands) if opener in hand)
     while hands[0]:
         leader, trick = yield from one_trick(hands, leader, allowed, strength)
         taken[leader] += trick
     scores = [sum(map(points, pile)) for pile in taken]
-    if 26 not in scores or rules.moon == "off":
+    moon = sum(map(points, deck))
+    if moon not in scores or rules.moon == "off":
         scores = [s + rules.no_trick_bonus * (not p) for s, p in zip(scores, taken, strict=True)]
     elif rules.moon == "others":
-        scores = [26 - score for score in scores]
+        scores = [moon - score for score in scores]
     else:
         scores = [-score for score in scores]
     return [s + rules.jack_of_diamonds * ("JD" in p) for s, p in zip(scores, taken, strict=True)]

@@ -10,8 +10,8 @@ from cardcore.bots._heuristic.tricks import DIAMONDS, HEARTS, SPADES, Merit
 
 _QUEEN_OF_SPADES = 13 * SPADES + 10
 _JACK_OF_DIAMONDS = 13 * DIAMONDS + 9
-# So many of the fourteen point cards in one pile, and none in another, look like a moon.
-_MOON_ALARM = 6
+# Such a share of the point cards in one pile, and none in another, looks like a moon.
+_MOON_ALARM = 0.4
 
 
 class HeartsJudge(DuckingJudge):
@@ -66,16 +66,17 @@ class HeartsJudge(DuckingJudge):
     def _find_shooter(self) -> int | None:
         if self.game.moon == "off":
             return None
-        history = self.game._moves_seen(self.view)
+        history, players = self.game._moves_seen(self.view), self.game.players
         # Whoever moves after a full trick has won it.
         movers = [*(seat for seat, _ in history), self.view.seat]
         takers = {
-            movers[index // 4 * 4 + 4]
+            movers[(index // players + 1) * players]
             for index, (_, card) in enumerate(history[: len(history) - len(self.trick)])
             if self.points(card) > 0
         }
         if self.view._setup:
             takers |= {seat for seat, had in enumerate(Setup(*self.view._setup).points) if had}
-        taken = set(range(self.game.num_cards)).difference(self.out, self.hand, self.trick)
-        is_alarming = sum(self.points(card) > 0 for card in taken) >= _MOON_ALARM
+        scoring = {card for card in self.game.cards(self.game._deck_mask) if self.points(card) > 0}
+        taken = scoring.difference(self.out, self.hand, self.trick)
+        is_alarming = len(taken) >= _MOON_ALARM * len(scoring)
         return takers.pop() if is_alarming and len(takers) == 1 else None

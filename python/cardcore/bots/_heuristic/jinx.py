@@ -24,5 +24,5 @@ class JinxJudge(DuckingJudge):
 
     def is_free(self, card: int) -> bool:
         """The first trick brings the face-down cards, which may hold points."""
-        has_face_down = self.view.game.num_cards % self.view.game.players != 0
+        has_face_down = self.view.game._face_down_size > 0
         return super().is_free(card) and (any(self.view.tricks_won) or not has_face_down)

@@ -25,7 +25,7 @@ class TrickJudge:
         seen = {move for _, move in view.history()}.union(self.hand)
         if view._setup:
             seen.update(view.game.cards(Setup(*view._setup).gone))
-        self.out = [card for card in range(view.game.num_cards) if card not in seen]
+        self.out = [card for card in view.game.cards(view.game._deck_mask) if card not in seen]
 
     def suit(self, card: int) -> int:
         return card // self.suit_size

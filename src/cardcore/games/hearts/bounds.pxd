@@ -83,6 +83,13 @@ cdef inline Bounds bounds_among(
     return found
 
 
+cdef inline Bounds bounds(const HeartsPosition* position, int hero, int goal) noexcept nogil:
+    """Here and below, the usual table gets code of its own, with the loops over seats unrolled."""
+    if position.turn.players == USUAL_PLAYERS:
+        return bounds_among(position, USUAL_PLAYERS, hero, goal)
+    return bounds_among(position, position.turn.players, hero, goal)
+
+
 cdef inline Key key_among(
     const HeartsPosition* position, int players, bint is_relaxed
 ) noexcept nogil:
