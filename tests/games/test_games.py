@@ -47,8 +47,8 @@ def test_defaults():
         "(*, passing=True, pass_order='left-across-right', "
         "clean_first_trick=True, open_any_club=False, must_break_hearts=True, "
         "queen_breaks_hearts=False, hearts_before_queen=False, jack_of_diamonds=0, "
-        "no_trick_bonus=0, moon='others', target=100)",
-        "(*, players=4, jinx='6C', passing=True)",
+        "no_trick_bonus=0, moon='others', target=100, players=4, deck=None)",
+        "(*, players=4, jinx='6C', passing=True, deck=None, hand_size=None)",
         "(*, joker=True, free_joker=False, fives=False, doubling=False, target=250)",
         "(*, settlement='all', forks=True)",
     ]

@@ -119,7 +119,11 @@ def register(family: type[Game]) -> None:
         provides_information_state_tensor=True,
         provides_observation_string=True,
         provides_observation_tensor=True,
-        parameter_specification={**parameters_of(default), "number": BY_CHANCE, "totals": NO_TOTALS},
+        parameter_specification={
+            **parameters_of(default),
+            "number": BY_CHANCE,
+            "totals": NO_TOTALS,
+        },
     )
     # OpenSpiel drops what it is given after Python has shut down. A class outlives that, since it
     # refers to itself; a function would be freed then, and crash.

@@ -11,7 +11,7 @@ from cardcore import __version__
 from cardcore._bindings.cpu import cpu_path, supported_paths
 from cardcore._games import GAMES
 from cardcore._games.base import RECORD_FORMAT, Game
-from cardcore._games.options import Choice, Number, Option
+from cardcore._games.options import Choice, Flag, Number, Option
 from cardcore.cli import _options as options
 from cardcore.cli import _output as output
 from cardcore.cli._output import Status
@@ -58,7 +58,9 @@ def _game_facts(cls: type[Game]) -> dict[str, Any]:
 def _values(option: Option) -> dict[str, Any]:
     if isinstance(option, Number):
         return {"min": option.low, "max": option.high}
-    return {"choices": option.choices if isinstance(option, Choice) else (True, False)}
+    if isinstance(option, Choice):
+        return {"choices": option.choices}
+    return {"choices": (True, False)} if isinstance(option, Flag) else {}
 
 
 def _show_game(cls: type[Game]) -> None:
