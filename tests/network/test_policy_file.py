@@ -79,8 +79,8 @@ def test_a_shipped_file_is_small_and_was_made_by_its_recipe(game):
     assert len(policy._encoded) < 2_000_000
     made = [[run["deals"], run["method"], run["games"]] for run in policy.training]
     planned = [
-        [deals, method._asdict(), [game.options for game in (*recipe.games, *more_games)]]
-        for deals, method, more_games in recipe.stages
+        [deals, method._asdict(), [game._stored_options() for game in (*recipe.games, *more)]]
+        for deals, method, more in recipe.stages
     ]
     assert made == json.loads(json.dumps(planned))
 

@@ -156,7 +156,8 @@ def _moves(moves: object, game: Game) -> Sequence[Any]:
 def _game(name: object, rules: object, hands: int) -> tuple[Game, dict[str, int]]:
     cls = game_class(name)
     options = read_rules(cls, rules)
-    if "players" in cls._options and "players" not in options:
+    # Hearts with three hands and no `players` is likelier to have lost a hand.
+    if "players" in cls._options and "players" not in (*options, *cls._newer_options):
         try:
             options["players"] = cls._options["players"].checked(hands)
         except OptionError as error:

@@ -69,7 +69,7 @@ class RunFile:
         run = {
             "run_format": _FORMAT,
             "game": result.game.name,
-            "rules": result.game.options,
+            "rules": result.game._stored_options(),
             "names": result.names,
             "seed": result.seed,
             "seating": result.seating,
