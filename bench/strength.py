@@ -1,7 +1,7 @@
 """Print how far each bot leads the one below it: `python -m bench.strength`.
 
-Each row is a `cc.duel`, and its lead is in points a seat a deal. The status is 1 if in some game
-no challenger of a rival leads it by three standard errors.
+Each row is a `cc.duel`, and its lead is in points a seat a deal. The status is 1 if any lead is
+under three standard errors.
 """
 
 import argparse
@@ -64,14 +64,11 @@ def main() -> int:
     misses = []
     with ProcessPoolExecutor(options.jobs) as pool:
         for name in options.games:
-            ratios: dict[str, list[float]] = {}
             for bot in options.bots:
-                ratio = print_row(cc.game(name), bot, options, pool)
-                ratios.setdefault(TRIALS[bot].rival, []).append(ratio)
-            # Of the challengers of one rival, only the best must reach the target.
-            misses += [(name, rival) for rival, found in ratios.items() if max(found) < TARGET]
-    for name, rival in misses:
-        print(f"{name}: no bot leads {rival} by {TARGET} standard errors", file=sys.stderr)
+                if not print_row(cc.game(name), bot, options, pool) >= TARGET:
+                    misses.append(f"{name}: {bot} does not lead {TRIALS[bot].rival}")
+    for miss in misses:
+        print(f"{miss} by {TARGET} standard errors", file=sys.stderr)
     return 1 if misses else 0
 
 

@@ -7,6 +7,7 @@ import pickle
 import tempfile
 import threading
 import time
+import traceback
 from concurrent.futures import (
     BrokenExecutor,
     Executor,
@@ -30,6 +31,7 @@ from arena_players import (
     highest_by_name,
     lowest,
     plays_as_file_says,
+    raises_with_a_lock,
 )
 from cardcore._arena import tasks
 from processes import wait_until
@@ -43,7 +45,9 @@ PLAYERS = [cc.bots.make("heuristic", 1), cc.bots.make("random", 2), lowest, high
 def test_every_deal_is_played_with_every_rotation(game, tmp_path):
     players = PLAYERS[: 2 if game.name == "quinto" else game.players]
     sides, ticks = len(players), []
-    result = cc.arena(game, players, 6, seed=7, records=tmp_path / "all", progress=ticks.append)
+    result = cc.arena(
+        game, players, 6, seed=7, seating="fixed", records=tmp_path / "all", progress=ticks.append
+    )
     expected, returns = [], np.zeros((6, sides))
     for number in range(6):
         for rotation in range(sides):
@@ -163,12 +167,14 @@ def failure(players, executor=None, **keywords):
     return caught.value
 
 
-@pytest.mark.parametrize("bad", [fails_late, cheats])
+@pytest.mark.parametrize("bad", [fails_late, raises_with_a_lock, cheats])
 def test_a_failure_crosses_processes_whole(executor, bad):
     players = [lowest, lowest, bad, lowest]
     here, there = failure(players), failure(players, executor)
     in_step = failure([InStep(player) for player in players], executor)
-    assert here.result.deals == (3 if bad is fails_late else 0)
+    assert here.result.deals == (0 if bad is cheats else 3)
+    assert bad is cheats or bad.__name__ in "".join(traceback.format_exception(there))
+    here.__cause__ = None  # Dask makes every pickle of an exception hold its cause
     for error in (there, in_step, pickle.loads(pickle.dumps(here))):
         assert error.result == here.result
         assert str(error) == str(here)
@@ -176,15 +182,13 @@ def test_a_failure_crosses_processes_whole(executor, bad):
         assert error.record == here.record
 
 
-def test_the_record_of_a_failure_reproduces_it(tmp_path):
-    (tmp_path / "old").write_text("kept")
-    error = failure([lowest, fails_late, lowest, lowest], records=tmp_path / "old")
+def test_the_record_of_a_failure_reproduces_it():
+    error = failure([lowest, fails_late, lowest, lowest], seating="fixed")
     assert "'fails_late' (seat 1, deal 3" in str(error)
     assert "ideas" in str(error) and "arena_players.py, line" in str(error)
     assert str(error).isprintable()
     with pytest.raises(type(error.__cause__)):
         fails_late(cc.from_record(error.record).view(error.seat))
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["kept"]
 
 
 @pytest.mark.parametrize(
@@ -226,6 +230,21 @@ def test_work_in_flight_is_bounded_and_cancelled_by_ctrl_c():
         cc.arena(HEARTS, PLAYERS, 10**9, 1, executor, progress=progress, in_flight=5)
     assert executor.most_waiting == 5
     assert [future.cancelled() for future in executor.futures] == [False] * 4 + [True] * 4
+
+
+def test_the_window_of_tasks_widens_by_degrees(monkeypatch):
+    monkeypatch.setattr(tasks, "_MOST_DEALS_IN_TASK", 1)
+    executor, sent = LazyExecutor(), []
+    cc.duel(
+        HEARTS,
+        *PLAYERS[:2],
+        60,
+        1,
+        executor,
+        in_flight=20,
+        progress=lambda _: sent.append(len(executor.futures)),
+    )
+    assert sent[:3] == [4, 6, 8] and executor.most_waiting == 20
 
 
 def test_ctrl_c_stops_running_tasks_at_their_next_move(tmp_path, monkeypatch):
@@ -291,6 +310,7 @@ def test_quick_deals_share_a_task(monkeypatch):
         ({"error": "0.1"}, TypeError, "must be a number"),
         ({"seating": "random"}, ValueError, '"fixed" or "mixed"'),
         ({"matches": 5}, TypeError, "True or False"),
+        ({"overwrite": "no"}, TypeError, "True or False"),
         ({"seed": -1}, ValueError, "seed"),
         ({"executor": 4}, TypeError, "concurrent.futures"),
         ({"names": [1, 2, 3, 4]}, TypeError, "a name must be"),

@@ -1,5 +1,6 @@
 """Seatings, duels, matches, parts of runs, and whether the stated errors are true."""
 
+import hashlib
 import inspect
 import json
 import pickle
@@ -14,9 +15,9 @@ from scipy.stats import binom
 
 import cardcore as cc
 from arena_players import InStep, highest_by_name, lowest
-from cardcore._arena.ledger import Ledger
-from cardcore._arena.runner import Contest
-from support import DEFAULT_GAMES
+from cardcore._arena import settings_of
+from cardcore._arena.running_stats import RunningStats
+from support import DEFAULT_GAMES, run_python
 
 HEARTS = cc.Hearts()
 JINX = cc.JinxHearts(players=3, passing=False)
@@ -59,7 +60,7 @@ def test_a_player_leads_itself_by_nothing(game, matches):
 
 
 def test_a_mixed_seating_has_every_order_with_every_dealer_and_pass(tmp_path):
-    cc.arena(HEARTS, [lowest] * 4, 24, seating="mixed", records=tmp_path / "all")
+    cc.arena(HEARTS, [lowest] * 4, 24, records=tmp_path / "all")
     seen = Counter((tuple(r["places"]), r["number"] % 4) for r in records_in(tmp_path / "all"))
     assert seen == {(order, dealer): 1 for order in permutations(range(4)) for dealer in range(4)}
 
@@ -70,11 +71,11 @@ def test_a_mixed_seating_ranks_no_player_above_itself():
 
     game, players = cc.JinxHearts(players=3), [passes_hearts, passes_hearts, lowest]
     with pytest.warns(UserWarning, match="neighbours") as caught:
-        lead, error = cc.arena(game, players, 300, 7).margin(0, 1)
+        lead, error = cc.arena(game, players, 300, 7, seating="fixed").margin(0, 1)
     assert abs(lead) > 3 * error and caught[0].filename == __file__
     with warnings.catch_warnings(action="error"):
-        lead, error = cc.arena(game, players, 300, 7, seating="mixed").margin(0, 1)
-        cc.arena(game, players, 2, 7).margin(0)
+        lead, error = cc.arena(game, players, 300, 7).margin(0, 1)
+        cc.arena(game, players, 2, 7, seating="fixed").margin(0)
     assert abs(lead) < 2.5 * error
 
 
@@ -198,17 +199,18 @@ def test_a_model_is_called_on_hundreds_of_deals():
 @pytest.mark.parametrize("game", [*TABLES, cc.Quinto.preset("hoyle")], ids=repr)
 def test_policies_play_natively_as_they_do_through_python(game, tmp_path, monkeypatch):
     def play(players):
-        names, path = ["a", "b"], tmp_path / "all"
-        return [
-            (cc.duel(game, *players, 4, 7, names=names, records=path, matches=m), path.read_bytes())
-            for m in (False, True)
-        ]
+        found, path = [], tmp_path / "all"
+        for matches in False, True:
+            keywords = {"names": ["a", "b"], "records": path, "overwrite": True, "matches": matches}
+            found.append(cc.duel(game, *players, 4, 7, **keywords))
+            found += [record | {"digests": None} for record in records_in(path)]
+        return found
 
     other = cc.train(game, deals=1, seed=1)
     bot = cc.bots.make("policy")
     expected = play([lambda view: bot(view), lambda view: other(view)])
     assert play([bot, lambda view: other(view)]) == play([bot, InStep(other)]) == expected
-    monkeypatch.setattr("cardcore._arena.runner.take_turn", None)
+    monkeypatch.setattr("cardcore._arena.scheduler.take_turn", None)
     assert play([bot, other]) == expected
 
 
@@ -247,11 +249,60 @@ def test_errors_cover_the_truth_in_whole_runs(stop):
 def test_errors_cover_the_truth_after_an_early_stop_on_skewed_returns():
     # Runs are drawn from many real deals of Hearts, whose mean is then the truth.
     pool = cc.duel(HEARTS, lowest, RANDOM, 1200, 7)
-    contest = Contest(HEARTS, (lowest, RANDOM), pool.names, 7, "mixed")
+    assert_cover_as_they_should(resampled_margins(pool.returns, 0.5, 500), pool.margin(0, 1)[0])
+
+
+def test_errors_cover_the_truth_when_most_deals_are_ties():
+    leads = np.zeros(10_000)
+    leads[:100] = np.random.default_rng(2).normal(0.5, 1.5, 100)
+    margins = resampled_margins(np.transpose([leads, -leads]) / 2, 0.02, 100)
+    assert all(error > 0 for _, error in margins)
+    assert_cover_as_they_should(margins, leads.mean())
+
+
+def resampled_margins(pool, error, runs):
+    settings = settings_of(HEARTS, (lowest, RANDOM), None, 7, "mixed", False, False)
     draws, margins = np.random.default_rng(1), []
-    for _ in range(500):
-        ledger = Ledger(contest, range(10**6), 0.5)
-        while ledger.rest:
-            ledger.add(draws.choice(pool.returns, 12).ravel().tolist())
-        margins.append(ledger.result().margin(0, 1))
-    assert_cover_as_they_should(margins, pool.margin(0, 1)[0])
+    for _ in range(runs):
+        stats = RunningStats(settings, range(10**6), error)
+        while not stats.stops_early:
+            stats.add(draws.choice(pool, 12).ravel().tolist())
+        margins.append(stats.result().margin(0, 1))
+    return margins
+
+
+def test_a_run_of_ties_stops_at_its_limit_and_says_so():
+    policy = cc.Policy.default(JINX)
+    with pytest.warns(UserWarning, match="10,000 deals, of which all but 0 were ties") as caught:
+        assert cc.arena(JINX, [policy] * 3, error=1).deals == 10_000
+    assert caught[0].filename == __file__
+    with warnings.catch_warnings(action="error"):
+        assert cc.duel(JINX, policy, policy, 10_020, error=1).deals == 10_020
+
+
+def test_parts_join_only_if_the_built_in_players_are_the_same():
+    def play(number, one):
+        result = cc.duel(JINX, one, RANDOM, range(number, number + 1), 7, names=["a", "b"])
+        return pickle.loads(pickle.dumps(result))
+
+    make, good, poor = cc.bots.make, cc.Policy.default(JINX), cc.train(JINX, deals=1, seed=1)
+    same = [good, make("policy", 1), make("policy", 2, policy=good), lambda view: good(view)]
+    joined = sum(play(number, player) for number, player in enumerate(reversed(same)))
+    assert joined.deals == 4
+    others = [poor, make("heuristic"), make("policy", policy="uniform")]
+    others += [make("pimc", simulations=2), make("pimc", simulations=3)]
+    others += [make("pimc", simulations=2, policy=poor)]
+    for one, other in combinations([joined, *(play(*pair) for pair in enumerate(others, 4))], 2):
+        with pytest.raises(ValueError, match="weights or options of player 0, 'a'"):
+            one + other
+
+
+def test_digests_are_the_same_in_every_process_and_release():
+    code = (
+        "import cardcore as cc;"
+        "bots = cc.bots.make('pimc', simulations=2, policy='uniform'), cc.bots.make('policy');"
+        "print(*cc.duel(cc.JinxHearts(), *bots, 1)._digests)"
+    )
+    text = b'["pimc", {"policy": "uniform", "simulations": 2}]'
+    expected = [hashlib.blake2b(text, digest_size=8).hexdigest(), cc.Policy.default(JINX)._digest]
+    assert run_python(code).split() == expected

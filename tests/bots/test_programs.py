@@ -3,6 +3,7 @@
 import io
 import json
 import multiprocessing
+import os
 import shlex
 import shutil
 import subprocess
@@ -16,7 +17,7 @@ import cardcore as cc
 from arena_players import lowest
 from cardcore.cli import main
 from positions import position_of
-from processes import COMMAND, HERE, PATIENCE, is_running, started, wait_until
+from processes import COMMAND, HERE, PATIENCE, is_running, started, wait_until, windows_lacks
 from support import default_games, endgame, every_game, every_position
 
 HEARTS = cc.Hearts()
@@ -111,6 +112,8 @@ def test_a_program_plays_and_is_told_only_its_views(kind, tmp_path):
         assert_none_is_left(folder)
     lines = lines_in(folder)
     assert sorted(lines.splitlines()) == sorted(views) and str(SEED) not in lines
+    for path in folder.glob("*.lines"):
+        assert len({json.loads(line)["seat"] for line in path.read_text().splitlines()}) == 1
 
 
 @pytest.mark.parametrize(
@@ -129,8 +132,8 @@ def test_a_program_that_goes_wrong_stops_the_run(way, cause, tmp_path):
         cc.duel(HEARTS, RIVAL, program, 6, 1)
     error = caught.value
     assert cause in str(error) and (error.name, error.index) == (program.name, 1)
-    last_line = lines_in(tmp_path).splitlines()[-1]
-    assert cc.from_record(error.record).view(error.seat).to_record() == json.loads(last_line)
+    last_lines = [path.read_text().splitlines()[-1] for path in tmp_path.glob("*.lines")]
+    assert cc.from_record(error.record).view(error.seat).to_record() in map(json.loads, last_lines)
     assert error.result.deals == 2
     assert_none_is_left(tmp_path)
 
@@ -141,6 +144,68 @@ def test_a_program_that_hangs_runs_out_of_time(capsys):
     cause, record = capsys.readouterr().err.splitlines()
     assert "'program=" in cause and "no line in 0.2 s" in cause
     assert cc.from_record(json.loads(record)).number == 0
+
+
+def python_program(code, timeout=PATIENCE):
+    return cc.bots.program([sys.executable, "-ISc", code], timeout)
+
+
+@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
+def test_an_answer_may_be_json_with_escapes_or_follow_a_byte_order_mark(mark):
+    name = HEARTS.move_name(move := lowest(VIEW)).translate(str.maketrans("CDHS", "♣♦♥♠"))
+    for answer in json.dumps(name), json.dumps(name, ensure_ascii=False), name:
+        line = mark + answer.encode() + b"\n"
+        with python_program(f"import os; input(); os.write(1, {line!r})") as program:
+            assert program(VIEW) == move
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells a writer what is unread")
+def test_a_slow_start_is_told_from_output_that_is_not_flushed():
+    with pytest.raises(TimeoutError, match="starts slowly") as caught:
+        python_program("import time; time.sleep(600)", 0.3)(VIEW)
+    assert "flush" not in str(caught.value)
+    with pytest.raises(TimeoutError, match="must flush"):
+        python_program("import sys; input(); print('2C'); sys.stdin.read()", 2)(VIEW)
+
+
+@windows_lacks("scripts that name their interpreter")
+def test_the_program_that_was_found_is_the_one_that_starts(tmp_path, monkeypatch):
+    for move in VIEW.legal_moves()[:2]:
+        (script := tmp_path / str(move) / "bot").parent.mkdir()
+        script.write_text(f"#!/bin/sh\nread line; echo {HEARTS.move_name(move)}")
+        script.chmod(0o700)
+        monkeypatch.setenv("PATH", str(script.parent))
+        if move == lowest(VIEW):
+            program = cc.bots.program(["bot"], PATIENCE)
+    assert program(VIEW) == lowest(VIEW)
+
+
+IN_A_TERMINAL = """
+import fcntl, sys, termios, cardcore as cc
+fcntl.ioctl(2, termios.TIOCSCTTY)
+modes = termios.tcgetattr(2)
+modes[3] |= termios.TOSTOP
+termios.tcsetattr(2, termios.TCSANOW, modes)
+for deed in "print('a log', file=sys.stderr)", "open('/dev/tty').read()":
+    code = f"import json, sys; {deed}; print(json.loads(input())['legal'][0])"
+    with cc.bots.program([sys.executable, "-ISc", code], 30) as program:
+        try:
+            print(program(cc.Hearts().deal(1).view(0)))
+        except ChildProcessError as error:
+            print(error)
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "waitid"), reason="needs job control, and os.waitid")
+def test_a_program_may_log_under_tostop_but_not_read_the_terminal():
+    screen, terminal = os.openpty()
+    command = [sys.executable, "-c", IN_A_TERMINAL]
+    out = subprocess.check_output(command, stderr=terminal, start_new_session=True, text=True)
+    move, cause = out.splitlines()
+    assert move == str(lowest(VIEW)) and "stopped for using the terminal" in cause
+    assert b"a log" in os.read(screen, 1000)
+    os.close(screen)
+    os.close(terminal)
 
 
 @pytest.mark.parametrize("jobs", [1, 2])

@@ -3,6 +3,7 @@
 import gzip
 import json
 import math
+import os
 import signal
 import subprocess
 import sys
@@ -13,7 +14,7 @@ import pytest
 
 import cardcore as cc
 from arena_players import fails_late, lowest, lowest_in_step
-from cardcore.cli import main
+from cardcore.cli import _players, main
 from cardcore.cli._comparing import run_file
 from cardcore.cli._signals import allowed, caught
 from cardcore.cli._workers import workers
@@ -99,7 +100,10 @@ def test_a_failure_gives_its_record_and_keeps_the_finished_deals(arena, tmp_path
 
 def test_a_failure_in_the_first_deal_leaves_an_old_file(arena, tmp_path):
     (tmp_path / "old").write_text("kept")
-    arena("hearts", "arena_players:cheats", "--records", tmp_path / "old", status=1)
+    _, err = arena(
+        "hearts", "arena_players:cheats", "--records", tmp_path / "old", "--overwrite", status=1
+    )
+    assert "does not hold" in err
     assert [path.read_text() for path in tmp_path.iterdir()] == ["kept"]
 
 
@@ -225,6 +229,102 @@ def test_a_long_run_saves_as_it_goes(arena, tmp_path, monkeypatch):
     assert set(saved) == {1, 2}
 
 
+def test_a_saved_run_keeps_its_seating_and_may_have_been_through_another_tool(arena, tmp_path):
+    path, args = tmp_path / "run", ["jinx", "random", "--json"]
+    assert arena(*args, "-n", 1)[0]["seating"] == "mixed"
+    whole, _ = arena(*args, "-n", 4, "--seed", 13, "--seating", "fixed")
+    for form in float, str:
+        path.unlink(missing_ok=True)
+        arena(*args, "-n", 2, "--seed", 13, "--seating", "fixed", "--resume", path)
+        run = json.loads(path.read_text()) | {"seed": form(13), "run_format": form(1), "note": "x"}
+        run["rules"]["players"] = form(run["rules"]["players"])
+        del run["digests"]  # as in release 0.2
+        path.write_text(json.dumps(run))
+        assert arena(*args, "-n", 4, "--resume", path)[0] | {"seconds": 0} == whole | {"seconds": 0}
+        assert json.loads(path.read_text())["note"] == "x"
+
+
+@pytest.mark.parametrize("bot", ["policy:policy=~/100", "policy:policy=100", "retrained:policy"])
+def test_a_policy_that_was_trained_again_is_another_player(bot, call, tmp_path, monkeypatch):
+    def train(seed):
+        cc.train(cc.JinxHearts(), deals=1, seed=seed).save("100")
+        sys.modules.pop("retrained", None)
+        _players._imported.cache_clear()
+
+    monkeypatch.chdir(tmp_path)
+    for name in "HOME", "USERPROFILE":
+        monkeypatch.setenv(name, str(tmp_path))
+    (tmp_path / "retrained.py").write_text("import cardcore\npolicy = cardcore.Policy.load('100')")
+    args = ["duel", "jinx", bot, "random", "--seed", 1, "--records=~/deals"]
+    for deals in 2, 3:
+        train(1)
+        call(*args, "-n", deals, "--resume=~/run")
+    train(2)
+    assert "weights or options of player 0" in call(*args, "--resume", "run", status=2)[1]
+    assert "another run's records" in call(*args, status=1)[1]
+    assert len(list(cc.read_records("deals"))) == 6
+
+
+def test_records_of_another_run_are_refused_kept_or_overwritten(call, tmp_path, monkeypatch):
+    def games():
+        return [state.game.name for state in cc.read_records("deals")]
+
+    monkeypatch.chdir(tmp_path)
+    args = ["random", "random", "--seed", 1, "--records", "deals"]
+    call("duel", "hearts", *args, "-n", 3)
+    assert "--overwrite" in call("duel", "jinx", *args, status=1)[1]
+    for deals in 1, 2:
+        call("duel", "jinx", *args, "-n", deals, "--resume", "run")
+        assert games() == ["hearts"] * 6 + ["jinx"] * 2 * deals
+    call("duel", "jinx", *args, "-n", 3, "--resume", "run", "--overwrite")
+    assert games() == ["jinx"] * 6
+    call("duel", "jinx", *args, "-n", 1, "--overwrite")
+    assert games() == ["jinx"] * 2
+
+
+@pytest.mark.parametrize("matches", [[], ["--matches", "--rule", "target=30"]])
+def test_deals_whose_records_are_missing_are_played_again(call, tmp_path, matches):
+    run, deals = tmp_path / "run", tmp_path / "deals"
+    args = ["duel", "hearts", "arena_players:chatty", "random", "-n", 6, "--json", *matches]
+    args += ["--seed", 1, "--resume", run, "--records", deals]
+    report, thoughts = call(*args)
+    whole, saved = deals.read_bytes(), run.read_bytes()
+    lines = whole.splitlines(keepends=True)
+    for left in (
+        lines[: len(lines) // 3] + lines[-3:],
+        lines[:-1],
+        [*lines[:-2], lines[-2][:50]],
+        [],
+    ):
+        deals.write_bytes(b"".join(left))
+        again, err = call(*args)
+        assert again["means"] == report["means"] and (len(err) < len(thoughts)) == bool(left)
+        assert (deals.read_bytes(), run.read_bytes()) == (whole, saved)
+
+
+def test_a_killed_run_loses_only_what_came_after_its_last_save(call, tmp_path):
+    code = (
+        "import sys; from cardcore.cli import main; from cardcore.cli._comparing import run_file;"
+        "run_file._SECONDS_BETWEEN_SAVES, run_file._SHARE_FOR_SAVING = 0, 1e99; main(sys.argv[1:])"
+    )
+    args = ["duel", "jinx", "arena_players:kills_its_process", "random", "-n", "5", "--seed", "1"]
+    kept = ["--resume", tmp_path / "run", "--records", tmp_path / "parts.gz"]
+    env = os.environ | {"KILL_AT": "3"}
+    assert (
+        subprocess.run([sys.executable, "-c", code, *args, *kept], cwd=HERE, env=env).returncode
+        == 9
+    )
+    assert [state.number for state in cc.read_records(kept[-1])] == [0, 0, 1, 1, 2, 2]
+    call(*args, *kept)
+    call(*args, "--records", tmp_path / "whole")
+    assert gzip.decompress(kept[-1].read_bytes()) == (tmp_path / "whole").read_bytes()
+
+
+def test_a_run_of_ties_says_why_it_stops(call):
+    report, err = call("duel", "jinx", "policy", "policy", "--error", 1, "--json")
+    assert report["deals"] == 10_000 and "were ties" in err
+
+
 def test_only_the_same_run_goes_on(arena, tmp_path):
     path = tmp_path / "run"
     arena("jinx", "random", "-n", 2, "--seed", 1, "--resume", path)
@@ -233,13 +333,14 @@ def test_only_the_same_run_goes_on(arena, tmp_path):
         (["heuristic"], "names"),
         (["--seed", 2], "seed"),
         (["--matches"], "matches"),
-        (["--seating", "mixed"], "seating"),
+        (["--seating", "fixed"], "seating"),
         (["--rule", "passing=no"], "game"),
         (["--records", path], "a file of their own"),
     ]:
         assert cause in arena("jinx", "random", *change, "--resume", path, status=2)[1]
     assert path.read_text() == good
     changes = [{"run_format": 2}, {"returns": [[1]]}, {"seed": None}, {"rules": 1}]
+    changes += [{"seating": "round"}, {"digests": 1}, {"seed": 1.5}]
     for text in [good[:50], "[]", "{}", *(json.dumps(json.loads(good) | one) for one in changes)]:
         path.write_text(text)
         assert "is no run" in arena("jinx", "random", "--resume", path, status=1)[1]

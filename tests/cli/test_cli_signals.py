@@ -24,6 +24,14 @@ from processes import (
 )
 from support import run_python
 
+TELLS_OF_DEALS = [
+    sys.executable,
+    "-c",
+    "import contextlib, os, sys; from cardcore.cli import _output, main;"
+    "_output.progress = lambda *_: contextlib.nullcontext(lambda _: os.write(2, b'finished\\n'));"
+    "sys.exit(main())",
+]
+
 
 def stuck_process(process):
     word, pid = process.stderr.readline().split()
@@ -53,15 +61,15 @@ def test_any_signal_gives_simulates_summary(number, monkeypatch, capsys):
 @pytest.mark.parametrize("number", SENT_SIGNALS)
 def test_the_first_signal_keeps_the_finished_deals(player, jobs, number, tmp_path):
     args = ["duel", "hearts", f"arena_players:{player}", "random", "-j", jobs, "--json"]
-    with started(*args, "--records", tmp_path / "deals") as process:
-        for _ in range(jobs):
-            stuck_process(process)
+    with started(*args, "--records", tmp_path / "deals", command=TELLS_OF_DEALS) as process:
+        # Signal only once both deals have come back from the workers.
+        words = sorted(process.stderr.readline().split()[0] for _ in range(2 + jobs))
+        assert words == ["finished"] * 2 + ["stuck"] * jobs
         send_signal(process, number, to_group=True)
         out, err = process.communicate(timeout=PATIENCE)
     deals = json.loads(out)["deals"]
     assert process.returncode == 130 and "Traceback" not in err
-    assert deals == 2 or jobs > 1  # a worker's last result may still have been on its way
-    assert not deals or len(list(cc.read_records(tmp_path / "deals"))) == 2 * deals
+    assert deals == 2 and len(list(cc.read_records(tmp_path / "deals"))) == 4
 
 
 @pytest.mark.parametrize("player", ["swallows_every_signal", "keeps_the_gil"])

@@ -7,6 +7,7 @@ import itertools
 import os
 import signal
 import sys
+import threading
 import time
 from contextlib import suppress
 
@@ -32,6 +33,14 @@ class Unpicklable(Exception):
 def fails_late(view):
     if view.number >= 3 and len(view.history()) > 20:
         raise Unpicklable("out of", "ideas")
+    return lowest(view)
+
+
+def raises_with_a_lock(view):
+    if view.number >= 3:
+        error = ValueError("locked out")
+        error.lock = threading.Lock()
+        raise error
     return lowest(view)
 
 
@@ -114,6 +123,12 @@ def hangs_late(view):
     if view.number >= 2:
         announce()
         time.sleep(600)
+    return lowest(view)
+
+
+def kills_its_process(view):
+    if view.number == int(os.environ.get("KILL_AT", -1)):
+        os._exit(9)
     return lowest(view)
 
 

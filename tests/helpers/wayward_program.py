@@ -1,6 +1,7 @@
 """A program that plays its first legal move, until it goes wrong in the way that argv names.
 
-It notes its process id, and its child's, in a folder. It logs its input there too.
+It notes its process id, and its child's, in a folder. The child shares its output.
+It logs its input there too.
 """
 
 import json
@@ -11,9 +12,7 @@ import time
 from pathlib import Path
 
 way, folder = sys.argv[1], Path(sys.argv[2])
-child = subprocess.Popen(
-    [sys.executable, "-ISc", "import time; time.sleep(600)"], stdout=subprocess.DEVNULL
-)
+child = subprocess.Popen([sys.executable, "-ISc", "import time; time.sleep(600)"])
 for pid in os.getpid(), child.pid:
     (folder / f"{pid}.pid").touch()
 for line in sys.stdin:

@@ -1,29 +1,31 @@
 """Compares players on the same deals, with the seats changed round."""
 
-from collections.abc import Callable, Iterable
+import os
+import signal
+import threading
+import warnings
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
-from contextlib import closing, nullcontext
+from contextlib import ExitStack, closing, contextmanager
 from itertools import islice
 from typing import SupportsIndex, TypeVar
 
 import numpy as np
 
-from cardcore._arena.ledger import Ledger
+from cardcore._arena.record_file import Keep, RecordFile
 from cardcore._arena.result import ArenaResult
-from cardcore._arena.runner import Contest
+from cardcore._arena.running_stats import MAX_DEALS, RunningStats
 from cardcore._arena.seating import SEATINGS, sides_of
+from cardcore._arena.settings import Settings, digest_of, name_of
 from cardcore._arena.tasks import IN_FLIGHT, outcomes_of
 from cardcore._arena.turns import Player, PlayerError
 from cardcore._basics.arguments import MAX_COUNT, Seed, is_list, read_amount
 from cardcore._bindings.arguments import read_int, read_seed
 from cardcore._games.base import Game, check_game
 from cardcore._records.reading import Path
-from cardcore._records.writing import open_records
 from cardcore.errors import quote
 
 __all__ = ["ArenaResult", "PlayerError", "arena", "duel"]
-
-MAX_DEALS = 10**9
 
 _Item = TypeVar("_Item")
 
@@ -38,27 +40,30 @@ def arena(
     names: Iterable[str] | None = None,
     progress: Callable[[int], object] | None = None,
     records: Path | None = None,
+    overwrite: bool = False,
     in_flight: SupportsIndex = IN_FLIGHT,
-    seating: str = "fixed",
+    seating: str = "mixed",
     matches: bool = False,
     error: float | None = None,
 ) -> ArenaResult:
     """Play `game.deal(seed, n)` for each n below `deals`, once with each rotation of the players.
 
     There is one player for each seat, or for each team in Quinto. `deals` may be a range of deal
-    numbers. With `seating="mixed"` the players go through every order round the table. With
+    numbers. The players go through every order round the table, unless `seating="fixed"`. With
     `matches`, whole matches take the place of deals, and are scored by wins. With `error`, the run
     stops once every `margin(player)` has so small a standard error.
 
+    `records` names a file for all that is played. A run adds to its own records there, and refuses
+    any other file that is not empty, unless `overwrite` lets it start the file afresh.
+
     `executor` is any `concurrent.futures` executor, and holds at most `in_flight` tasks at a time.
-    `progress(1)` is called after each deal. `records` names a file for all that is played. A player
-    that raises or moves illegally stops the run with a `PlayerError`. Whatever stops it, Ctrl-C
-    too, has the finished deals as its `result`.
+    `progress(1)` is called after each deal. A player that raises or moves illegally stops the run
+    with a `PlayerError`. Whatever stops it, Ctrl-C too, has the finished deals as its `result`.
     """
     seated = _one_for_each(players, "players", *_sides(game))
     named = None if names is None else _one_for_each(names, "names", *_sides(game))
-    contest = _contest(game, seated, named, seed, seating, matches, records)
-    return _run(contest, deals, error, executor, in_flight, progress, records)
+    settings = settings_of(game, seated, named, seed, seating, matches, records is not None)
+    return _run(settings, deals, error, executor, in_flight, progress, records, overwrite)
 
 
 def duel(
@@ -72,6 +77,7 @@ def duel(
     names: Iterable[str] | None = None,
     progress: Callable[[int], object] | None = None,
     records: Path | None = None,
+    overwrite: bool = False,
     in_flight: SupportsIndex = IN_FLIGHT,
     seating: str = "mixed",
     matches: bool = False,
@@ -85,22 +91,23 @@ def duel(
     """
     _sides(game)
     named = None if names is None else _one_for_each(names, "names", "a duel", 2, "side")
-    contest = _contest(game, (one, other), named, seed, seating, matches, records)
-    return _run(contest, deals, error, executor, in_flight, progress, records)
+    settings = settings_of(game, (one, other), named, seed, seating, matches, records is not None)
+    return _run(settings, deals, error, executor, in_flight, progress, records, overwrite)
 
 
 def _run(
-    contest: Contest,
+    settings: Settings,
     deals: SupportsIndex | range | None,
     error: float | None,
     executor: Executor | None,
     in_flight: SupportsIndex,
     progress: Callable[[int], object] | None,
     records: Path | None,
+    overwrite: bool,
 ) -> ArenaResult:
     numbers = _read_deals(deals, error is not None)
-    ledger = Ledger(
-        contest, numbers, None if error is None else read_amount(error, "error", MAX_COUNT)
+    stats = RunningStats(
+        settings, numbers, None if error is None else read_amount(error, "error", MAX_COUNT)
     )
     window = read_int(in_flight, "in_flight", 1, MAX_DEALS)
     if executor is not None and not isinstance(executor, Executor):
@@ -110,24 +117,60 @@ def _run(
         )
     if progress is not None and not callable(progress):
         raise TypeError(f"progress must be callable, not {quote(progress)}")
+    if not isinstance(overwrite, bool | np.bool_):
+        raise TypeError(f"overwrite must be True or False, not {quote(overwrite)}")
+    file = None
+    if records is not None:
+        keep: Keep = "nothing" if overwrite else "all"
+        file = RecordFile(os.fsdecode(records), settings, stats.numbers, keep)
+        file.check_is_own("overwrite=True")
 
     try:
-        with (
-            nullcontext() if records is None else open_records(records) as file,
-            closing(outcomes_of(contest, numbers, executor, window)) as outcomes,
-        ):
-            for outcome in outcomes:
-                ledger.add(outcome.returns)
-                if file is not None:
-                    file.write(outcome.records)
+        with ExitStack() as block:
+            if file is not None:
+                file.open()
+                block.callback(_ctrl_c_deferred()(file.close))
+            outcomes = outcomes_of(settings, stats.numbers, executor, window)
+            for outcome in block.enter_context(closing(outcomes)):
+                if file is None:
+                    stats.add(outcome.returns)
+                else:
+                    with _ctrl_c_deferred():
+                        stats.add(outcome.returns)
+                        file.add(stats.numbers[len(stats) - 1], outcome.records)
                 if progress is not None:
                     progress(1)
-                if ledger.is_precise:
+                if stats.stops_early:
                     break
-        return ledger.result()
+        if stats.warning:
+            warnings.warn(stats.warning, stacklevel=3)
+        return stats.result()
     except BaseException as stop:
-        vars(stop)["result"] = ledger.result()
+        vars(stop)["result"] = stats.result()
         raise
+
+
+@contextmanager
+def _ctrl_c_deferred() -> Iterator[None]:
+    """Put off a first Ctrl-C until the block ends, since half a write would lose all records."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    has_come = False
+
+    def defer(*_: object) -> None:
+        nonlocal has_come
+        has_come = True
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    signal.signal(signal.SIGINT, defer)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+    if has_come:
+        raise KeyboardInterrupt
 
 
 def _sides(game: Game) -> tuple[str, int, str]:
@@ -148,15 +191,16 @@ def _one_for_each(
     return given
 
 
-def _contest(
+def settings_of(
     game: Game,
     players: tuple[Player, ...],
     names: tuple[str, ...] | None,
     seed: Seed | None,
     seating: str,
     matches: bool,
-    records: Path | None,
-) -> Contest:
+    keeps_records: bool,
+) -> Settings:
+    """Check the arguments that define a run."""
     for index, player in enumerate(players):
         if not callable(player):
             raise TypeError(
@@ -170,16 +214,18 @@ def _contest(
         raise ValueError(f'seating must be "fixed" or "mixed", not {quote(seating)}')
     if not isinstance(matches, bool | np.bool_):
         raise TypeError(f"matches must be True or False, not {quote(matches)}: `deals` counts them")
-    names = names or tuple(map(_name_of, players))
-    keeps_records = records is not None
-    return Contest(game, players, names, read_seed(seed), seating, bool(matches), keeps_records)
+    names = names or tuple(map(name_of, players))
+    digests = tuple(digest_of(player, game) for player in players)
+    return Settings(
+        game, players, names, read_seed(seed), seating, bool(matches), keeps_records, digests
+    )
 
 
-def _read_deals(deals: SupportsIndex | range | None, has_error: bool) -> range:
+def _read_deals(deals: SupportsIndex | range | None, has_error: bool) -> range | None:
     if deals is None:
         if not has_error:
             raise TypeError("give the number of deals, or an error to stop at")
-        return range(MAX_DEALS)
+        return None
     if not isinstance(deals, range):
         return range(read_int(deals, "deals", 1, MAX_DEALS))
     if not (deals and 0 < deals.step <= MAX_DEALS and deals[0] >= 0 and deals[-1] < MAX_DEALS):
@@ -190,8 +236,3 @@ def _read_deals(deals: SupportsIndex | range | None, has_error: bool) -> range:
     if has_error and deals.step != 1:
         raise ValueError("a stop at an error needs every seating, so deals must have a step of 1")
     return deals
-
-
-def _name_of(player: Player) -> str:
-    names = (getattr(player, attribute, None) for attribute in ("name", "__name__"))
-    return next((name for name in names if isinstance(name, str)), type(player).__name__)

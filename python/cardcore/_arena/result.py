@@ -2,7 +2,9 @@
 
 import math
 import warnings
+from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field, replace
+from itertools import zip_longest
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -14,6 +16,9 @@ from cardcore.errors import quote
 
 # What two results must share to be parts of one run.
 SETTINGS = ("game", "names", "seed", "seating", "matches")
+
+# One for each player, or None for a player that goes by its name alone. Release 0.2 kept none.
+Digests = tuple[str | None, ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,6 +38,7 @@ class ArenaResult:
     numbers: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
     seating: str = "fixed"
     matches: bool = False
+    _digests: Digests = ()
 
     def __post_init__(self) -> None:
         returns = np.array(self.returns, np.float64).reshape(-1, len(self.names))
@@ -91,7 +97,8 @@ class ArenaResult:
             noun = "match" if self.matches else "deal"
             raise ValueError(f"the results overlap: both have {noun} {numbers[counts > 1][0]}")
         returns = np.concatenate([self.returns, other.returns])[rows]
-        return replace(self, returns=returns, numbers=numbers)
+        digests = tuple(a or b for a, b in zip_longest(self._digests, other._digests))
+        return replace(self, returns=returns, numbers=numbers, _digests=digests)
 
     def __radd__(self, other: int) -> "ArenaResult":
         """`sum` starts from 0."""
@@ -101,13 +108,13 @@ class ArenaResult:
         if not isinstance(other, ArenaResult):
             return NotImplemented
         return (
-            not difference_of(self, other)
+            all(getattr(self, name) == getattr(other, name) for name in SETTINGS)
             and np.array_equal(self.numbers, other.numbers)
             and np.array_equal(self.returns, other.returns)
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        settings = {name: getattr(self, name) for name in SETTINGS}
+        settings = {name: getattr(self, name) for name in (*SETTINGS, "_digests")}
         return restore_result, (settings, self.returns.tolist(), self.numbers.tolist())
 
     def __repr__(self) -> str:
@@ -121,13 +128,21 @@ def restore_result(settings: dict[str, Any], returns: Any, numbers: Any) -> Aren
     return ArenaResult(returns=returns, numbers=numbers, **settings)
 
 
-def difference_of(one: object, other: object) -> str:
-    """Say how the settings of two results or contests differ, or return ""."""
+def difference_of(one: ArenaResult, other: ArenaResult) -> str:
+    """Say why two results are not parts of one run, or return ""."""
     for name in SETTINGS:
         ours, theirs = getattr(one, name), getattr(other, name)
         if ours != theirs:
             return f"they differ in {name}: {quote(ours)} and {quote(theirs)}"
+    if (place := changed_place(one._digests, other._digests)) is not None:
+        return f"they differ in the weights or options of player {place}, {quote(one.names[place])}"
     return ""
+
+
+def changed_place(ours: Iterable[str | None], theirs: Iterable[str | None]) -> int | None:
+    """The first place whose player has a digest on both sides, and not the same."""
+    pairs = enumerate(zip(ours, theirs, strict=False))
+    return next((place for place, (a, b) in pairs if a and b and a != b), None)
 
 
 def count_of(count: int, are_matches: bool) -> str:

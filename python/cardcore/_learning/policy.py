@@ -1,6 +1,7 @@
 """A small network that the engine runs itself."""
 
 import functools
+import hashlib
 import json
 import math
 import os
@@ -108,6 +109,14 @@ class Policy(CompiledPolicy):
     @functools.cached_property
     def _encoded(self) -> bytes:
         return encode(self._contents)
+
+    @functools.cached_property
+    def _digest(self) -> str:
+        """A hash of the weights alone, by which saved runs and records tell policies apart."""
+        digest = hashlib.blake2b(digest_size=8)
+        for weights in self._contents.weights, self._contents.critic:
+            digest.update(np.ascontiguousarray(weights, weights.dtype.newbyteorder("<")).data)
+        return digest.hexdigest()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return restore_policy, (self._encoded,)

@@ -24,34 +24,35 @@ USUAL_TIMEOUT = 10.0
 
 
 class _Idle:
-    """The processes of one program that wait for a line."""
+    """The processes of one program that wait for a line, by the seat that each plays."""
 
     def __init__(self) -> None:
-        self._processes: deque[Process] = deque()
+        self._by_seat: dict[int, deque[Process]] = {}
         self._timer: threading.Timer | None = None
 
-    def take(self) -> Process | None:
-        self._call_off()
-        with suppress(IndexError):
-            while not (process := self._processes.pop()).is_open:
+    def take(self, seat: int) -> Process | None:
+        self._cancel_timer()
+        with suppress(LookupError):
+            while not (process := self._by_seat[seat].pop()).is_open:
                 pass
             return process
         return None
 
-    def put(self, process: Process) -> None:
-        self._processes.append(process)
+    def put(self, seat: int, process: Process) -> None:
+        self._by_seat.setdefault(seat, deque()).append(process)
 
     def close(self) -> None:
-        while (process := self.take()) is not None:
-            process.close()
+        for seat in list(self._by_seat):
+            while (process := self.take(seat)) is not None:
+                process.close()
 
     def close_later(self, seconds: float) -> None:
-        self._call_off()
+        self._cancel_timer()
         self._timer = timer = threading.Timer(seconds, self.close)
         timer.daemon = True
         timer.start()
 
-    def _call_off(self) -> None:
+    def _cancel_timer(self) -> None:
         timer, self._timer = self._timer, None
         if timer is not None:
             timer.cancel()
@@ -64,14 +65,23 @@ _idle_by_key: weakref.WeakValueDictionary[str, _Idle] = weakref.WeakValueDiction
 class Program:
     """A player that sends each view to a program, and makes the move that it names.
 
-    A process starts when one is needed, so threads and workers each get their own. `close`, the
-    end of a `with` block and the end of an arena stop them. A later move starts a new one.
+    Each seat has a process of its own, so that none is shown two hands of a deal. A process starts
+    when it is needed, so threads and workers each get theirs. `close`, the end of a `with` block
+    and the end of an arena stop them. A later move starts a new one.
     """
 
     _cardcore_extras = ("_rest",)
 
-    def __init__(self, argv: tuple[str, ...], timeout: float | None, folder: str, key: str) -> None:
+    def __init__(
+        self,
+        argv: tuple[str, ...],
+        timeout: float | None,
+        folder: str,
+        key: str,
+        executable: str = "",
+    ) -> None:
         self._argv, self._timeout, self._folder, self._key = argv, timeout, folder, key
+        self._executable = executable
         self._idle = _idle_by_key.setdefault(key, _Idle())
         self.name = shlex.join(argv)
 
@@ -79,16 +89,21 @@ class Program:
         """Return the move that the program names. If it fails, it is stopped."""
         legal_moves_of(view, "a program")
         line = json.dumps(view.to_record()).encode() + b"\n"
-        process = self._idle.take()
-        if process is None:
-            process = Process(self._argv, self._folder if os.path.isdir(self._folder) else None)
+        process = self._idle.take(view.seat) or self._start()
         try:
             move = _move_in(process.ask(line, self._timeout), view)
         except BaseException:
             process.kill()
             raise
-        self._idle.put(process)
+        self._idle.put(view.seat, process)
         return move
+
+    def _start(self) -> Process:
+        # A worker on another machine may have the program elsewhere, and lack the folder.
+        name, *arguments = self._argv
+        executable = self._executable if os.path.isfile(self._executable) else name
+        folder = self._folder if os.path.isdir(self._folder) else None
+        return Process([executable, *arguments], folder)
 
     def close(self) -> None:
         """Stop the processes that are not in the middle of a move."""
@@ -107,7 +122,7 @@ class Program:
         self.close()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Program, (self._argv, self._timeout, self._folder, self._key)
+        return Program, (self._argv, self._timeout, self._folder, self._key, self._executable)
 
     def __repr__(self) -> str:
         return f"program({list(self._argv)!r}, timeout={self._timeout!r})"
@@ -115,9 +130,11 @@ class Program:
 
 def _move_in(answer: str, view: View) -> int:
     name = answer.strip()
-    is_json = len(name) > 1 and name[0] == name[-1] == '"'
+    if name.startswith('"'):
+        with suppress(ValueError):
+            name = json.loads(name)
     try:
-        return view.game.parse_move(name[1:-1] if is_json else name)
+        return view.game.parse_move(name)
     except NotationError as error:
         raise ValueError(f"the program answered {quote(answer)}: {error}") from None
 
@@ -141,6 +158,7 @@ def program(
     if not words:
         raise ValueError("the command is empty")
     seconds = None if timeout is None else read_amount(timeout, "timeout", MAX_SECONDS)
-    if shutil.which(words[0]) is None:
+    if (found := shutil.which(words[0])) is None:
         raise FileNotFoundError(errno.ENOENT, "no such program, or it may not be run", words[0])
-    return Program(words, seconds, os.getcwd(), secrets.token_hex(16))
+    folder = os.getcwd()
+    return Program(words, seconds, folder, secrets.token_hex(16), os.path.join(folder, found))

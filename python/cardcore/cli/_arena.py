@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         help=f"one for each seat (each team in Quinto); the last fills any that are left: {SYNTAX}",
     )
-    comparing.add_arguments(parser, seating="fixed")
+    comparing.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> Status:

@@ -12,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_game(parser)
     parser.add_argument("one", metavar="BOT", help=f"the player whose lead is given: {SYNTAX}")
     parser.add_argument("other", metavar="RIVAL", help="the other player")
-    comparing.add_arguments(parser, seating="mixed")
+    comparing.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> Status:

@@ -51,7 +51,8 @@ def read_player(
         option, equals, value = map(str.strip, setting.partition("="))
         if not equals or option in options:
             raise CallError(f"{quote(text)}: give each option once, as NAME=VALUE")
-        options[option] = _number(value)
+        # A policy's file may be named like a number, and a shell leaves a ~ after "=" as it is.
+        options[option] = os.path.expanduser(value) if option == "policy" else _number(value)
     try:
         bot = bots.make(name, options.pop("seed", mixed(seed, index)), **options)
         if game is not None:
@@ -81,12 +82,12 @@ def _program(text: str, timeout: float) -> Player:
 
 
 def _words_of(command: str) -> list[str]:
-    """As a POSIX shell splits it, except that on Windows a backslash is part of a path."""
+    """As a POSIX shell splits it, with ~ for home. On Windows a backslash is part of a path."""
     words = shlex.shlex(command, posix=True)
     words.whitespace_split, words.commenters = True, ""
     if sys.platform == "win32":
         words.escape = ""
-    return list(words)
+    return [os.path.expanduser(word) for word in words]
 
 
 def _number(text: str) -> object:
@@ -105,6 +106,10 @@ class _ImportedPlayer:
 
     def __init__(self, name: str) -> None:
         self.name = name
+
+    @property
+    def __wrapped__(self) -> Player:
+        return _imported(self.name)
 
     def __call__(self, view: View) -> SupportsIndex | str:
         return _guarded(_imported(self.name), view)

@@ -17,6 +17,7 @@ class _Enough(Exception):
 
 def anchored(path: str) -> str:
     """An argparse type for a file to save: a player that changes folder must not move it."""
+    path = os.path.expanduser(path)  # a shell leaves the ~ in --records=~/deals
     return path if path in _NO_FILES or os.path.isabs(path) else os.path.join(os.getcwd(), path)
 
 

@@ -19,24 +19,24 @@ _MOST_JOBS_ON_WINDOWS = 61  # Python's pool takes no more there
 _Result = TypeVar("_Result")
 
 
-class _DeafPool(ProcessPoolExecutor):
+class _SignalBlockingPool(ProcessPoolExecutor):
     """Its workers never see Ctrl-C, to which each would answer with a traceback."""
 
     def submit(self, fn: Callable[..., _Result], /, *args: Any, **kwargs: Any) -> Future[_Result]:
         # Workers start here, and inherit the mask. Another thread may still take a signal, which
         # must not leave one half started.
-        with signals.held(), _terminal_ignored():
+        with signals.held(), _terminal_signals_blocked():
             future = super().submit(fn, *args, **kwargs)
         signals.check()
         return future
 
 
 if sys.platform == "win32":
-    from cardcore._basics.windows import ctrl_c_ignored as _terminal_ignored
+    from cardcore._basics.windows import ctrl_c_ignored as _terminal_signals_blocked
 else:
 
     @contextmanager
-    def _terminal_ignored() -> Iterator[None]:
+    def _terminal_signals_blocked() -> Iterator[None]:
         """A process that starts in this block hears neither Ctrl-C nor a closed terminal."""
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGHUP})
         try:
@@ -66,8 +66,8 @@ def workers(jobs: int) -> Iterator[Executor | None]:
         jobs = min(jobs, _MOST_JOBS_ON_WINDOWS)
     others = multiprocessing.active_children()
     # A fork would copy the locks of the progress bar's thread, and of any player's.
-    with _terminal_ignored():  # multiprocessing starts a helper of its own here
-        pool = _DeafPool(jobs, multiprocessing.get_context("spawn"), _start_worker)
+    with _terminal_signals_blocked():  # multiprocessing starts a helper of its own here
+        pool = _SignalBlockingPool(jobs, multiprocessing.get_context("spawn"), _start_worker)
     try:
         yield pool
     finally:

@@ -2,27 +2,28 @@
 
 import argparse
 import time
-from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor
-from contextlib import ExitStack, closing, contextmanager, suppress
-from typing import BinaryIO
+from collections.abc import Generator, Iterator
+from concurrent.futures import BrokenExecutor, Executor
+from contextlib import closing, contextmanager
+from itertools import groupby
 
-from cardcore._arena import MAX_DEALS
-from cardcore._arena.ledger import Ledger
-from cardcore._arena.runner import Contest
+from cardcore._arena import settings_of
+from cardcore._arena.record_file import Keep, RecordFile
+from cardcore._arena.running_stats import MAX_DEALS, RunningStats
+from cardcore._arena.scheduler import Outcome
 from cardcore._arena.seating import SEATINGS
+from cardcore._arena.settings import Settings
 from cardcore._arena.tasks import IN_FLIGHT, outcomes_of
 from cardcore._arena.turns import PlayerError
 from cardcore._basics.arguments import MAX_COUNT, MAX_THREADS
 from cardcore._games.base import Game
-from cardcore._records.writing import open_records
 from cardcore.bots._program import USUAL_TIMEOUT
 from cardcore.bots._search import MAX_SECONDS
 from cardcore.cli import _options as options
 from cardcore.cli import _output as output
 from cardcore.cli import _signals as signals
 from cardcore.cli._comparing.report import conclude
-from cardcore.cli._comparing.run_file import RunFile, copy_earlier_records
+from cardcore.cli._comparing.run_file import RunFile
 from cardcore.cli._output import Status
 from cardcore.cli._players import read_player
 from cardcore.cli._saving import anchored, check_writable, past_diversion
@@ -31,11 +32,7 @@ from cardcore.cli._workers import workers
 _USUAL_DEALS = 200
 
 
-class _NothingPlayed(Exception):
-    """Leaves the block of the records early, so that an old file stays as it is."""
-
-
-def add_arguments(parser: argparse.ArgumentParser, seating: str) -> None:
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
         "-n",
@@ -54,8 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser, seating: str) -> None:
     add(
         "--seating",
         choices=SEATINGS,
-        default=seating,
-        help=f"keep the players' neighbours, or go through every arrangement (default: {seating})",
+        help="keep the players' neighbours, or go through every arrangement (default: mixed)",
     )
     add(
         "-j",
@@ -65,7 +61,8 @@ def add_arguments(parser: argparse.ArgumentParser, seating: str) -> None:
         default=1,
         help="how many processes play (default: 1)",
     )
-    add("--records", "--save", metavar="FILE", type=anchored, help="write all that is played")
+    add("--records", metavar="FILE", type=anchored, help="write all that is played")
+    add("--overwrite", action="store_true", help="replace what the file of --records holds")
     add(
         "--resume",
         metavar="FILE",
@@ -85,53 +82,63 @@ def add_arguments(parser: argparse.ArgumentParser, seating: str) -> None:
 
 
 def run(args: argparse.Namespace, game: Game, names: tuple[str, ...]) -> Status:
-    args.deals = args.deals or (MAX_DEALS if args.error else _USUAL_DEALS)
+    if args.deals is None and args.error is None:
+        args.deals = _USUAL_DEALS
     saved = RunFile(args.resume, args.records)
     stop: BaseException | None = None
     faults: list[OSError] = []  # the finished deals still have a result
     with signals.held():
         with output.diverted() as stdout:
             with signals.allowed():
-                contest = _contest_of(args, game, names, saved.seed)
-                ledger = saved.ledger_for(contest, args.deals, args.error)
-                earlier = len(ledger)
-                records, file = _opened_records(args.records, stdout, contest, earlier)
+                settings = _settings_of(args, game, names, saved)
+                stats = RunningStats(settings, args.deals and range(args.deals), args.error)
+                saved.check_is_start_of(stats)
+                file = _record_file(args, stdout, settings, stats.numbers)
+                # A saved deal is played again if a full disk or SIGKILL has lost its records.
+                count = min(len(saved.returns), len(stats.numbers))
+                is_done = [True] * count if file is None else file.has_whole(count)
+                if file is not None:
+                    file.open()
             start = time.perf_counter()
-            with _noting(faults), suppress(_NothingPlayed), records:
-                stop = _play(contest, ledger, file, saved, args)
-                if len(ledger) == earlier:
-                    raise _NothingPlayed
-            with _noting(faults):
-                saved.save(ledger)
-        status = conclude(ledger.result(), stop, time.perf_counter() - start, args)
+            try:
+                with _noting(faults):
+                    stop = _play(settings, stats, is_done, file, saved, args)
+            finally:
+                with _noting(faults):
+                    if file is not None:
+                        file.close()
+                with _noting(faults):
+                    saved.save(stats)
+        if stats.warning:
+            output.complain(stats.warning)
+        status = conclude(stats.result(), stop, time.perf_counter() - start, args)
     if faults:
         raise faults[0]
     return status
 
 
-def _contest_of(
-    args: argparse.Namespace, game: Game, names: tuple[str, ...], usual_seed: int
-) -> Contest:
-    seed = usual_seed if args.seed is None else args.seed
-    players = (
+def _settings_of(
+    args: argparse.Namespace, game: Game, names: tuple[str, ...], saved: RunFile
+) -> Settings:
+    seed = saved.seed if args.seed is None else args.seed
+    players = tuple(
         read_player(name, seed, place, args.timeout, game) for place, name in enumerate(names)
     )
-    keeps_records = args.records is not None
-    return Contest(game, tuple(players), names, seed, args.seating, args.matches, keeps_records)
+    seating = args.seating or saved.seating
+    return settings_of(game, players, names, seed, seating, args.matches, args.records is not None)
 
 
-def _opened_records(
-    path: str | None, stdout: int, contest: Contest, earlier: int
-) -> tuple[ExitStack, BinaryIO | None]:
-    """Return the block whose end saves the records, and their file."""
-    with ExitStack() as block:
-        if path is None:
-            return block, None
-        check_writable(path)
-        file = block.enter_context(open_records(past_diversion(path, stdout)))
-        if earlier:
-            copy_earlier_records(path, file, contest, earlier)
-        return block.pop_all(), file
+def _record_file(
+    args: argparse.Namespace, stdout: int, settings: Settings, numbers: range
+) -> RecordFile | None:
+    if args.records is None:
+        return None
+    check_writable(args.records)
+    keep: Keep = "all" if not args.overwrite else "own" if args.resume else "nothing"
+    file = RecordFile(past_diversion(args.records, stdout), settings, numbers, keep)
+    if not args.resume:
+        file.check_is_own("--overwrite")
+    return file
 
 
 @contextmanager
@@ -143,29 +150,47 @@ def _noting(faults: list[OSError]) -> Iterator[None]:
 
 
 def _play(
-    contest: Contest,
-    ledger: Ledger,
-    file: BinaryIO | None,
+    settings: Settings,
+    stats: RunningStats,
+    is_done: list[bool],
+    file: RecordFile | None,
     saved: RunFile,
     args: argparse.Namespace,
 ) -> BaseException | None:
     """Return what cut the run short, if anything did."""
-    numbers = ledger.rest
-    total = None if args.deals == MAX_DEALS else len(numbers)
+    total = args.deals and args.deals - sum(is_done)
+    in_flight = max(IN_FLIGHT, 4 * args.jobs)
     with (
-        output.progress("matches" if contest.matches else "deals", total) as advance,
+        output.progress("matches" if settings.matches else "deals", total) as advance,
         workers(args.jobs) as pool,
-        closing(outcomes_of(contest, numbers, pool, max(IN_FLIGHT, 4 * args.jobs))) as outcomes,
+        closing(_missing_outcomes(settings, stats.numbers, is_done, pool, in_flight)) as outcomes,
     ):
-        while ledger.rest:
-            try:
-                with signals.allowed():
-                    outcome = next(outcomes)
-            except (KeyboardInterrupt, PlayerError, BrokenExecutor) as stop:
-                return stop
-            ledger.add(outcome.returns)
-            if file is not None:
-                file.write(outcome.records)
-            saved.save_now_and_then(ledger)
-            advance(1)
+        for number in stats.numbers:
+            if number < len(is_done) and is_done[number]:
+                stats.add(saved.returns[number].tolist())
+            else:
+                try:
+                    with signals.allowed():
+                        outcome = next(outcomes)
+                except (KeyboardInterrupt, PlayerError, BrokenExecutor) as stop:
+                    return stop
+                stats.add(outcome.returns)
+                if file is not None:
+                    file.add(number, outcome.records)
+                saved.save_now_and_then(stats, file)
+                advance(1)
+            if stats.stops_early:
+                break
     return None
+
+
+def _missing_outcomes(
+    settings: Settings, numbers: range, is_done: list[bool], pool: Executor | None, in_flight: int
+) -> Generator[Outcome, None, None]:
+    first = 0
+    for done, stretch in groupby(is_done):
+        end = first + len(list(stretch))
+        if not done:
+            yield from outcomes_of(settings, numbers[first:end], pool, in_flight)
+        first = end
+    yield from outcomes_of(settings, numbers[first:], pool, in_flight)

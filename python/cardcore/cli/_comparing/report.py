@@ -5,7 +5,6 @@ import math
 from collections.abc import Iterable
 from concurrent.futures import BrokenExecutor
 
-from cardcore._arena import MAX_DEALS
 from cardcore._arena.result import ArenaResult, count_of
 from cardcore._arena.turns import PlayerError
 from cardcore._basics.printable import printable
@@ -27,8 +26,9 @@ def conclude(
         output.complain(f"a worker process died after {finished}")
         status = Status.WRONG_FILE
     elif stop is not None:
-        part = f"{result.deals:,} of {count_of(args.deals, result.matches)}"
-        output.complain(f"interrupted after {finished if args.deals == MAX_DEALS else part}")
+        if args.deals is not None:
+            finished = f"{result.deals:,} of {count_of(args.deals, result.matches)}"
+        output.complain(f"interrupted after {finished}")
         status = Status.INTERRUPTED
     if args.json:
         output.print_json(_report(result, stop is not None, seconds, args))

@@ -4,10 +4,10 @@ import hashlib
 import json
 import struct
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from cardcore._arena.seating import Arrangement, Places, cycle_of
+from cardcore._arena.seating import Arrangement, Places
+from cardcore._arena.settings import Settings
 from cardcore._arena.turns import (
     Player,
     PlayerError,
@@ -34,40 +34,17 @@ class Outcome(NamedTuple):
     records: bytes
 
 
-@dataclass(frozen=True)
-class Contest:
-    """All that a worker needs to play any of the deals."""
+def play(
+    settings: Settings, numbers: range, check: Callable[[], None] = lambda: None
+) -> Iterator[Outcome]:
+    """Yield these deals in order, up to the first in which a player fails.
 
-    game: Game
-    players: tuple[Player, ...]
-    names: tuple[str, ...]
-    seed: int
-    seating: str = "fixed"
-    matches: bool = False
-    keeps_records: bool = False
-
-    @property
-    def cycle(self) -> tuple[Arrangement, ...]:
-        return cycle_of(self.game, len(self.players), self.seating, self.seed)
-
-    @property
-    def is_in_step(self) -> bool:
-        return any(extra_of(player, "_moves_for") for player in self.players)
-
-    def play(self, numbers: range, check: Callable[[], None] = lambda: None) -> Iterator[Outcome]:
-        """Yield these deals in order, up to the first in which a player fails.
-
-        `check` is called between moves, and may raise to stop the play.
-        """
-        room = _Room(self, check)
-        size = DEALS_IN_STEP if self.is_in_step else _NATIVE_DEALS if room.is_native else 1
-        for first in range(0, len(numbers), size):
-            yield from room.play(numbers[first : first + size])
-
-    def rest(self, seconds: float) -> None:
-        for player in self.players:
-            if rest := extra_of(player, "_rest"):
-                rest(seconds)
+    `check` is called between moves, and may raise to stop the play.
+    """
+    scheduler = _Scheduler(settings, check)
+    size = DEALS_IN_STEP if settings.is_in_step else _NATIVE_DEALS if scheduler.is_native else 1
+    for first in range(0, len(numbers), size):
+        yield from scheduler.play(numbers[first : first + size])
 
 
 def match_seed(seed: int, number: int) -> int:
@@ -81,38 +58,40 @@ class _Table:
 
     __slots__ = ("number", "places", "records", "returns", "seed", "state")
 
-    def __init__(self, contest: Contest, number: int, places: Places) -> None:
+    def __init__(self, settings: Settings, number: int, places: Places) -> None:
         self.number, self.places = number, places
-        self.seed = match_seed(contest.seed, number) if contest.matches else contest.seed
-        self.state = contest.game.deal(self.seed, 0 if contest.matches else number)
+        self.seed = match_seed(settings.seed, number) if settings.matches else settings.seed
+        self.state = settings.game.deal(self.seed, 0 if settings.matches else number)
         self.records = b""
         self.returns: tuple[float, ...] = ()
 
-    def end_deal(self, contest: Contest) -> None:
+    def end_deal(self, settings: Settings) -> None:
         state = self.state
-        if contest.keeps_records:
-            self.records += self._record(contest)
-        if not contest.matches:
+        if settings.keeps_records:
+            self.records += self._record(settings)
+        if not settings.matches:
             self.returns = state.returns()
         elif winners := state.match_winners:
             seats = range(len(self.places))
             self.returns = tuple((s in winners) / len(winners) - 1 / len(seats) for s in seats)
         else:
             totals = [a + b for a, b in zip(state.totals, state.scores(), strict=True)]
-            self.state = contest.game.deal(self.seed, state.number + 1, totals)
+            self.state = settings.game.deal(self.seed, state.number + 1, totals)
 
-    def _record(self, contest: Contest) -> bytes:
+    def _record(self, settings: Settings) -> bytes:
         record = self.state.to_record()
-        record["players"] = [contest.names[place] for place in self.places]
+        record["players"] = [settings.names[place] for place in self.places]
         record["places"] = self.places
+        if any(settings.digests):
+            record["digests"] = settings.digests
         # As text, since many readers of JSON round a number of 64 bits.
         record["deal_id"] = f"{self.seed}:{self.state.number}"
-        if contest.matches:
-            record["match_id"] = f"{contest.seed}:{self.number}"
+        if settings.matches:
+            record["match_id"] = f"{settings.seed}:{self.number}"
         return json.dumps(record).encode() + b"\n"
 
 
-class _Room:
+class _Scheduler:
     """Plays some deals, each at a table for each of its plays.
 
     A table waits at the turn of a player that takes many views, until all have come so far. A
@@ -120,11 +99,11 @@ class _Room:
     raised is the first in the order of the deals, however many are in step.
     """
 
-    def __init__(self, contest: Contest, check: Callable[[], None]) -> None:
-        self._contest, self._check = contest, check
-        self._cycle = contest.cycle
-        self._moves_for = [extra_of(player, "_moves_for") for player in contest.players]
-        self._policies = [_policy_of(player, contest.game) for player in contest.players]
+    def __init__(self, settings: Settings, check: Callable[[], None]) -> None:
+        self._settings, self._check = settings, check
+        self._cycle = settings.cycle
+        self._moves_for = [extra_of(player, "_moves_for") for player in settings.players]
+        self._policies = [_policy_of(player, settings.game) for player in settings.players]
         self.is_native = None not in self._policies
         self._seated: dict[Places, SeatedPolicies] = {}
         self._tables: list[_Table] = []
@@ -133,7 +112,7 @@ class _Room:
     def play(self, numbers: range) -> Iterator[Outcome]:
         arrangements = [self._cycle[number % len(self._cycle)] for number in numbers]
         self._tables = [
-            _Table(self._contest, number, places)
+            _Table(self._settings, number, places)
             for number, arrangement in zip(numbers, arrangements, strict=True)
             for places in arrangement.plays
         ]
@@ -159,7 +138,7 @@ class _Room:
         return waiting
 
     def _advance(self, table: _Table) -> int | None:
-        contest, check = self._contest, self._check
+        settings, check = self._settings, self._check
         while not table.returns:
             state = table.state
             while (seat := state.player) is not None:
@@ -168,20 +147,20 @@ class _Room:
                     return place
                 check()
                 if self._policies[place] is None:
-                    take_turn(state, seat, contest.players[place], contest.names[place], place)
+                    take_turn(state, seat, settings.players[place], settings.names[place], place)
                 else:
                     table.state = state = self._policies_at(table.places).play(state)
-            table.end_deal(contest)
+            table.end_deal(settings)
         return None
 
     def _policies_at(self, places: Places) -> SeatedPolicies:
         if places not in self._seated:
             policies = tuple(self._policies[place] for place in places)
-            self._seated[places] = SeatedPolicies(self._contest.game, policies)
+            self._seated[places] = SeatedPolicies(self._settings.game, policies)
         return self._seated[places]
 
     def _ask_many(self, place: int, tables: list[_Table]) -> None:
-        moves_for, name = self._moves_for[place], self._contest.names[place]
+        moves_for, name = self._moves_for[place], self._settings.names[place]
         assert moves_for is not None
         views = [table.state.view(table.state.player or 0) for table in tables]
         self._check()
@@ -200,7 +179,7 @@ class _Room:
 
     def _find_failure(self, place: int, tables: list[_Table], cause: BaseException) -> None:
         """Ask for one move at a time. If each comes, it was their number that was too much."""
-        player, name = self._contest.players[place], self._contest.names[place]
+        player, name = self._settings.players[place], self._settings.names[place]
         deed = f"raised {describe_exception(cause)}, given {len(tables)} views at once"
         failure = blame(tables[0].state, name, place, deed)
         failure.__cause__ = cause
@@ -227,7 +206,7 @@ def _outcome(arrangement: Arrangement, tables: list[_Table]) -> Outcome:
     means = []
     for turns in arrangement.turns:
         total = 0.0
-        for play, seat in turns:  # `sum` rounds in another way from Python 3.12 on
-            total += tables[play].returns[seat]
+        for table, seat in turns:  # `sum` rounds in another way from Python 3.12 on
+            total += tables[table].returns[seat]
         means.append(total / len(turns))
     return Outcome(means, b"".join([table.records for table in tables]))
