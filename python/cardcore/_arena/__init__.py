@@ -4,9 +4,9 @@ import os
 import signal
 import threading
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ContextDecorator, ExitStack, closing
 from itertools import islice
 from typing import SupportsIndex, TypeVar
 
@@ -127,17 +127,18 @@ def _run(
 
     try:
         with ExitStack() as block:
+            ctrl_c = _DeferredCtrlC()
             if file is not None:
+                ctrl_c.install(block)
                 file.open()
-                block.callback(_ctrl_c_deferred()(file.close))
+                block.callback(ctrl_c(file.close))
             outcomes = outcomes_of(settings, stats.numbers, executor, window)
-            for outcome in block.enter_context(closing(outcomes)):
-                if file is None:
+            numbered = zip(stats.numbers, block.enter_context(closing(outcomes)), strict=True)
+            for number, outcome in numbered:
+                with ctrl_c:
                     stats.add(outcome.returns)
-                else:
-                    with _ctrl_c_deferred():
-                        stats.add(outcome.returns)
-                        file.add(stats.numbers[len(stats) - 1], outcome.records)
+                    if file is not None:
+                        file.add(number, outcome.records)
                 if progress is not None:
                     progress(1)
                 if stats.stops_early:
@@ -150,27 +151,31 @@ def _run(
         raise
 
 
-@contextmanager
-def _ctrl_c_deferred() -> Iterator[None]:
-    """Put off a first Ctrl-C until the block ends, since half a write would lose all records."""
-    is_main = threading.current_thread() is threading.main_thread()
-    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
-        yield
-        return
-    has_come = False
+class _DeferredCtrlC(ContextDecorator):
+    """Puts off a first Ctrl-C until its block ends, since half a write would lose all records."""
 
-    def defer(*_: object) -> None:
-        nonlocal has_come
-        has_come = True
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+    _is_deferring = _has_come = False
 
-    signal.signal(signal.SIGINT, defer)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-    if has_come:
-        raise KeyboardInterrupt
+    def install(self, run: ExitStack) -> None:
+        """Stand in for Python's own handler until the run ends. Any other handler stays."""
+        is_main = threading.current_thread() is threading.main_thread()
+        if is_main and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            run.callback(signal.signal, signal.SIGINT, signal.default_int_handler)
+            signal.signal(signal.SIGINT, self._on_signal)
+
+    def _on_signal(self, *_: object) -> None:
+        if self._has_come or not self._is_deferring:
+            raise KeyboardInterrupt
+        self._has_come = True
+
+    def __enter__(self) -> None:
+        self._is_deferring = True
+
+    def __exit__(self, kind: object, *_: object) -> None:
+        self._is_deferring = False
+        has_come, self._has_come = self._has_come, False
+        if has_come and kind is None:
+            raise KeyboardInterrupt
 
 
 def _sides(game: Game) -> tuple[str, int, str]:
