@@ -174,7 +174,7 @@ def test_a_failure_crosses_processes_whole(executor, bad):
     in_step = failure([InStep(player) for player in players], executor)
     assert here.result.deals == (0 if bad is cheats else 3)
     assert bad is cheats or bad.__name__ in "".join(traceback.format_exception(there))
-    here.__cause__ = None  # Dask makes every pickle of an exception hold its cause
+    here.__cause__ = here.__context__ = None  # Dask puts these in every pickle of an exception
     for error in (there, in_step, pickle.loads(pickle.dumps(here))):
         assert error.result == here.result
         assert str(error) == str(here)
