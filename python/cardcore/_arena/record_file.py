@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+from collections import Counter
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, suppress
 from itertools import chain
@@ -28,7 +29,7 @@ class _Line(NamedTuple):
     text: str
     number: int | None = None
     play: int = 0
-    ends_play: bool = False
+    length: int = 0  # how many records its play has, if this is the last of them
 
 
 class _Unchanged(Exception):
@@ -67,9 +68,12 @@ class RecordFile:
     def has_whole(self, deals: int) -> list[bool]:
         """For each of the first deals, whether all its plays are recorded. A stream lacks none."""
         plays = bytearray(deals)  # a bit for each play
-        for line in self._old_lines():
-            if line.number is not None and line.number < deals and line.ends_play:
-                plays[line.number] |= 1 << line.play
+        counts: Counter[tuple[int, int]] = Counter()
+        for _, number, play, length in self._old_lines():
+            if number is not None and number < deals:
+                counts[number, play] += 1
+                if length and counts.pop((number, play)) == length:
+                    plays[number] |= 1 << play
         all_plays = (1 << len(self._cycle[0].plays)) - 1
         return [self._is_stream or found == all_plays for found in plays]
 
@@ -156,7 +160,8 @@ class RecordFile:
                 state = from_record(record)
                 if (state.game.name, state.game.options) == (run.game.name, run.game.options):
                     ends = bool(state.match_winners) if run.matches else state.is_over
-                    return _Line(text, number, play, ends)
+                    length = state.number + 1 if run.matches else 1
+                    return _Line(text, number, play, length if ends else 0)
         return None
 
 
