@@ -39,7 +39,7 @@ guard: .venv/dev/installed
 	$(DEV)/python -m bench.guard $(ARGS)
 
 budgets: .venv/dev/installed
-	$(DEV)/python -m bench.guard --renew
+	$(DEV)/python -m bench.guard --renew $(ARGS)
 
 sanitize: .venv/dev/installed
 	.ci/sanitize $(DEV)/python $(ARGS)

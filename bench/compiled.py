@@ -1,7 +1,9 @@
-"""The examples' own rollout policy, compiled by Numba and by Cython."""
+"""Compiled callers: the examples' rollout policy in Numba and in Cython, and caller.c."""
 
+import ctypes
 import functools
 import importlib.util
+import platform
 import shutil
 import subprocess
 import sys
@@ -41,6 +43,17 @@ def cython_rollouts() -> MeanReturns:
         if done.returncode:
             raise RuntimeError(f"the Cython example does not build:\n{done.stdout}{done.stderr}")
         return mean_returns_in(next(Path(folder).glob("rollout_cython.*.so")))
+
+
+@functools.cache
+def c_caller() -> ctypes.CDLL:
+    # Under an emulator, `cc` would compile for the host.
+    compiler = shutil.which(f"{platform.machine()}-linux-gnu-gcc") or "cc"
+    with tempfile.TemporaryDirectory() as folder:
+        source, library = Path(__file__).with_name("caller.c"), f"{folder}/caller.so"
+        flags = ["-O2", "-shared", "-fPIC", f"-I{cc.get_include()}"]
+        subprocess.run([compiler, *flags, source, "-o", library], check=True)
+        return ctypes.CDLL(library)
 
 
 ROLLOUTS = {"Numba": numba_rollouts, "Cython": cython_rollouts}

@@ -1,5 +1,9 @@
-"""The hot paths, as calls that are both timed and counted in instructions."""
+"""The hot paths, as calls that are both timed and counted in instructions.
 
+An operation does the same work in every run. Keep it to a few milliseconds: callgrind is slow.
+"""
+
+import ctypes
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -7,15 +11,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 import cardcore as cc
+from bench.compiled import c_caller
 from bench.deals import positions
+from cardcore import capi
 
 GAMES = [cc.Hearts(), cc.JinxHearts(), cc.Quinto(), cc.FourAFour()]
 PLAYOUTS = 2048
 PERFT_LEAVES = 5000
 ROWS = 512
 ENDGAME_MOVES = 16
-DEALS = 256
+DEALS = 64
+TRAINING_DEALS = 256
 SIMULATIONS = 32
+BOT_SIMULATIONS = 128
+# With many moves to explain and few left to play, `expert` spends most on inference.
+LATE_MOVES = {"hearts": 44, "jinx": 24, "quinto": 36, "4a4": 48}
 
 
 @dataclass(frozen=True)
@@ -27,6 +37,13 @@ class Operation:
 
     def __str__(self) -> str:
         return f"{self.name}-{self.game.name}"
+
+
+def view_with_a_choice(game: cc.Game, moves: int) -> cc.View:
+    """The mover's view after so many moves. A forced move would leave a bot nothing to search."""
+    state = next(state for state in positions(game, moves) if len(state.distinct_moves()) > 2)
+    assert state.player is not None
+    return state.view(state.player)
 
 
 def core_operations(game: cc.Game) -> list[Operation]:
@@ -97,14 +114,81 @@ def learning_operations(game: cc.Game) -> list[Operation]:
     def sample_weighted() -> object:
         return views[0].sample_hands(ROWS, 1, weights=weights)
 
+    def simulate() -> object:
+        """Unlike the playouts of one state, these share no move."""
+        return cc.simulate(game, DEALS, 1, policy=policy)
+
+    def train() -> object:
+        return cc.train(game, deals=TRAINING_DEALS, seed=1)
+
     return [
         Operation("policy_playouts", game, lambda: dealt.playouts(DEALS, 1, policy=policy), DEALS),
-        Operation("train", game, lambda: cc.train(game, deals=DEALS, seed=1), DEALS),
+        Operation("policy_simulate", game, simulate, DEALS),
+        Operation("train", game, train, TRAINING_DEALS),
         Operation("weighted_sample_hands", game, sample_weighted, ROWS),
         Operation("search", game, search, SIMULATIONS * len(views)),
     ]
 
 
+def search_operations(game: cc.Game) -> list[Operation]:
+    """The search bots as they are by default, but for their budgets."""
+    view, policy = view_with_a_choice(game, 16), cc.Policy.default(game)
+    late = view_with_a_choice(game, LATE_MOVES[game.name])
+
+    def move(name: str, bot: str, view: cc.View) -> Operation:
+        player = cc.bots.make(bot, seed=1, simulations=BOT_SIMULATIONS)
+        return Operation(name, game, lambda: player(view), BOT_SIMULATIONS)
+
+    def evaluate() -> object:
+        return view.evaluate(SIMULATIONS, 1, policy=policy)
+
+    return [
+        Operation("policy_evaluate", game, evaluate, SIMULATIONS),
+        move("pimc", "pimc", view),
+        move("policy_ismcts", "ismcts", view),
+        move("expert", "expert", view),
+        move("inference", "expert", late),
+    ]
+
+
+def opponent_operations(game: cc.Game) -> list[Operation]:
+    """A step of seat 0 in a batch that moves the other seats itself."""
+
+    def step(name: str, rival: Callable[[cc.View], int]) -> Operation:
+        batch = cc.Batch(game, DEALS, seed=1, opponents=[None] + [rival] * (game.players - 1))
+        return Operation(name, game, lambda: batch.step(batch.legal().argmax(axis=1)), DEALS)
+
+    return [
+        step("policy_opponents", cc.Policy.default(game)),
+        step("random_opponents", cc.bots.make("random", 1)),
+    ]
+
+
+def compiled_operations(game: cc.Game) -> list[Operation]:
+    """The loops of caller.c."""
+    sampler = capi.sampler(view_with_a_choice(game, 16))
+    policy = capi.policy(cc.Policy.default(game))
+    tensor = np.empty(game.observation_shape, np.int8)
+
+    def loop(name: str, count: int, *arrays: NDArray[np.integer]) -> Operation:
+        function = c_caller()[name]
+
+        def call() -> None:
+            if function(ctypes.c_void_p(capi.TABLE), *(array.ctypes for array in arrays), count):
+                raise RuntimeError(f"the table refused a call in {name}")
+
+        return Operation(f"compiled_{name}", game, call, count)
+
+    return [loop("rollouts", ROWS, sampler), loop("examples", SIMULATIONS, sampler, policy, tensor)]
+
+
 def all_operations() -> list[Operation]:
-    kinds = (core_operations, operations_on_top, learning_operations)
+    kinds = (
+        core_operations,
+        operations_on_top,
+        learning_operations,
+        search_operations,
+        opponent_operations,
+        compiled_operations,
+    )
     return [operation for game in GAMES for kind in kinds for operation in kind(game)]

@@ -1,15 +1,13 @@
-"""Times the hot paths of the core and of learning in every game, and bulk playouts as n grows."""
+"""Times the hot paths that the guard counts, and bulk playouts as n grows."""
 
 import numpy as np
 import pytest
 
 import cardcore as cc
-from bench.operations import GAMES, core_operations, learning_operations
-
-OPERATIONS = [op for game in GAMES for op in (*core_operations(game), *learning_operations(game))]
+from bench.operations import all_operations
 
 
-@pytest.mark.parametrize("operation", OPERATIONS, ids=str)
+@pytest.mark.parametrize("operation", all_operations(), ids=str)
 def test_core(benchmark, operation):
     benchmark.group = operation.name
     benchmark.extra_info["units_per_call"] = operation.units

@@ -4,40 +4,72 @@ One Python process runs them all. It calls getppid() before and after each, whic
 it does, and callgrind writes out its count at every such call.
 """
 
+import gc
 import json
 import os
 import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+from functools import partial
 from itertools import repeat
 from pathlib import Path
 
 import cardcore as cc
 from bench.operations import all_operations
 
-UNITS_PER_OPERATION = 200
+# A call of one unit is repeated, so that the interpreter's warming up hardly counts.
+SINGLE_CALLS = 200
+POOL_BYTES = 16384
 
 
-def run_operations(names: list[str]) -> None:
+def is_named(operation: str, names: Iterable[str]) -> bool:
+    """A name is `clone-hearts`, or `clone` for all games, or a pattern such as `*-4a4`."""
+    return any(
+        fnmatchcase(operation, name) or fnmatchcase(operation, f"{name}-*") for name in names
+    )
+
+
+def half_empty_pools() -> list[object]:
+    """Put a half-empty pool first in each of Python's size classes, while the result is kept.
+
+    A call whose objects happen to fill or empty a pool takes some 15 instructions more for each.
+    """
+    kept: list[object] = []
+    for size in range(16, 513, 16):
+        count = 4 * POOL_BYTES // size
+        make = {16: object, 32: partial(complex, 1, 1)}.get(size, partial(bytes, size - 33))
+        blocks = [make() for _ in range(count)]
+        pool = id(blocks[-count // 2]) // POOL_BYTES
+        kept += [it for at, it in enumerate(blocks) if at % 2 or id(it) // POOL_BYTES != pool]
+    return kept
+
+
+def run_operations(names: Sequence[str]) -> None:
     """Run those with these names, or all."""
     units = {}
+    # A collection would be charged to whichever operation it fell in.
+    gc.disable()
     for operation in all_operations():
-        if names and str(operation) not in names:
+        if names and not is_named(str(operation), names):
             continue
         call = operation.call
-        calls = -(-UNITS_PER_OPERATION // operation.units)
+        calls = SINGLE_CALLS if operation.units == 1 else 1
         call()
+        pools = half_empty_pools() if calls > 1 else None
         os.getppid()
         for _ in repeat(None, calls):
             call()
         os.getppid()
+        del pools
         units[str(operation)] = calls * operation.units
     print(json.dumps({"cpu_path": cc.cpu_path(), "units": units}))
 
 
-def count_instructions(cpu_path: str) -> dict[str, float]:
-    """Return the instructions for one unit of each operation."""
+def count_instructions(cpu_path: str, names: Sequence[str]) -> dict[str, float]:
+    """Return the instructions for one unit of each operation that is named, or of all."""
     steady = {"CARDCORE_CPU": cpu_path, "PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
     environment = os.environ | steady
     # Valgrind's CPU may lack what a forced OpenBLAS kernel needs.
@@ -50,6 +82,7 @@ def count_instructions(cpu_path: str) -> dict[str, float]:
             sys.executable,
             "-m",
             __name__,
+            *names,
         ]
         done = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True)
         report = json.loads(done.stdout)

@@ -1,19 +1,78 @@
-"""The instruction guard's verdicts."""
+"""The instruction guard's verdicts, and how its budgets change."""
 
-from bench.guard.__main__ import faults
+import json
+import sys
 
-BUDGETS = {"avx2": {"clone-hearts": 500.0}, "baseline": {"clone-hearts": 600.0}}
+import pytest
+
+from bench.guard import __main__ as guard
+from bench.guard.counting import is_named
+
+BUDGETS = {"clone-hearts": 500.0, "key-hearts": 100.0, "key-4a4": 200.0}
 
 
-def test_ten_percent_over_is_the_limit():
-    assert faults({"avx2": {"clone-hearts": 549.0}}, BUDGETS) == []
-    assert faults({"avx2": {"clone-hearts": 555.0}}, BUDGETS) == [
-        "clone-hearts on avx2 takes 555.0 instructions, 11% over its budget of 500.0"
-    ]
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """Runs the command on given counts, and returns its status and the budgets that it leaves."""
+    file = tmp_path / "budgets.json"
+    stored = {
+        "toolchain": guard.toolchain(),
+        "instructions": {"baseline": BUDGETS, "avx2": BUDGETS},
+    }
+    file.write_text(json.dumps(stored))
+    monkeypatch.setattr(guard, "BUDGETS", file)
+    monkeypatch.setattr(guard, "COUNTED_PATHS", ["baseline"])
+    monkeypatch.setattr(guard.shutil, "which", str)
+
+    def run(counts, *arguments):
+        def count(path, names):
+            return {name: counts[name] for name in counts if is_named(name, names or ["*"])}
+
+        monkeypatch.setattr(guard, "count_instructions", count)
+        monkeypatch.setattr(sys, "argv", ["guard", *arguments])
+        status = guard.main()
+        left = json.loads(file.read_text())["instructions"]
+        assert left["avx2"] == BUDGETS
+        return status, left["baseline"]
+
+    return run
+
+
+def test_two_percent_over_is_the_limit(run, capsys):
+    assert run(BUDGETS | {"clone-hearts": 509.0, "key-4a4": 1.0}) == (0, BUDGETS)
+    assert run(BUDGETS | {"clone-hearts": 511.0}) == (1, BUDGETS)
+    assert "takes 511.0 instructions, 2.2% over its budget of 500.0" in capsys.readouterr().out
 
 
 def test_operations_and_budgets_must_match():
-    assert faults({"avx2": {"key-hearts": 1.0}}, BUDGETS) == [
-        "clone-hearts on avx2 was not counted",
-        "key-hearts on avx2 has no budget",
+    assert guard.faults({"key-hearts": 1.0}, {"clone-hearts": 1.0}) == [
+        "clone-hearts was not counted",
+        "key-hearts has no budget",
     ]
+
+
+def test_small_steps_do_not_add_up(run):
+    assert run(BUDGETS | {"clone-hearts": 508.0}, "--renew") == (0, BUDGETS)
+    assert run(BUDGETS | {"clone-hearts": 516.0}, "--renew") == (1, BUDGETS)
+
+
+def test_renewing_lowers_adds_drops_and_prints_each(run, capsys):
+    counts = {"clone-hearts": 400.0, "key-hearts": 100.0, "solve-jinx": 7.0}
+    assert run(counts, "--renew") == (0, counts)
+    assert [line.split() for line in capsys.readouterr().out.splitlines()[1:-1]] == [
+        ["clone-hearts", "500.0", "400.0", "-20.00%"],
+        ["key-4a4", "200.0", "none"],
+        ["solve-jinx", "none", "7.0"],
+    ]
+
+
+def test_only_named_budgets_rise(run):
+    doubled = {name: 2 * count for name, count in BUDGETS.items()}
+    assert run(doubled, "--renew", "--raise", "key") == (1, doubled | {"clone-hearts": 500.0})
+
+
+def test_counting_some_leaves_the_others_alone(run):
+    halved = {name: count / 2 for name, count in BUDGETS.items()}
+    assert run(halved, "*-4a4", "--renew") == (0, BUDGETS | {"key-4a4": 100.0})
+    with pytest.raises(SystemExit, match="clon names none"):
+        run(BUDGETS, "clon")
