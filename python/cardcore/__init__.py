@@ -3,8 +3,9 @@
 from cardcore._basics import launch as _launch  # noqa: F401
 
 # isort: split
-from cardcore import _old_names as _old_names
-from cardcore import bots
+import typing as _typing
+
+from cardcore import _pickles, bots
 from cardcore._arena import ArenaResult, PlayerError, arena, duel
 from cardcore._basics.include import get_include
 from cardcore._bindings.batch import Batch
@@ -67,3 +68,8 @@ __all__ = [
     "view_from_record",
     "write_records",
 ]
+
+_pickles.give_stable_names(__all__)
+# A type checker would take any name for one of the package's.
+if not _typing.TYPE_CHECKING:
+    __getattr__ = _pickles.find

@@ -56,7 +56,8 @@ COMPILED_CALLS = [
     for module in COMPILED
     for name, item in vars(module).items()
     if inspect.isbuiltin(item) and item.__self__ in (module, None) and name != "load_kernel"
-    if item.__module__.split(".")[-1] == module.__name__.split(".")[-1]
+    # Pickles know a few by the name of the package.
+    if item.__module__.split(".")[-1] in (module.__name__.split(".")[-1], "cardcore")
 ]
 CLASSES = {
     item

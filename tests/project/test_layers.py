@@ -13,7 +13,7 @@ GAMES = [line for line in LISTED if line and not line.startswith("#")]
 
 # A module is in the layer with the longest name that is it, or a folder above it.
 LAYERS = [
-    ["_basics", "errors", "phase"],
+    ["_basics", "_pickles", "errors", "phase"],
     ["_bindings.cpu", "_notation", "capi.pxd"],
     ["base"],
     ["parts"],
@@ -35,7 +35,7 @@ LAYERS = [
     ["_model_search"],
     ["bots"],
     ["_arena", "_review", "_gymnasium", "_openspiel"],
-    ["capi", "gymnasium", "openspiel", "pettingzoo", "_old_names", "__init__"],
+    ["capi", "gymnasium", "openspiel", "pettingzoo", "__init__"],
     ["cli"],
     ["__main__"],
 ]

@@ -14,6 +14,7 @@ from cardcore._bindings.view import View
 from cardcore._games import read_game
 from cardcore._games.base import Game
 from cardcore._learning.policy import Policy
+from cardcore._pickles import give_stable_names
 from cardcore.errors import quote
 
 Player = Callable[[View], SupportsIndex | str]
@@ -104,3 +105,6 @@ class Tables:
                 moves = np.where(is_replaced, batch.choose(rows=rows), moves.astype(np.int64))
         returns, done = batch.step(moves, rows=rows)
         return returns[:, self.seat], done, is_replaced
+
+
+give_stable_names()

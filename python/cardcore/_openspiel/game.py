@@ -12,6 +12,7 @@ from cardcore._games.options import Number
 from cardcore._openspiel.native_bots import guard_native_bots
 from cardcore._openspiel.observer import Observer
 from cardcore._openspiel.state import SpielState
+from cardcore._pickles import give_stable_names
 from cardcore.errors import OptionError, quote
 
 BY_CHANCE = -1
@@ -139,3 +140,4 @@ def restore_game(name: str, params: dict[str, Any]) -> Any:
 for _family in GAMES.values():
     register(_family)
 guard_native_bots()
+give_stable_names()

@@ -51,7 +51,7 @@ def _check_is_bot(kind: object) -> None:
 
 
 def _built_in_base(kind: type["Bot"]) -> type["Bot"]:
-    return next(base for base in kind.__mro__ if base.__module__.startswith("cardcore.bots."))
+    return next(base for base in kind.__mro__ if base.__module__.partition(".")[0] == "cardcore")
 
 
 class Bot:
