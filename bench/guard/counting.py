@@ -13,7 +13,6 @@ import sys
 import tempfile
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
-from functools import partial
 from itertools import repeat
 from pathlib import Path
 
@@ -22,7 +21,9 @@ from bench.operations import all_operations
 
 # A call of one unit is repeated, so that the interpreter's warming up hardly counts.
 SINGLE_CALLS = 200
-POOL_BYTES = 16384
+# What these take depends on all that was allocated before, by up to 15% of a short call. So their
+# insides are not counted, and Python is made to use them in place of its own allocator.
+UNCOUNTED = ["--toggle-collect=malloc", "--toggle-collect=free", "--collect-atstart=yes"]
 
 
 def is_named(operation: str, names: Iterable[str]) -> bool:
@@ -30,21 +31,6 @@ def is_named(operation: str, names: Iterable[str]) -> bool:
     return any(
         fnmatchcase(operation, name) or fnmatchcase(operation, f"{name}-*") for name in names
     )
-
-
-def half_empty_pools() -> list[object]:
-    """Put a half-empty pool first in each of Python's size classes, while the result is kept.
-
-    A call whose objects happen to fill or empty a pool takes some 15 instructions more for each.
-    """
-    kept: list[object] = []
-    for size in range(16, 513, 16):
-        count = 4 * POOL_BYTES // size
-        make = {16: object, 32: partial(complex, 1, 1)}.get(size, partial(bytes, size - 33))
-        blocks = [make() for _ in range(count)]
-        pool = id(blocks[-count // 2]) // POOL_BYTES
-        kept += [it for at, it in enumerate(blocks) if at % 2 or id(it) // POOL_BYTES != pool]
-    return kept
 
 
 def run_operations(names: Sequence[str]) -> None:
@@ -58,12 +44,10 @@ def run_operations(names: Sequence[str]) -> None:
         call = operation.call
         calls = SINGLE_CALLS if operation.units == 1 else 1
         call()
-        pools = half_empty_pools() if calls > 1 else None
         os.getppid()
         for _ in repeat(None, calls):
             call()
         os.getppid()
-        del pools
         units[str(operation)] = calls * operation.units
     print(json.dumps({"cpu_path": cc.cpu_path(), "units": units}))
 
@@ -71,13 +55,14 @@ def run_operations(names: Sequence[str]) -> None:
 def count_instructions(cpu_path: str, names: Sequence[str]) -> dict[str, float]:
     """Return the instructions for one unit of each operation that is named, or of all."""
     steady = {"CARDCORE_CPU": cpu_path, "PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
-    environment = os.environ | steady
+    environment = os.environ | steady | {"PYTHONMALLOC": "malloc"}
     # Valgrind's CPU may lack what a forced OpenBLAS kernel needs.
     environment.pop("OPENBLAS_CORETYPE", None)
     with tempfile.TemporaryDirectory() as folder:
         callgrind = ["valgrind", "-q", "--tool=callgrind", "--dump-before=getppid"]
         command = [
             *callgrind,
+            *UNCOUNTED,
             f"--callgrind-out-file={folder}/count",
             sys.executable,
             "-m",
