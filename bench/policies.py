@@ -16,7 +16,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 import cardcore as cc
-from bench.first_release import FirstRelease
 from cardcore._arena.turns import Player
 from cardcore.cli._output import describe_game
 
@@ -54,12 +53,6 @@ def over_heuristic() -> Iterator[Row]:
         yield Row(game, "`policy`", shipped, "`heuristic`", cc.bots.make("heuristic", 1), 300, None)
 
 
-def over_first_release() -> Iterator[Row]:
-    shipped = functools.partial(cc.bots.make, "policy")
-    rival = FirstRelease("pimc", simulations=5000)
-    yield Row(cc.Hearts(), "`policy`", shipped, "`pimc` of 0.1, 5,000 simulations", rival, 2000, 3)
-
-
 def briefly_trained() -> Iterator[Row]:
     game, label = cc.Hearts(), f"trained for {TRAINING_SECONDS} s on one core"
     trained = functools.partial(cc.train, game, seconds=TRAINING_SECONDS, seed=1)
@@ -74,21 +67,6 @@ def timed(name: str, seconds: float) -> tuple[str, Callable[..., Player]]:
 def expert_over_policy() -> Iterator[Row]:
     rival = cc.bots.make("policy")
     yield Row(cc.Hearts(), *timed("expert", SECONDS_A_MOVE), "`policy`", rival, 1000, 1.5)
-
-
-def expert_over_first_release() -> Iterator[Row]:
-    rival = FirstRelease("pimc", seconds=SECONDS_A_MOVE)
-    for game in GAMES:
-        expert = timed("expert", SECONDS_A_MOVE)
-        yield Row(game, *expert, "`pimc` of 0.1, at equal time", rival, 300, None)
-
-
-def over_their_first_releases() -> Iterator[Row]:
-    seconds = SECONDS_A_MOVE / 4
-    for name in ("pimc", "ismcts"):
-        rival = FirstRelease(name, seconds=seconds)
-        for game in (game for game in GAMES if game == type(game)()):
-            yield Row(game, *timed(name, seconds), f"`{name}` of 0.1, at equal time", rival, 300, 0)
 
 
 def even_weights(view: cc.View) -> NDArray[np.float64]:
@@ -125,12 +103,9 @@ def in_matches() -> Iterator[Row]:
 
 PARTS = {
     "heuristic": over_heuristic,
-    "release": over_first_release,
     "training": briefly_trained,
     "search": expert_over_policy,
-    "expert": expert_over_first_release,
     "reading": reading_a_stranger,
-    "bots": over_their_first_releases,
     "matches": in_matches,
 }
 
