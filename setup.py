@@ -65,7 +65,7 @@ AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
 AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl"]
 CPU_PATHS: dict[str, list[str]] = {"baseline": []}
 if toolchain.IS_X86:
-    CPU_PATHS |= {"avx2": AVX2, "avx512": AVX512}
+    CPU_PATHS |= {"avx2": toolchain.for_x86(AVX2), "avx512": toolchain.for_x86(AVX512)}
 WANTED_PATHS = os.environ.get("CARDCORE_BUILD_PATHS", "").split() or list(CPU_PATHS)
 CHOOSING = (SOURCE / "cardcore" / "_bindings" / "cpu.pyx").read_text("utf-8")
 WIDE_KERNELS = ast.literal_eval(re.findall(r"WIDE_KERNELS = (.*)", CHOOSING)[0])

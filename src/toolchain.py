@@ -14,6 +14,7 @@ import tempfile
 from collections.abc import Iterable
 from functools import cache
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,9 +55,20 @@ WINDOWS = TARGETS["windows-x86_64"]
 ASKED = os.environ.get("CARDCORE_TARGET")
 if ASKED and ASKED not in TARGETS:
     sys.exit(f"CARDCORE_TARGET is {ASKED!r}, but must be one of {', '.join(TARGETS)}")
+# Such as win-amd64 or macosx-10.9-universal2. On a Mac it follows the variable ARCHFLAGS.
+PLATFORM = sysconfig.get_platform()
+if not ASKED and sys.platform == "win32" and PLATFORM != "win-amd64":
+    sys.exit(f"cardcore does not support {PLATFORM}: on Windows it needs a Python for x86-64")
 # None where setuptools and the system's own compiler do the work.
 TARGET = TARGETS[ASKED] if ASKED else WINDOWS if sys.platform == "win32" else None
-IS_X86 = TARGET.zig.startswith("x86_64") if TARGET else sysconfig.get_platform().endswith("x86_64")
+# python.org's Python for a Mac compiles each module for both x86-64 and ARM.
+IS_UNIVERSAL = not TARGET and PLATFORM.endswith("universal2")
+IS_X86 = TARGET.zig.startswith("x86_64") if TARGET else IS_UNIVERSAL or PLATFORM.endswith("x86_64")
+
+
+def for_x86(flags: list[str]) -> list[str]:
+    """Keep these flags from the ARM half of a universal build."""
+    return [word for flag in flags for word in ("-Xarch_x86_64", flag)] if IS_UNIVERSAL else flags
 
 
 @cache
@@ -90,18 +102,24 @@ def compiler() -> list[str]:
 
 
 def check_compiler(command: list[str]) -> None:
-    """Exit with one line, and not with pages of errors, unless the compiler can build cardcore."""
+    """Exit with the cause, and not with pages of errors, unless the compiler can build cardcore."""
+    # clang refuses -E for several architectures at once.
+    words = [word for before, word in pairwise(["", *command]) if "-arch" not in (before, word)]
+    probe = [*words, "-dM", "-E", "-xc", "-"]
     try:
-        probe = [*command, "-dM", "-E", "-xc", "-"]
-        macros = subprocess.run(probe, input=b"", capture_output=True).stdout.split()
+        done = subprocess.run(probe, input="", capture_output=True, text=True, errors="replace")
     except OSError as error:
         sys.exit(f"cardcore needs a C compiler, and {command[0]} cannot be run: {error.strerror}")
     advice = "unset CC to use ziglang's clang" if TARGET else "set CC to gcc or clang"
-    if b"__clang__" in macros:
+    if done.returncode:
+        said = (done.stdout + done.stderr).strip()
+        sys.exit(f"cardcore needs gcc or clang, and `{shlex.join(probe)}` failed:\n{said}")
+    macros = done.stdout.split()
+    if "__clang__" in macros:
         return
-    if b"__GNUC__" not in macros:
+    if "__GNUC__" not in macros:
         sys.exit(f"{command[0]} cannot build cardcore, which needs gcc's extensions to C: {advice}")
-    if b"_WIN32" in macros:
+    if "_WIN32" in macros:
         sys.exit(f"gcc cannot build cardcore for Windows, where it misaligns vectors: {advice}")
 
 

@@ -65,6 +65,46 @@ def work(game, seed):
 growth(work, 4000)
 """
 
+SEARCHES = """
+def model(tensors, legal):
+    return np.zeros(legal.shape, np.float32)
+
+def fails(*_):
+    raise KeyError
+
+def work(game, seed):
+    state = game.deal(seed)
+    while len(state.history()) < 20 or len(state.legal_moves()) < 2 and not state.is_over:
+        state.play(state.legal_moves()[0])
+    if state.is_over:
+        return
+    view, policy = state.view(state.player), cc.Policy.default(game)
+    weights = np.ones((game.players + 1, game.num_cards))
+    view.sample(seed, weights=weights), view.sample_hands(2, weights=weights)
+    view.marginals(weights=weights), view.evaluate(1, policy=policy, weights=weights)
+    cc.search([view], model, 2, seed, lambda view: weights, policy=policy)
+    for name in ("expert", "pimc"):
+        cc.bots.make(name, seed, simulations=2)(view)
+    batch = cc.Batch(game, 1, seed, opponents=[None] + [policy] * (game.players - 1))
+    batch.step(batch.choose(policy))
+    for wrong in (
+        lambda: cc.search([view], fails, 2),
+        lambda: cc.bots.make("expert", simulations=2, beliefs=fails)(view),
+        lambda: view.sample(weights=-weights),
+    ):
+        try:
+            wrong()
+        except (KeyError, ValueError):
+            pass
+growth(work, 1000)
+"""
+
+TRAINING = """
+def work(game, seed):
+    cc.train(games[3], deals=2, seed=seed)
+growth(work, 60)
+"""
+
 BULK_RUNS = """
 out = np.ones((4_000_000, 4), np.int16)
 def peak():
@@ -80,7 +120,9 @@ print(peak() - before[0], sys.getallocatedblocks() - before[1])
 
 
 @pytest.mark.parametrize(
-    "work", [A_MILLION_DEALS, EVERY_KIND_OF_CALL, BULK_RUNS], ids=["deals", "calls", "bulk"]
+    "work",
+    [A_MILLION_DEALS, EVERY_KIND_OF_CALL, SEARCHES, TRAINING, BULK_RUNS],
+    ids=["deals", "calls", "searches", "training", "bulk"],
 )
 def test_memory_does_not_grow(work):
     resident_bytes, python_blocks = map(int, run_python(MEASURE + work).split())

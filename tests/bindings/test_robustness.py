@@ -118,10 +118,11 @@ def test_members_in_any_order_with_any_arguments(kind, data):
 @settings(max_examples=settings().max_examples // 2)
 @given(data=st.data())
 def test_public_calls_with_any_arguments(function, data):
+    result = None
     with contextlib.suppress(*wild.REFUSALS, OSError):
         result = wild.call_wildly(data.draw, function)
-        if isinstance(result, cc.Game | cc.State | cc.Batch | cc.Match):
-            check_whole(result)
+    if isinstance(result, cc.Game | cc.State | cc.View | cc.Batch | cc.Match):
+        check_whole(result)
 
 
 @pytest.mark.parametrize("function", COMPILED_CALLS, ids=name_of)
