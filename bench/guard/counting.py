@@ -11,19 +11,17 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase
-from itertools import repeat
+from itertools import repeat, starmap
 from pathlib import Path
 
 import cardcore as cc
 from bench.operations import all_operations
 
-# A call of one unit is repeated, so that the interpreter's warming up hardly counts.
+# A call of one unit is repeated, so that the work of starting and stopping hardly counts.
 SINGLE_CALLS = 200
-# What these take depends on all that was allocated before, by up to 15% of a short call. So their
-# insides are not counted, and Python is made to use them in place of its own allocator.
-UNCOUNTED = ["--toggle-collect=malloc", "--toggle-collect=free", "--collect-atstart=yes"]
 
 
 def is_named(operation: str, names: Iterable[str]) -> bool:
@@ -31,6 +29,11 @@ def is_named(operation: str, names: Iterable[str]) -> bool:
     return any(
         fnmatchcase(operation, name) or fnmatchcase(operation, f"{name}-*") for name in names
     )
+
+
+def call_often(call: Callable[[], object], times: int) -> None:
+    """A loop in Python would be specialised for the operation before."""
+    deque(starmap(call, repeat((), times)), maxlen=0)
 
 
 def run_operations(names: Sequence[str]) -> None:
@@ -41,12 +44,10 @@ def run_operations(names: Sequence[str]) -> None:
     for operation in all_operations():
         if names and not is_named(str(operation), names):
             continue
-        call = operation.call
         calls = SINGLE_CALLS if operation.units == 1 else 1
-        call()
+        call_often(operation.call, calls)  # to warm up
         os.getppid()
-        for _ in repeat(None, calls):
-            call()
+        call_often(operation.call, calls)
         os.getppid()
         units[str(operation)] = calls * operation.units
     print(json.dumps({"cpu_path": cc.cpu_path(), "units": units}))
@@ -62,7 +63,7 @@ def count_instructions(cpu_path: str, names: Sequence[str]) -> dict[str, float]:
         callgrind = ["valgrind", "-q", "--tool=callgrind", "--dump-before=getppid"]
         command = [
             *callgrind,
-            *UNCOUNTED,
+            *("--compress-strings=no", "--compress-pos=no"),
             f"--callgrind-out-file={folder}/count",
             sys.executable,
             "-m",
@@ -81,7 +82,17 @@ def count_instructions(cpu_path: str, names: Sequence[str]) -> dict[str, float]:
 
 
 def total_in(dump: Path) -> int:
-    return int(re.findall(r"^totals: (\d+)", dump.read_text(errors="replace"), re.MULTILINE)[0])
+    """Less the C library's allocator, whose work depends on all that was allocated before.
+
+    That moves a short call by up to 15%, and so would Python's own allocator.
+    """
+    text = dump.read_text(errors="replace")
+    total = int(re.findall(r"^totals: (\d+)", text, re.MULTILINE)[0])
+    # A file's lines are "LINE COUNT". The one after "calls=" counts the callee too.
+    for lines in re.findall(r"^fl=.*/malloc/malloc\.c\n((?:(?!fl=).*\n)*)", text, re.MULTILINE):
+        own = re.sub(r"^calls=.*\n.*\n", "", lines, flags=re.MULTILINE)
+        total -= sum(map(int, re.findall(r"^\d+ (\d+)$", own, re.MULTILINE)))
+    return total
 
 
 if __name__ == "__main__":
