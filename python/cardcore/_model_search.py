@@ -1,6 +1,6 @@
 """Tree search with the user's own model."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sized
 from typing import NamedTuple, SupportsIndex
 
 import numpy as np
@@ -47,10 +47,29 @@ def search(
     leaves are played out by `policy`. `beliefs(view)` gives weights for a root's worlds.
     `temperature` scales the Gumbel noise at the roots: 0 is for play, and 1 for self-play.
     """
-    views = roots._views() if isinstance(roots, Batch) else roots
-    if not is_list(views):
-        raise TypeError(f"roots must be a list of views or a Batch, not {quote(roots)}")
     budget = read_int(simulations, "simulations", 1, _tree_search.MOST_SIMULATIONS)
+    if isinstance(roots, Batch):
+        _tree_search.check_room(roots.game, len(roots), budget, beliefs is not None)
+        views = roots._views()
+    elif is_list(roots):
+        views = _listed(roots, budget, beliefs is not None)
+    else:
+        raise TypeError(f"roots must be a list of views or a Batch, not {quote(roots)}")
     return SearchResult(
         *_tree_search.search(views, model, budget, seed, beliefs, threads, policy, temperature)
     )
+
+
+def _listed(roots: Iterable[View], budget: int, has_beliefs: bool) -> list[View]:
+    """Stop at the first root that is no view, or that the search has no room for."""
+    views: list[View] = []
+    for view in roots:
+        views.append(view)
+        if not isinstance(view, View):
+            break
+        if len(views) == 1:
+            room = _tree_search.most_roots(view.game, budget, has_beliefs)
+        if len(views) > room:
+            count = len(roots) if isinstance(roots, Sized) else len(views)
+            _tree_search.check_room(views[0].game, count, budget, has_beliefs)
+    return views

@@ -76,7 +76,7 @@ def assert_follows_the_model(game, episodes, **settings):
 
 @every_game
 def test_opponents_move_as_they_do_alone(game):
-    assert_follows_the_model(game, 3, opponents=table(game, RANDOM, lowest, HEURISTIC, BEST))
+    assert_follows_the_model(game, 3, opponents=table(game, BEST, lowest, HEURISTIC, BEST))
 
 
 @default_games
@@ -91,7 +91,7 @@ def test_forced_moves_are_skipped(game, has_opponents):
 )
 @pytest.mark.parametrize("has_opponents", [False, True])
 def test_an_episode_can_be_a_match(game, has_opponents):
-    opponents = table(game, RANDOM, RANDOM, lowest) if has_opponents else None
+    opponents = table(game, BEST, BEST, lowest) if has_opponents else None
     assert_follows_the_model(game, 3, opponents=opponents, matches=True, skip_forced=has_opponents)
 
 
@@ -129,11 +129,11 @@ def test_an_episode_with_no_choice_is_passed_over(player):
 
 
 @every_game
-def test_a_bot_chooses_as_it_does_alone(game):
+def test_a_bot_that_does_not_draw_chooses_as_it_does_alone(game):
     states = list(every_position(game.deal(1, 1), 1))
     states[:0] = [position_of(state) for state in states[20:30] if can_be_cut(state)]
     batch = cc.Batch.from_states(states)
-    for bot in (RANDOM, HEURISTIC, BEST, cc.bots.make("policy", 1, policy="uniform")):
+    for bot in (HEURISTIC, BEST, cc.bots.from_model(lambda tensors, legal: legal.cumsum(axis=1))):
         moves = [bot(state.view(state.player)) for state in states[:-1]]
         assert batch.choose(bot).tolist() == [*moves, -1]
 
@@ -263,3 +263,8 @@ def test_an_illegal_move_of_a_player_names_the_rule():
 def test_wrong_settings(settings, error, message):
     with pytest.raises(error, match=message):
         cc.Batch(cc.Hearts(), 1, **settings)
+
+
+def test_a_game_of_forced_moves_alone_cannot_skip_them():
+    with pytest.raises(ValueError, match="skip_forced would leave you no move"):
+        cc.Batch(cc.JinxHearts(hand_size=1, passing=False), 1, skip_forced=True)

@@ -86,3 +86,23 @@ def test_what_is_no_state_is_named():
         cc.dataset(state)
     with pytest.raises(TypeError, match="deal 1: expected a State, not View"):
         list(cc.dataset([state, state.view(0)]))
+
+
+def test_a_split_by_shuffles_keeps_an_arenas_hands_on_one_side(tmp_path):
+    bots = [cc.bots.make("random", seed) for seed in (1, 2)]
+    cc.duel(cc.Hearts(), *bots, 12, seed=1, records=tmp_path / "deals.jsonl")
+    states = list(cc.read_records(tmp_path / "deals.jsonl"))
+    data = joined(states)
+    assert data["shuffles"].dtype == np.int64
+    hands = [states[deal].dealt_hands for deal in data["deals"]]
+    pairs = set(zip(hands, data["shuffles"], strict=True))
+    assert len(pairs) == len(set(hands)) == len(set(data["shuffles"])) == 12 < len(states)
+
+
+def test_a_chunk_does_not_wait_for_states_without_moves():
+    moveless = itertools.repeat(cc.Hearts().deal(1), 20_000)
+    moved = play_randomly(cc.Hearts().deal(1), 1, moves=1)
+    chunks = cc.dataset(itertools.chain([moved], moveless, [moved]))
+    assert next(chunks)["deals"].tolist() == [0]
+    assert moveless.__length_hint__() > 10_000
+    assert next(chunks)["deals"].tolist() == [20_001]

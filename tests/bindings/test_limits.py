@@ -13,11 +13,13 @@ pytestmark = [
 
 UNDER_CAPS = """
 import itertools, resource
+import numpy as np
 import cardcore as cc
 
 game = cc.Hearts()
 state = game.deal(0)
 view = state.view(0)
+batch = cc.Batch(game, 2)
 with open("/proc/self/statm") as statm:
     in_use = int(statm.read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (in_use + 64 * 2**20,) * 2)
@@ -40,6 +42,20 @@ except (ValueError, TypeError, MemoryError) as error:
         ("game.deal(totals=range(10**15))", "totals must have 4 entries"),
         ("game.from_hands(itertools.repeat('2C'))", "there must be 4 hands"),
         ("game.cards(itertools.count())", "there is no card 52"),
+        ("batch.legal(rows=range(10**10))", "rows can have at most 4,194,304 entries"),
+        ("batch.take(range(10**30))", "rows can have at most 4,194,304 entries"),
+        ("batch.take(np.broadcast_to(0, 10**10))", "from 1 to 4,194,304 rows"),
+        ("batch.observe(seat=range(10**10))", "seat can have at most 2 entries"),
+        ("batch.choose([[0] * 52, range(10**10)])", "logits can have at most 104 entries"),
+        ("batch.step(np.broadcast_to(0, 10**10))", "moves must have shape (2,)"),
+        ("batch.from_states(range(10**10))", "row 0: expected a State"),
+        ("batch.from_hands(game, range(10**10))", "hands can have at most"),
+        ("view.sample_hands(1, weights=range(10**10))", "weights can have at most 260 entries"),
+        ("view.fit_weights([range(10**10)] * 5)", "chances can have at most 260 entries"),
+        ("cc.search(range(10**10), max, 1)", "root 0 must be a View"),
+        ("cc.search(itertools.repeat(view), max, 1)", "a search takes at most 4 GiB"),
+        ("cc.search(cc.Batch(game, 70_000), max, 10**4)", "a search takes at most 4 GiB"),
+        ("cc.search([view], lambda *_: range(10**10), 1)", "logits can have at most 52 entries"),
         # Within the limits, but not within the memory.
         ("state.playouts(10**12)", "MemoryError"),
         ("view.sample_hands(10**9)", "MemoryError"),

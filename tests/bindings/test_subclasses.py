@@ -51,6 +51,20 @@ def test_an_init_that_takes_only_options_runs_again_for_other_options():
     assert Derived().replace(target=40).halfway == 20
 
 
+@pytest.mark.parametrize("error", [cc.OptionError, TypeError])
+@pytest.mark.parametrize("fixed", [{}, {"target": 50}])
+def test_replace_raises_what_the_subclass_does(error, fixed):
+    class Strict(cc.Hearts):
+        def __init__(self, **options):
+            super().__init__(**fixed, **options)
+            if not self.passing:
+                raise error("we always pass")
+
+    with pytest.raises(error, match="we always pass"):
+        Strict().replace(passing=False)
+    assert Strict().replace(target=30).target == 30
+
+
 class Quick(cc.bots.IsmctsBot):
     def __init__(self, town):
         super().__init__(seed=3, simulations=10)

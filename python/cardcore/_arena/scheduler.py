@@ -20,6 +20,7 @@ from cardcore._basics.player_extras import extra_of
 from cardcore._bindings.network import CompiledPolicy
 from cardcore._bindings.seated import SeatedPolicies
 from cardcore._games.base import Game
+from cardcore._games.match import MatchProgress
 
 # How many deals are played in step for a player that takes many views at once.
 DEALS_IN_STEP = 256
@@ -56,12 +57,13 @@ def match_seed(seed: int, number: int) -> int:
 class _Table:
     """One play of a deal or match. It has `returns` once it is finished."""
 
-    __slots__ = ("number", "places", "records", "returns", "seed", "state")
+    __slots__ = ("number", "places", "progress", "records", "returns", "seed", "state")
 
     def __init__(self, settings: Settings, number: int, places: Places) -> None:
         self.number, self.places = number, places
         self.seed = match_seed(settings.seed, number) if settings.matches else settings.seed
         self.state = settings.game.deal(self.seed, 0 if settings.matches else number)
+        self.progress = MatchProgress(self.state.totals)
         self.records = b""
         self.returns: tuple[float, ...] = ()
 
@@ -76,6 +78,7 @@ class _Table:
             self.returns = tuple((s in winners) / len(winners) - 1 / len(seats) for s in seats)
         else:
             totals = [a + b for a, b in zip(state.totals, state.scores(), strict=True)]
+            self.progress = self.progress.after(totals)
             self.state = settings.game.deal(self.seed, state.number + 1, totals)
 
     def _record(self, settings: Settings) -> bytes:

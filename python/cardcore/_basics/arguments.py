@@ -20,6 +20,14 @@ MAX_COUNT = 10**12
 MAX_THREADS = 1024
 # A total plus any deal's score still fits 32 bits.
 MAX_TOTAL = 10**9
+# The rows of so many deals take over 2 GB, and their observations more.
+MAX_BATCH_SIZE = 2**22
+# A match is given up once no total has reached a new high for so many deals.
+MAX_STALLED_DEALS = 1000
+STALLED_MATCH = (
+    f"the match does not end: no total has reached a new high for {MAX_STALLED_DEALS:,} deals. "
+    "Under these options the totals sink, so they stay below the target"
+)
 
 
 def is_list(items: object) -> TypeGuard[Iterable[Any]]:

@@ -3,8 +3,9 @@
 A class lists those that it offers in `_cardcore_extras`, so that no namesake is taken for one.
 
 - `_moves_for(views)` returns a move for each of many views.
+- `_draws_for(views, streams)` does so with other random numbers for each stream, a 64-bit int.
 - `_policy_for(game)` returns the policy whose best move the player always makes, or None.
-- `_uniform_seed()` returns the seed from which the player always draws as the bot "random" does.
+- `_uniform_seed()` returns the seed of a player that always chooses uniformly at random.
 - `_rest(seconds)` gives up the player's processes, unless it is called again within that time.
 - `_extra(name)` returns one of the above, or None, for a player that stands in for another.
 """

@@ -52,6 +52,16 @@ class Batch:
         skip_forced: bool = False,
         matches: bool = False,
     ) -> Batch: ...
+    @staticmethod
+    def from_hands(
+        game: Game,
+        hands: ArrayLike,
+        seed: Seed | None = None,
+        *,
+        number: SupportsIndex | ArrayLike = 0,
+        totals: ArrayLike | None = None,
+        threads: SupportsIndex = 1,
+    ) -> Batch: ...
     @property
     def game(self) -> Game: ...
     @property
@@ -109,4 +119,5 @@ def restored(
     matches: object = False,
     choices: int = 0,
     takes: int = 0,
+    progress: Iterable[object] = (),
 ) -> Batch: ...

@@ -11,6 +11,7 @@ from cardcore._games.base import Game
 MOST_SIMULATIONS: int
 
 def most_roots(game: Game, simulations: SupportsIndex, has_beliefs: bool) -> int: ...
+def check_room(game: Game, count: int, simulations: int, has_beliefs: bool) -> None: ...
 def checked_temperature(temperature: float) -> float: ...
 def search(
     roots: Iterable[View],
@@ -21,4 +22,5 @@ def search(
     threads: SupportsIndex,
     policy: object,
     temperature: float,
+    streams: list[int] | None = None,
 ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.float64], NDArray[np.float64]]: ...

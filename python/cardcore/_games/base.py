@@ -2,8 +2,8 @@
 
 import copy
 import inspect
+import re
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from typing import Any, ClassVar, NamedTuple, Self, SupportsIndex, cast, dataclass_transform
 
 from cardcore._basics.arguments import Seed
@@ -92,8 +92,19 @@ class Game(Vocabulary):
         _, *takes = inspect.signature(type(self).__init__).parameters.values()
         named = (one.name for one in takes if one.kind not in (one.VAR_KEYWORD, one.VAR_POSITIONAL))
         if options.keys() >= set(named):
-            with suppress(TypeError):  # a subclass may fix some options itself
-                return type(self)(**options)
+            taken = dict(options)
+            while True:
+                try:
+                    game = type(self)(**taken)
+                    break
+                except TypeError as error:
+                    # Python's own error names an option that a subclass fixes or does not take.
+                    fixed = re.search(r"\(\) got .* argument '(\w+)'", str(error))
+                    if fixed is None or fixed[1] not in taken:
+                        raise
+                    del taken[fixed[1]]
+            if taken == options:
+                return game
         return cast(Self, copy.copy(_Changed(self, options)))
 
     @property

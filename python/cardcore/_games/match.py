@@ -1,12 +1,28 @@
 """A match: deal after deal, with the score sheet."""
 
-from typing import Any, SupportsIndex
+from collections.abc import Sequence
+from typing import Any, NamedTuple, SupportsIndex
 
-from cardcore._basics.arguments import MAX_COUNT, Seed
+from cardcore._basics.arguments import MAX_COUNT, MAX_STALLED_DEALS, STALLED_MATCH, Seed
 from cardcore._bindings.arguments import read_int, read_seed
 from cardcore._bindings.state import State
 from cardcore._games.base import Game, check_game
-from cardcore.errors import quote
+from cardcore.errors import OptionError, quote
+
+
+class MatchProgress(NamedTuple):
+    """Each seat's highest total so far, to tell a match whose totals sink for ever."""
+
+    highs: tuple[int, ...]
+    stalled_deals: int = 0  # since a total last reached a new high
+
+    def after(self, totals: Sequence[int]) -> "MatchProgress":
+        """Count a deal that left these totals and no winner. Raises if the match has stalled."""
+        highs = tuple(map(max, self.highs, totals))
+        stalled_deals = self.stalled_deals + 1 if highs == self.highs else 0
+        if stalled_deals >= MAX_STALLED_DEALS:
+            raise OptionError(STALLED_MATCH)
+        return MatchProgress(highs, stalled_deals)
 
 
 class Match:
@@ -23,6 +39,7 @@ class Match:
         self._seed = read_seed(seed)
         self._deals = None if deals is None else read_int(deals, "deals", 1, MAX_COUNT)
         self._state = game.deal(self._seed)
+        self._progress = MatchProgress(self._state.totals)
 
     @property
     def game(self) -> Game:
@@ -65,26 +82,32 @@ class Match:
     def next_deal(self) -> State:
         """Start the next deal and return it.
 
-        Raises `ValueError` if the current deal is unfinished or the match is over.
+        Raises `ValueError` if the current deal is unfinished or the match is over, and
+        without `deals` once no total has reached a new high for 1,000 deals.
         """
         if not self._state.is_over:
             raise ValueError(f"deal {self._state.number} is not finished")
         if self.is_over:
             raise ValueError("the match is over")
+        if self._deals is None:
+            self._progress = self._progress.after(self.totals)
         self._state = self.game.deal(self._seed, self._state.number + 1, self.totals)
         return self._state
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return restore_match, (self._state.clone(), self._seed, self._deals)
+        return restore_match, (self._state.clone(), self._seed, self._deals, tuple(self._progress))
 
     def __repr__(self) -> str:
         return f"<Match of {self.game!r}: deal {self._state.number}, totals {self.totals}>"
 
 
-def restore_match(state: State, seed: int, deals: int | None) -> Match:
+def restore_match(
+    state: State, seed: int, deals: int | None, progress: tuple[Any, ...] = ()
+) -> Match:
     """Pickles name this function."""
     if not isinstance(state, State):
         raise TypeError(f"a match needs a State, not {quote(state)}")
     match = Match(state.game, seed, deals)
     match._state = state
+    match._progress = MatchProgress(*progress or (state.totals,))
     return match

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from cardcore._bindings.arguments import as_array
 from cardcore._notation.piles import Viewer, pile_name
 from cardcore._notation.vocabulary import Vocabulary
 
@@ -10,7 +11,7 @@ from cardcore._notation.vocabulary import Vocabulary
 def read_by_pile(given: ArrayLike, name: str, shape: tuple[int, int]) -> NDArray[np.float64]:
     """Return a copy as floats. Its values are not checked."""
     try:
-        array = np.asarray(given)
+        array = as_array(given, name, shape[0] * shape[1])
     except ValueError as error:
         raise ValueError(f"{name} must be an array of shape {shape}: {error}") from None
     if array.dtype.kind not in "biuf":

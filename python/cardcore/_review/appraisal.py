@@ -1,6 +1,5 @@
 """Values a seat's moves from its view, without flattering the one that happened to lead."""
 
-import copy
 import math
 from typing import NamedTuple
 
@@ -9,7 +8,6 @@ from numpy.typing import NDArray
 
 from cardcore import bots
 from cardcore._bindings.view import View
-from cardcore.bots._bot import mixed
 from cardcore.bots._flat import FlatBot
 from cardcore.bots._search import SearchBot
 from cardcore.errors import quote
@@ -48,7 +46,7 @@ def appraise(bot: FlatBot, view: View, played: int) -> list[Valued]:
     """
     first = bot._values(view)
     rival = max(first, key=lambda move: (first[move].mean(), move == played))
-    second = _reseeded(bot)._values(view, sorted({played, rival}))
+    second = bot._reseeded(1)._values(view, sorted({played, rival}))
     for twin in list(second):  # touching cards that came out alike must still do so
         second |= {move: second[twin] for move in first if np.array_equal(first[move], first[twin])}
     best = rival if second[rival].mean() > second[played].mean() else played
@@ -82,7 +80,7 @@ def advise(bot: FlatBot, view: View, count: int) -> list[Valued]:
     levels, leads = [], {tuple(own): (0.0, 0.0)}
     for last in own:
         others = [new for _, old, new in swaps if old == last]
-        second = _reseeded(bot)._values(views[last], sorted([last, *others]))
+        second = bot._reseeded(1)._values(views[last], sorted([last, *others]))
         levels.append(float(second[last].mean()))
         for new in others:
             gains = second[new] - second[last]
@@ -102,12 +100,6 @@ def _after_picks(view: View, picks: list[int]) -> View:
     for card in picks:
         world.play(card)
     return world.view(view.seat)
-
-
-def _reseeded(bot: FlatBot) -> FlatBot:
-    other = copy.copy(bot)
-    other._seed = mixed(bot.seed, 1)
-    return other
 
 
 def _error_of(gaps: NDArray[np.float64], view: View) -> float:

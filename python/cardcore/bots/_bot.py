@@ -1,9 +1,10 @@
 """What every built-in bot has: a seed, checks on its view, and a stable pickle."""
 
+import copy
 import hashlib
 import struct
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from cardcore._basics.arguments import Seed
 from cardcore._bindings.arguments import read_seed
@@ -66,6 +67,12 @@ class Bot:
     def seed(self) -> int:
         """The seed that was given, or the one drawn in place of None."""
         return self._seed
+
+    def _reseeded(self, stream: int) -> Self:
+        """A copy that draws other random numbers."""
+        other = copy.copy(self)
+        other._seed = mixed(self._seed, stream)
+        return other
 
     def _draw(self, view: View, moves: Sequence[int]) -> int:
         return moves[mixed(self._seed, view.key()) % len(moves)]

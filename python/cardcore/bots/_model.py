@@ -15,7 +15,7 @@ class ModelBot(Bot):
     """Plays by a model, with or without a search. `from_model` makes one."""
 
     name = "model"
-    _cardcore_extras = ("_moves_for",)
+    _cardcore_extras = ("_moves_for", "_draws_for")
 
     def __init__(
         self, model: Model, temperature: float, simulations: SupportsIndex, seed: Seed | None
@@ -32,26 +32,33 @@ class ModelBot(Bot):
         return self._moves_for([view])[0]
 
     def _moves_for(self, views: list[View]) -> list[int]:
+        # A view has one stream however often it comes, so that its move is always the same.
+        return self._draws_for(views, [1] * len(views))
+
+    def _draws_for(self, views: list[View], streams: list[int]) -> list[int]:
+        if not (self._temperature or self._simulations):
+            streams = [1] * len(views)  # nothing is drawn, so equal views can share a row
         legal = [self._moves_of(view) for view in views]
-        # A view is searched once however often it comes, so that its move is always the same.
-        choices = [*{view: None for view, moves in zip(views, legal, strict=True) if moves[1:]}]
-        chosen: dict[View, int] = {}
-        while choices:
-            room = _tree_search.most_roots(choices[0].game, self._simulations, False)
-            roots, choices = choices[:room], choices[room:]
-            policy = Policy.default(roots[0].game) if self._simulations else None
+        roots = list(zip(views, streams, strict=True))
+        waiting = [*{root: None for root, moves in zip(roots, legal, strict=True) if moves[1:]}]
+        chosen: dict[tuple[View, int], int] = {}
+        while waiting:
+            game = waiting[0][0].game
+            room = _tree_search.most_roots(game, self._simulations, False)
+            some, waiting = waiting[:room], waiting[room:]
             found, *_ = _tree_search.search(
-                roots,
+                [view for view, _ in some],
                 self._model,
                 self._simulations,
                 self._seed,
                 None,
                 1,
-                policy,
+                Policy.default(game) if self._simulations else None,
                 self._temperature,
+                [stream for _, stream in some],
             )
-            chosen.update(zip(roots, found.tolist(), strict=True))
-        return [chosen.get(view, moves[0]) for view, moves in zip(views, legal, strict=True)]
+            chosen.update(zip(some, found.tolist(), strict=True))
+        return [chosen.get(root, moves[0]) for root, moves in zip(roots, legal, strict=True)]
 
     def _settings(self) -> dict[str, Any]:
         return {
@@ -68,7 +75,7 @@ def from_model(
 
     It draws from the softmax of the logits at `temperature`, and at 0 takes the best. With
     `simulations` it makes the move of `cardcore.search`, with the shipped policy for the playouts
-    of a model that gives no values. A move depends on the seed and the view alone.
-    The player pickles if the model does.
+    of a model that gives no values. A move depends on the seed and the view alone, except that a
+    `Batch` draws anew for each row. The player pickles if the model does.
     """
     return ModelBot(model, temperature, simulations, seed)

@@ -57,7 +57,7 @@ class PolicyBot(Bot):
         if self._policy is None:
             return Policy.default if name == "_policy_for" else None
         if isinstance(self._policy, str):
-            return None
+            return (lambda: self._seed) if name == "_uniform_seed" else None
         return extra_of(self._player_of(self._policy), name)
 
     def _settings(self) -> dict[str, Any]:

@@ -15,5 +15,5 @@ class RandomBot(Bot):
         return self._draw(view, self._moves_of(view))
 
     def _uniform_seed(self) -> int:
-        """A batch makes the same draw from this seed, without a call."""
+        """A batch draws by this seed and its own, without a call."""
         return self._seed

@@ -33,6 +33,7 @@ class SearchBot(Bot, ABC):
     """A player that searches sampled worlds."""
 
     _default_simulations: ClassVar[int] = 5_000
+    _cardcore_extras = ("_draws_for",)
 
     def __init__(
         self,
@@ -67,6 +68,9 @@ class SearchBot(Bot, ABC):
     def seconds(self) -> float | None:
         """The time for each move, or None if the budget is a number of simulations."""
         return self._seconds
+
+    def _draws_for(self, views: list[View], streams: list[int]) -> list[int]:
+        return [self._reseeded(stream)(view) for view, stream in zip(views, streams, strict=True)]
 
     def __call__(self, view: View) -> int:
         """Return the move that the search likes best. A forced move takes no search."""

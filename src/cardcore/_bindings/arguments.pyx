@@ -4,14 +4,26 @@ import numpy as np
 from numpy.random import Generator, SeedSequence
 
 cimport cython
-from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.buffer cimport (
+    PyBUF_C_CONTIGUOUS,
+    PyBUF_WRITABLE,
+    PyBuffer_Release,
+    PyObject_CheckBuffer,
+    PyObject_GetBuffer,
+)
 from cpython.number cimport PyIndex_Check, PyNumber_Index
+from cpython.sequence cimport PySequence_Check
 from libc.stdint cimport int64_t, uint64_t
 
 from cardcore._bindings.entropy cimport fresh_seed
 
 from cardcore._basics.arguments import MAX_COUNT, MAX_THREADS
 from cardcore.errors import quote
+
+cdef enum:
+    # So short a list is converted whatever the limit, since its shape makes a clearer error.
+    SHORT_LIST = 4096
+    MOST_DIMENSIONS = 8
 
 
 cpdef object whole_number(object value, str name):
@@ -62,6 +74,44 @@ cpdef int read_threads(object threads) except -1:
 cpdef int64_t read_count(object n) except -1:
     """Return a number of playouts, deals or worlds."""
     return read_int(n, "n", 0, MAX_COUNT)
+
+
+cdef Py_ssize_t count_entries(object given, Py_ssize_t most, int depth) except -1:
+    """The entries of nested sequences, such as lists and ranges, or some number above `most`."""
+    cdef Py_ssize_t count = 0
+    if type(given) is int or type(given) is float or isinstance(given, str):
+        return 1
+    if isinstance(given, np.ndarray):
+        return given.size
+    if not PySequence_Check(given) or PyObject_CheckBuffer(given) or hasattr(given, "__array__"):
+        return 1
+    try:
+        if len(given) > most or depth > MOST_DIMENSIONS:
+            return most + 1
+    except OverflowError:
+        return most + 1
+    except TypeError:
+        return 1
+    for item in given:
+        count += max(1, min(count_entries(item, most, depth + 1), most + 1))
+        if count > most:
+            break
+    return count
+
+
+cpdef object as_array(object given, str name, Py_ssize_t most):
+    """Return `np.asarray(given)`, but refuse a sequence with over `most` entries unconverted.
+
+    An array is not copied, and the caller checks its shape. A framework's own type of numbers, such
+    as bfloat16, becomes float32.
+    """
+    cdef Py_ssize_t room = max(most, <Py_ssize_t>SHORT_LIST)
+    if not isinstance(given, np.ndarray) and count_entries(given, room, 0) > room:
+        raise ValueError(f"{name} can have at most {most:,} entries, and {quote(given)} has more")
+    array = np.asarray(given)
+    if array.dtype.kind == "V" and np.can_cast(array.dtype, np.float32):
+        return array.astype(np.float32)
+    return array
 
 
 @cython.final

@@ -3,6 +3,8 @@
 A call reads its arguments first, which may run any Python code, and only then claims the rows.
 """
 
+from itertools import islice
+
 import numpy as np
 
 cimport cython
@@ -11,6 +13,7 @@ from libc.stdlib cimport calloc, free
 
 from cardcore._bindings.arguments cimport (
     Output,
+    as_array,
     open_output,
     read_int,
     read_seed,
@@ -18,7 +21,7 @@ from cardcore._bindings.arguments cimport (
     whole_number,
 )
 from cardcore._bindings.batch_input cimport (
-    Seated,
+    NativePlayer,
     copy_of_moves,
     in_row,
     read_flag,
@@ -26,20 +29,23 @@ from cardcore._bindings.batch_input cimport (
     read_opponents,
     read_rows,
     read_seats,
-    read_tables,
+    read_of_one_game,
     read_temperature,
-    seated,
+    native_player,
 )
 from cardcore._bindings.cpu cimport kernel_vtable
-from cardcore._bindings.engine cimport Engine, checked_engine, read_move
+from cardcore._bindings.engine cimport Engine, checked_engine, read_move, start_deal
+from cardcore._bindings.piles cimport read_dealt_piles
 from cardcore._bindings.sharing cimport Section, end_claim, lock, try_claim, unlock
 from cardcore._bindings.state cimport State, state_from_history
 from cardcore._bindings.threads cimport run_in_chunks
 from cardcore._bindings.view cimport View, Worlds, believed_worlds, new_view
+from cardcore.base.bits cimport Mask
+from cardcore.base.deck cimport Deal
 from cardcore.base.interrupt cimport check_interrupt
 from cardcore.base.moveset cimport has_move
 from cardcore.base.rng cimport Rng, random_word
-from cardcore.batch.choice cimport FOR_TAKE, FOR_VIEWS, seed_row
+from cardcore.batch.choice cimport FOR_TAKE, FOR_VIEWS, seed_for_choose, seed_for_opponent, seed_row
 from cardcore.batch.vtable cimport (
     CALLER,
     DEAL_OVER,
@@ -59,21 +65,21 @@ from cardcore.belief.sampler cimport Sampler
 from cardcore.games.history cimport History
 from cardcore.parts.turn cimport NOBODY, PHASE_OVER
 
-from cardcore.errors import IllegalMove, NotationError, quote
+from cardcore._basics.arguments import MAX_BATCH_SIZE, MAX_STALLED_DEALS, STALLED_MATCH
+from cardcore.errors import IllegalMove, NotationError, OptionError, quote
 
-# The rows of so many deals take over 2 GB, and their observations more.
-MAX_SIZE = 2**22
+MAX_SIZE = MAX_BATCH_SIZE
 
 cdef enum:
     # Fewer rows than this take less time than starting a thread for them does.
     ROWS_PER_THREAD = 4096
     # The same, for the jobs that only copy a few words out of each row.
     LIGHT_ROWS_PER_THREAD = 32768
-    # And for those that draw worlds or ask players.
+    # And for those that sample worlds or ask players.
     HEAVY_ROWS_PER_THREAD = 256
     VIEWS_AT_ONCE = 1024
 
-cdef dict FAULTS = {
+cdef dict LOGIT_ERRORS = {
     LOGIT_IS_NAN: "the logit of a legal move is NaN",
     LOGIT_IS_INFINITE: "the logit of a legal move is +inf",
     NO_FINITE_LOGIT: "no legal move has a finite logit",
@@ -86,7 +92,7 @@ cdef struct Work:
     RowJob job
     const BatchCall* call
 
-cdef struct Drawing:
+cdef struct Determinization:
     const Sampler* sampler
     const BatchCall* batch
     uint64_t first_row
@@ -98,12 +104,12 @@ cdef void do_rows(void* context, uint64_t first, uint64_t count) noexcept nogil:
 
 
 cdef void draw_rows(void* context, uint64_t first, uint64_t count) noexcept nogil:
-    cdef const Drawing* drawing = <const Drawing*>context
+    cdef const Determinization* job = <const Determinization*>context
     cdef uint64_t index
     cdef Rng rng
-    for index in range(drawing.first_row + first, drawing.first_row + first + count):
-        seed_row(&rng, drawing.batch.seed, index, FOR_VIEWS, 0)
-        drawing.sampler.draw_history(drawing.sampler, &rng, &drawing.batch.rows[index].history)
+    for index in range(job.first_row + first, job.first_row + first + count):
+        seed_row(&rng, job.batch.seed, index, FOR_VIEWS, 0)
+        job.sampler.draw_history(job.sampler, &rng, &job.batch.rows[index].history)
 
 
 @cython.final
@@ -126,7 +132,7 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
     cdef Engine engine
     cdef const RowJobs* jobs
     cdef BatchCall context
-    cdef list seating  # a `Seated` for each seat
+    cdef list seat_players  # a `NativePlayer` for each seat
     cdef uint64_t takes  # calls of `take` so far
     cdef int count
     cdef int most_threads
@@ -162,11 +168,11 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
 
         `beliefs` is a callable from a view to its weights. Without it, all worlds are alike.
         """
-        cdef list listed = read_tables(views, View, "view", MAX_SIZE)
+        cdef list listed = read_of_one_game(views, View, "view", MAX_SIZE)
         cdef int each = read_int(worlds, "worlds", 1, MAX_SIZE // len(listed))
         cdef Batch batch = Batch(BLANK, 0)
         cdef Worlds believed
-        cdef Drawing drawing
+        cdef Determinization job
         cdef int index
         settings = threads, auto_reset, opponents, skip_forced, matches
         batch.set_up((<View>listed[0]).engine, each * len(listed), seed, settings)
@@ -177,9 +183,24 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
             except Exception as error:
                 error.add_note(f"cardcore was applying the beliefs to view {index}")
                 raise
-            drawing = Drawing(believed.sampler, &batch.context, index * each)
-            run_in_chunks(draw_rows, &drawing, each, HEAVY_ROWS_PER_THREAD, batch.most_threads)
-        batch.start(batch.jobs.trace)
+            job = Determinization(believed.sampler, &batch.context, index * each)
+            run_in_chunks(draw_rows, &job, each, HEAVY_ROWS_PER_THREAD, batch.most_threads)
+        batch.start(batch.jobs.replay)
+        return batch
+
+    @staticmethod
+    def from_hands(game, hands, seed=None, *, number=0, totals=None, threads=1):
+        """Make a batch with a new deal for each row of masks, such as `game.sample_hands` gives.
+
+        `number` and `totals` are those of `game.from_hands`: one for all rows, or one for each.
+        The batch does not reset by itself.
+        """
+        cdef Engine engine = checked_engine(game)
+        cdef Output piles = read_dealt_piles(engine, hands)
+        cdef Batch batch = Batch(BLANK, 0)
+        batch.set_up(engine, len(piles.array), seed, (threads, False, None, False, False))
+        batch.write_deals(<const Mask*>piles.data, number, totals)
+        batch.start(batch.jobs.replay)
         return batch
 
     @property
@@ -244,29 +265,30 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
 
         Each is drawn from the softmax of its row of `logits` over `temperature`: uniform without
         logits, and the best at temperature 0. A policy or a bot can stand in for the logits.
+        Whatever draws at random draws anew for each row and each call.
         """
         cdef Output chosen = self.read_chosen(rows)
         cdef int size = self.count_of(chosen)
-        cdef double heat = read_temperature(temperature)
+        cdef double checked_temperature = read_temperature(temperature)
         cdef Output moves = open_output(None, (size,), np.int64)
-        cdef Seated adviser = None
+        cdef NativePlayer player = None
         cdef Output values = None
         if callable(logits):
-            adviser = seated(self.engine, logits, heat)
+            player = native_player(self.engine, logits, checked_temperature)
         elif logits is not None:
             values = read_logits(self.engine, logits, size)
         self.claim(chosen)
         try:
             self.context.out = moves.data
-            self.context.temperature = heat
-            self.context.adviser = NULL if adviser is None else &adviser.native
+            self.context.temperature = checked_temperature
+            self.context.player = NULL if player is None else &player.native
             self.context.logits = data_of(values)
             self.context.has_doubles = values is not None and values.buffer.itemsize == 8
             self.run(
                 self.jobs.choose, size,
-                ROWS_PER_THREAD if adviser is None else HEAVY_ROWS_PER_THREAD, True,
+                ROWS_PER_THREAD if player is None else HEAVY_ROWS_PER_THREAD, True,
             )
-            self.complete_choice(<int64_t*>moves.data, size, adviser)
+            self.complete_choice(<int64_t*>moves.data, size, player)
             self.context.choices += 1
         finally:
             end_claim(&self.is_busy)
@@ -299,7 +321,9 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
                 index = row_number(self.context.chosen, wrong)
                 if wrong in unreadable:
                     raise in_row(index, unreadable[wrong])
-                raise in_row(index, refusal_of(self.state_at(index), given[wrong]))
+                raise in_row(index, illegal_move_error(self.state_at(index), given[wrong]))
+            if self.context.matches:
+                self.refuse_stalled_matches(size)
             self.change(self.jobs.step, size)
         finally:
             end_claim(&self.is_busy)
@@ -323,8 +347,8 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
         cdef Batch copies = Batch(BLANK, 0)
         cdef int entry
         cdef Rng rng
-        if not 1 <= len(chosen.array) <= MAX_SIZE:
-            raise ValueError(f"take needs from 1 to {MAX_SIZE:,} rows, not {len(chosen.array):,}")
+        if len(chosen.array) == 0:
+            raise ValueError(f"take needs from 1 to {MAX_SIZE:,} rows, not 0")
         copies.set_up(self.engine, len(chosen.array), 0, self.settings())
         self.claim(chosen)
         for entry in range(copies.count):
@@ -366,6 +390,8 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
         try:
             states = [self.state_at(index) for index in range(self.count)]
             counts = self.context.choices, self.takes
+            if self.context.matches:
+                counts += ([self.context.rows[index].progress for index in range(self.count)],)
         finally:
             end_claim(&self.is_busy)
         return restored, (states, self.context.seed, *self.settings(), *counts)
@@ -375,7 +401,7 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
 
     cdef int set_up(self, game, size, seed, tuple settings) except -1:
         """Check the settings, and make room for the rows."""
-        cdef Seated each
+        cdef NativePlayer each
         cdef int seat
         threads, auto_reset, opponents, skip_forced, matches = settings
         self.engine = checked_engine(game)
@@ -384,15 +410,16 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
         self.context.auto_reset = read_flag(auto_reset, "auto_reset")
         self.context.skip_forced = read_flag(skip_forced, "skip_forced")
         self.context.matches = read_flag(matches, "matches")
-        self.seating = read_opponents(self.engine, opponents)
-        for seat, each in enumerate(self.seating):
+        if self.context.skip_forced and self.engine.shape.hand_size == 1:
+            raise ValueError("with one card in each hand, skip_forced would leave you no move")
+        self.seat_players = read_opponents(self.engine, opponents)
+        for seat, each in enumerate(self.seat_players):
             self.context.players[seat] = each.native
             self.has_opponents |= each.native.kind != CALLER
             self.asks_python |= each.native.kind == IN_PYTHON
         self.context.makes_moves = self.has_opponents or self.context.skip_forced
         self.jobs = <const RowJobs*>kernel_vtable("batch", self.engine.blank.turn.kind)
         self.context.options = self.engine.blank
-        self.context.options_hash = self.engine.options_hash
         self.context.seed = read_seed(seed)
         self.context.target = self.engine.match_target
         self.context.tensor_size = self.engine.rules.tensor_size(&self.engine.blank)
@@ -401,21 +428,45 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
             raise MemoryError(f"there is no room for a batch of {self.count:,} deals")
         return 0
 
+    cdef int write_deals(self, const Mask* piles, number, totals) except -1:
+        """Give each row its hands, which are checked, and its number and totals, which are not."""
+        cdef int players = self.engine.shape.players
+        numbers = one_for_each_row(number, "number", (self.count,))
+        all_totals = one_for_each_row(totals, "totals", (self.count, players))
+        cdef Deal common
+        cdef History* history
+        cdef int index, seat
+        start_deal(self.engine, &common, 0 if numbers else number, None if all_totals else totals)
+        for index in range(self.count):
+            history = &self.context.rows[index].history
+            history.position = self.engine.blank
+            history.deal = common
+            try:
+                if all_totals:
+                    start_deal(self.engine, &history.deal, common.number, all_totals[index])
+                if numbers:
+                    history.deal.number = read_int(numbers[index], "number", 0, INT64_MAX)
+            except (TypeError, ValueError) as error:
+                raise in_row(index, error) from None
+            for seat in range(players):
+                history.deal.hands[seat] = piles[index * (players + 1) + seat]
+        return 0
+
     cdef tuple settings(self):
         """As `set_up` takes them."""
-        opponents = [(<Seated>each).player for each in self.seating]
+        opponents = [(<NativePlayer>each).player for each in self.seat_players]
         return (
             self.most_threads, self.context.auto_reset, opponents, self.context.skip_forced,
             self.context.matches,
         )
 
-    cdef int start(self, RowJob filling) except -1:
+    cdef int start(self, RowJob fill) except -1:
         """Fill the rows of a new batch, and go on to the caller's first choices."""
         self.claim(None)
         try:
-            self.run(filling, self.count, ROWS_PER_THREAD, True)
+            self.run(fill, self.count, ROWS_PER_THREAD, True)
             if self.context.makes_moves or self.context.matches:
-                self.run(self.jobs.go_on, self.count, self.moving_share(), True)
+                self.run(self.jobs.advance, self.count, self.rows_per_moving_thread(), True)
                 self.ask_opponents(self.count)
         finally:
             end_claim(&self.is_busy)
@@ -435,14 +486,14 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
         self.context.done = NULL
         return 0
 
-    cdef int moving_share(self) noexcept:
+    cdef int rows_per_moving_thread(self) noexcept:
         return HEAVY_ROWS_PER_THREAD if self.has_opponents else ROWS_PER_THREAD
 
-    cdef int run(self, RowJob job, int size, int share, bint interruptible) except -1:
-        """Do a job on the chosen rows, with at most one thread for each `share` of them."""
-        cdef int threads = max(1, min(self.most_threads, size // share))
+    cdef int run(self, RowJob job, int size, int rows_per_thread, bint interruptible) except -1:
+        """Do a job on the chosen rows, with at most one thread for each `rows_per_thread`."""
+        cdef int threads = max(1, min(self.most_threads, size // rows_per_thread))
         cdef Work work = Work(job, &self.context)
-        cdef int chunk = min(share, ROWS_PER_THREAD) // 4
+        cdef int chunk = min(rows_per_thread, ROWS_PER_THREAD) // 4
         return run_in_chunks(do_rows, &work, size, chunk, threads, interruptible)
 
     cdef object filled(self, RowJob job, out, rows, int width, dtype, seat=None):
@@ -452,12 +503,12 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
         cdef Output seats = None if seat is None else read_seats(self.engine, seat, size)
         cdef object length = size
         cdef Output output = open_output(out, (length, width) if width else (length,), dtype)
-        cdef int share = ROWS_PER_THREAD if job == self.jobs.observe else LIGHT_ROWS_PER_THREAD
+        cdef int least = ROWS_PER_THREAD if job == self.jobs.observe else LIGHT_ROWS_PER_THREAD
         self.claim(chosen)
         try:
             self.context.out = output.data
             self.context.seats = <int64_t*>data_of(seats)
-            self.run(job, size, share, True)
+            self.run(job, size, least, True)
         finally:
             end_claim(&self.is_busy)
         return output.array
@@ -468,14 +519,14 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
         cdef int entry
         if not self.asks_python:
             # Ctrl-C waits for the end, or it would leave some rows behind.
-            return self.run(job, size, self.moving_share(), False)
+            return self.run(job, size, self.rows_per_moving_thread(), False)
         before = <Row*>calloc(size + 1, sizeof(Row))
         if before == NULL:
             raise MemoryError(f"there is no room for a copy of {size:,} deals")
         for entry in range(size):
             before[entry] = self.context.rows[row_number(self.context.chosen, entry)]
         try:
-            self.run(job, size, self.moving_share(), True)
+            self.run(job, size, self.rows_per_moving_thread(), True)
             self.ask_opponents(size)
         except BaseException:
             for entry in range(size):
@@ -483,6 +534,15 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
             raise
         finally:
             free(before)
+        return 0
+
+    cdef int refuse_stalled_matches(self, int size) except -1:
+        cdef int most = MAX_STALLED_DEALS
+        cdef int entry, index
+        for entry in range(size):
+            index = row_number(self.context.chosen, entry)
+            if self.context.rows[index].progress.stalled_deals >= most:
+                raise OptionError(f"row {index}: {STALLED_MATCH}")
         return 0
 
     cdef int ask_opponents(self, int size) except -1:
@@ -498,12 +558,12 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
                     by_seat.setdefault(seat, []).append(entry)
             waiting = []
             for seat, entries in by_seat.items():
-                for entry, move in zip(entries, self.ask(self.seating[seat], entries)):
+                for entry, move in zip(entries, self.ask(self.seat_players[seat], entries, False)):
                     self.jobs.resume(&call.options, call, entry, move)
                 waiting += entries
         return 0
 
-    cdef int complete_choice(self, int64_t* moves, int size, Seated adviser) except -1:
+    cdef int complete_choice(self, int64_t* moves, int size, NativePlayer player) except -1:
         """Deal with what the kernel wrote in place of moves."""
         cdef list entries = []
         cdef int entry
@@ -512,13 +572,13 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
                 entries.append(entry)
             elif moves[entry] < DEAL_OVER:
                 index = row_number(self.context.chosen, entry)
-                raise ValueError(f"row {index}: {FAULTS[moves[entry]]}")
+                raise ValueError(f"row {index}: {LOGIT_ERRORS[moves[entry]]}")
         if entries:
-            for entry, move in zip(entries, self.ask(adviser, entries)):
+            for entry, move in zip(entries, self.ask(player, entries, True)):
                 moves[entry] = move
         return 0
 
-    cdef list ask(self, Seated asked, list entries):
+    cdef list ask(self, NativePlayer asked, list entries, bint for_choose):
         """The legal moves that a player makes in some of the chosen rows."""
         cdef list indexes = [row_number(self.context.chosen, entry) for entry in entries]
         cdef list moves = []
@@ -526,10 +586,20 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
         for first in range(0, len(indexes), VIEWS_AT_ONCE):
             check_interrupt()
             some = indexes[first:first + VIEWS_AT_ONCE]
-            answers = asked.answers([self.view_at(index) for index in some], some)
+            views = [self.view_at(index) for index in some]
+            answers = asked.answers(views, some, [self.stream(index, for_choose) for index in some])
             for index, answer in zip(some, answers, strict=True):
                 moves.append(self.checked(index, answer))
         return moves
+
+    cdef uint64_t stream(self, int index, bint for_choose) noexcept:
+        """The random number that a native player would draw first in this row."""
+        cdef Rng rng
+        if for_choose:
+            seed_for_choose(&rng, &self.context, index)
+        else:
+            seed_for_opponent(&rng, &self.context, index)
+        return random_word(&rng)
 
     cdef int checked(self, int index, object answer) except -1:
         cdef const History* history = &self.context.rows[index].history
@@ -538,7 +608,7 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
             move = read_move(self.engine, answer)
             if has_move(&history.legal, move):
                 return move
-            raise refusal_of(self.state_at(index), move)
+            raise illegal_move_error(self.state_at(index), move)
         except (IllegalMove, NotationError, TypeError) as error:
             who = f"the player of seat {history.position.turn.player}: "
             raise in_row(index, error, who) from None
@@ -557,6 +627,18 @@ cdef inline void* data_of(Output array) noexcept:
     return NULL if array is None else array.data
 
 
+cdef list one_for_each_row(object given, str name, tuple shape):
+    """The entries of an argument with this shape. It is empty if there is one for all rows."""
+    array = as_array(given, name, np.prod(shape))
+    if array.ndim < len(shape):
+        return []
+    if array.shape != shape:
+        raise ValueError(
+            f"{name} must be one for all rows or have shape {shape}, not {array.shape}"
+        )
+    return array.tolist()
+
+
 cdef int first_wrong_entry(const BatchCall* batch, int size, int num_moves) noexcept nogil:
     """The first unfinished deal whose move is not legal, or -1."""
     cdef const History* history
@@ -571,7 +653,7 @@ cdef int first_wrong_entry(const BatchCall* batch, int size, int num_moves) noex
     return -1
 
 
-cdef object refusal_of(State state, object move):
+cdef object illegal_move_error(State state, object move):
     """The error that a single state has for an illegal move."""
     try:
         state.play(move)
@@ -581,10 +663,10 @@ cdef object refusal_of(State state, object move):
 
 def restored(
     states, seed, threads, auto_reset, opponents=None, skip_forced=False, matches=False,
-    choices=0, takes=0,
+    choices=0, takes=0, progress=(),
 ):
     """Make a batch from states, checking everything. Pickles name this function."""
-    cdef list listed = read_tables(states, State, "row", MAX_SIZE)
+    cdef list listed = read_of_one_game(states, State, "row", MAX_SIZE)
     cdef Batch batch = Batch(BLANK, 0)
     cdef Section section
     cdef State state
@@ -598,5 +680,7 @@ def restored(
         unlock(&section)
     batch.context.choices = read_int(choices, "the count of choices", 0, INT64_MAX)
     batch.takes = read_int(takes, "the count of takes", 0, INT64_MAX)
-    batch.start(batch.jobs.trace)
+    batch.start(batch.jobs.replay)
+    for index, each in enumerate(islice(progress, batch.count)):
+        batch.context.rows[index].progress = each
     return batch

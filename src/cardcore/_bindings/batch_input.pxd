@@ -6,16 +6,16 @@ from cardcore.batch.vtable cimport Player
 
 
 @cython.final
-cdef class Seated:
+cdef class NativePlayer:
     cdef object player
     cdef object policy  # that `native` points into, or None
     cdef Player native
 
-    cdef list answers(self, list views, list rows)
+    cdef list answers(self, list views, list rows, list streams)
 
 
 cdef bint read_flag(object value, str name) except -1
-cdef list read_tables(object tables, type kind, str place, int most)
+cdef list read_of_one_game(object items, type kind, str place, int most)
 cdef bint is_same_game(Engine game, Engine other) except -1
 cdef Output read_rows(object rows, int size, bint may_repeat)
 cdef Output read_seats(Engine game, object seat, int size)
@@ -23,5 +23,5 @@ cdef object copy_of_moves(Engine game, object moves, int size, dict unreadable)
 cdef object in_row(int index, object error, str who=*)
 cdef Output read_logits(Engine game, object logits, int size)
 cdef double read_temperature(object temperature) except -1
-cdef Seated seated(Engine game, object player, double temperature)
+cdef NativePlayer native_player(Engine game, object player, double temperature)
 cdef list read_opponents(Engine game, object opponents)

@@ -13,14 +13,13 @@ from cpython.object cimport PyObject_IsInstance
 from libc.stdint cimport int64_t
 from libc.string cimport memcmp
 
-from cardcore._bindings.arguments cimport Output, open_output, read_seed
-from cardcore._bindings.cpu cimport kernel_vtable
+from cardcore._bindings.arguments cimport Output, as_array, open_output, read_seed
 from cardcore._bindings.engine cimport Engine, read_move, read_seat
 from cardcore._bindings.network cimport CompiledPolicy, chooser_of
 from cardcore._bindings.public_state cimport PublicState
-from cardcore.batch.vtable cimport CALLER, CHOOSER, IN_PYTHON, RANDOM_BOT
-from cardcore.belief.vtable cimport Sampling
+from cardcore.batch.vtable cimport CALLER, IN_PYTHON, POLICY, UNIFORM
 
+from cardcore._basics.arguments import MAX_BATCH_SIZE
 from cardcore._basics.player_extras import extra_of
 from cardcore.errors import IllegalMove, NotationError, quote
 
@@ -31,25 +30,26 @@ cdef bint read_flag(object value, str name) except -1:
     return value
 
 
-cdef list read_tables(object tables, type kind, str place, int most):
+cdef list read_of_one_game(object items, type kind, str place, int most):
     """States or views of one game, in a list that nothing else holds."""
     plural = f"{kind.__name__.lower()}s"
-    if not PyObject_IsInstance(tables, Iterable):
-        raise TypeError(f"{plural} must be a list of {plural}, not {type(tables).__name__}")
-    cdef list listed = list(islice(tables, most + 1))
-    if not 1 <= len(listed) <= most:
-        raise ValueError(f"there must be from 1 to {most:,} {plural}")
+    if not PyObject_IsInstance(items, Iterable):
+        raise TypeError(f"{plural} must be a list of {plural}, not {type(items).__name__}")
+    cdef list listed = []
     cdef Engine game, first = None
-    for index, table in enumerate(listed):
-        if type(table) is not kind:
+    for index, item in enumerate(islice(items, most + 1)):
+        if type(item) is not kind:
             raise TypeError(
-                f"{place} {index}: expected a {kind.__name__}, not {type(table).__name__}"
+                f"{place} {index}: expected a {kind.__name__}, not {type(item).__name__}"
             )
-        game = (<PublicState>table).engine
+        game = (<PublicState>item).engine
         if first is None:
             first = game
         elif not is_same_game(game, first):
             raise ValueError(f"{place} {index} is a deal of {game!r}, but {place} 0 of {first!r}")
+        listed.append(item)
+    if not 1 <= len(listed) <= most:
+        raise ValueError(f"there must be from 1 to {most:,} {plural}")
     return listed
 
 
@@ -67,11 +67,14 @@ cdef Output own_ints(object array):
 
 cdef Output read_rows(object rows, int size, bint may_repeat):
     """The numbers of the rows that are named by numbers or by a mask."""
-    given = np.array(np.asarray(rows))
+    given = as_array(rows, "rows", MAX_BATCH_SIZE)
     if given.ndim != 1:
         raise (TypeError if given.ndim == 0 else ValueError)(
             f"rows must be a flat array of row numbers or of bools, not {quote(rows)}"
         )
+    if len(given) > MAX_BATCH_SIZE:
+        raise ValueError(f"there must be from 1 to {MAX_BATCH_SIZE:,} rows, not {len(given):,}")
+    given = np.array(given)
     if given.dtype == np.bool_:
         if len(given) != size:
             raise ValueError(f"a mask of rows must have {size:,} entries, not {len(given):,}")
@@ -96,11 +99,12 @@ cdef Output read_rows(object rows, int size, bint may_repeat):
 
 cdef Output read_seats(Engine game, object seat, int size):
     """A seat for each row, from one for all or from an array."""
-    if np.ndim(seat) == 0:
+    given = as_array(seat, "seat", size)
+    if given.ndim == 0:
         return own_ints(np.full(size, read_seat(game, seat)))
-    given = np.array(np.asarray(seat))
     if given.shape != (size,):
         raise ValueError(f"seat must be an int or have shape ({size},), not {given.shape}")
+    given = np.array(given)
     if size:
         if given.dtype.kind not in "iu":
             raise TypeError(f"seat must be an int or an array of ints, not of {given.dtype}")
@@ -116,11 +120,11 @@ cdef object copy_of_moves(Engine game, object moves, int size, dict unreadable):
     An item that is no move becomes -1, and its error waits in `unreadable`: its deal may be over.
     """
     if hasattr(moves, "__array__"):
-        moves = np.array(np.asarray(moves), order="C")
+        moves = np.asarray(moves)
         if moves.shape != (size,):
             raise ValueError(f"moves must have shape ({size},), one to a row, not {moves.shape}")
         if moves.dtype.kind in "iu":
-            return moves
+            return np.array(moves, order="C")
         if moves.dtype.kind not in "OUT" and size:
             raise TypeError(f"row 0 and all after it: moves must be ints, not {moves.dtype}")
     elif isinstance(moves, (str, bytes)) or not PyObject_IsInstance(moves, Sequence):
@@ -139,14 +143,14 @@ cdef object copy_of_moves(Engine game, object moves, int size, dict unreadable):
 
 
 cdef object in_row(int index, object error, str who=""):
-    for kind in (IllegalMove, NotationError, TypeError):
+    for kind in (IllegalMove, NotationError, TypeError, ValueError):
         if isinstance(error, kind):
             return kind(f"row {index}: {who}{error}")
 
 
 cdef Output read_logits(Engine game, object logits, int size):
     """Floats or doubles, which may be read-only."""
-    given = np.asarray(logits)
+    given = as_array(logits, "logits", <Py_ssize_t>size * game.shape.num_moves)
     if given.dtype.kind not in "fiub":
         raise TypeError(
             f"logits must be an array of numbers, a policy or a bot, not {quote(logits)}"
@@ -172,14 +176,14 @@ cdef double read_temperature(object temperature) except -1:
 
 
 @cython.final
-cdef class Seated:
+cdef class NativePlayer:
     """A player as the kernel knows it. While this object lives, `native` is valid."""
 
-    cdef list answers(self, list views, list rows):
-        """Ask the player through Python: about all the views at once, if it can take that."""
-        if moves_for := extra_of(self.player, "_moves_for"):
+    cdef list answers(self, list views, list rows, list streams):
+        """Ask the player through Python. A bot that draws at random gets a stream for each view."""
+        if draws_for := extra_of(self.player, "_draws_for"):
             try:
-                return list(moves_for(views))
+                return list(draws_for(views, streams))
             except Exception as error:
                 error.add_note(f"raised by a player of a batch, in one of the rows {quote(rows)}")
                 raise
@@ -193,9 +197,9 @@ cdef class Seated:
         return answers
 
 
-cdef Seated seated(Engine game, object player, double temperature):
+cdef NativePlayer native_player(Engine game, object player, double temperature):
     """None is the caller. Only a policy heeds the temperature."""
-    cdef Seated result = Seated.__new__(Seated)
+    cdef NativePlayer result = NativePlayer.__new__(NativePlayer)
     result.player = player
     result.native.kind = CALLER if player is None else IN_PYTHON
     if isinstance(player, CompiledPolicy):
@@ -204,20 +208,17 @@ cdef Seated seated(Engine game, object player, double temperature):
         result.policy = policy_for(game)
         temperature = 0
     elif uniform_seed := extra_of(player, "_uniform_seed"):
-        result.native.kind = RANDOM_BOT
+        result.native.kind = UNIFORM
         result.native.seed = read_seed(uniform_seed())
-        result.native.observe = (
-            <const Sampling*>kernel_vtable("worlds", game.blank.turn.kind)
-        ).observe
     if result.policy is not None:
-        result.native.kind = CHOOSER
+        result.native.kind = POLICY
         chooser_of(game, result.policy, &result.native.chooser)
         result.native.chooser.temperature = temperature
     return result
 
 
 cdef list read_opponents(Engine game, object opponents):
-    """A `Seated` for each seat."""
+    """A `NativePlayer` for each seat."""
     cdef int seats = game.shape.players
     if opponents is None:
         opponents = [None] * seats
@@ -236,4 +237,4 @@ cdef list read_opponents(Engine game, object opponents):
             )
     if all([player is not None for player in listed]):
         raise ValueError("at least one of the opponents must be None: that seat is the caller's")
-    return [seated(game, player, 1) for player in listed]
+    return [native_player(game, player, 1) for player in listed]

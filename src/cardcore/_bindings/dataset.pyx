@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from cpython.object cimport PyObject_IsInstance
-from libc.stdint cimport int64_t, int8_t, uint8_t
+from libc.stdint cimport int64_t, int8_t, uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from cardcore._bindings.arguments cimport Output, open_output
@@ -14,7 +14,9 @@ from cardcore._bindings.engine cimport Engine
 from cardcore._bindings.state cimport State
 from cardcore.base.bits cimport Mask
 from cardcore.base.deck cimport MAX_SEATS
+from cardcore.base.interrupt cimport check_interrupt
 from cardcore.base.moveset cimport MoveSet, pop_move
+from cardcore.base.rng cimport hash_in
 from cardcore.games.history cimport History, World
 from cardcore.games.position cimport passing_in
 from cardcore.games.vtable cimport Rules
@@ -22,7 +24,7 @@ from cardcore.parts.passing cimport picked_by
 from cardcore.parts.turn cimport PHASE_PASS
 
 cdef enum:
-    # A chunk ends with the deal that brings it to so many rows.
+    # A chunk ends with the deal that brings it to so many rows, or so many deals.
     CHUNK_ROWS = 8192
 
 # Each points to the next row to write.
@@ -40,7 +42,8 @@ def dataset(states):
 
     `tensors` and `legal` are what the mover knew, `moves` what it did and `seats` who it was.
     `returns` (by seat) and `hands` (piles as in `sample_hands`) were hidden from it: they are
-    labels. `deals` is the place among `states`. A chunk holds whole deals of one game.
+    labels. `deals` is the place among `states`, and `shuffles` a hash of the hands as dealt, by
+    which to split training from test data. A chunk holds whole deals of one game.
     """
     if not PyObject_IsInstance(states, Iterable):
         raise TypeError(f"states must be an iterable of states, not {type(states).__name__}")
@@ -48,30 +51,38 @@ def dataset(states):
 
 
 def chunks_of(states):
-    cdef list waiting = []
-    cdef Py_ssize_t rows = 0
-    cdef Py_ssize_t first = 0
-    cdef State state
+    cdef dict waiting = {}  # the states that have moves, by their places
+    cdef Py_ssize_t rows = 0, start = 0
+    cdef State state, first = None
     for index, item in enumerate(states):
+        check_interrupt()
         if not isinstance(item, State):
             raise TypeError(f"deal {index}: expected a State, not {type(item).__name__}")
         # The source may go on to play in the state that it gave.
         state = item.clone()
         if waiting and (
-            rows >= CHUNK_ROWS or not is_same_game(state.engine, (<State>waiting[0]).engine)
+            max(rows, index - start) >= CHUNK_ROWS or not is_same_game(state.engine, first.engine)
         ):
-            yield chunk_of(waiting, first, rows)
-            waiting, rows = [], 0
+            yield chunk_of(list(waiting.values()), list(waiting), rows)
+            waiting, rows = {}, 0
         if not waiting:
-            first = index
-        if waiting or state.so_far.length:
-            waiting.append(state)
+            first, start = state, index
+        if state.so_far.length:
+            waiting[index] = state
             rows += state.so_far.length
     if waiting:
-        yield chunk_of(waiting, first, rows)
+        yield chunk_of(list(waiting.values()), list(waiting), rows)
 
 
-cdef dict chunk_of(list states, Py_ssize_t first, Py_ssize_t rows):
+cdef int64_t shuffle_hash(State state) noexcept:
+    cdef uint64_t digest = 0
+    cdef int seat
+    for seat in range(state.engine.shape.players):
+        digest = hash_in(digest, state.so_far.deal.hands[seat])
+    return digest >> 1
+
+
+cdef dict chunk_of(list states, list places, Py_ssize_t rows):
     cdef Engine game = (<State>states[0]).engine
     cdef int players = game.shape.players
     cdef Output tensors = open_output(None, (rows, game.rules.tensor_size(&game.blank)), np.int8)
@@ -96,7 +107,8 @@ cdef dict chunk_of(list states, Py_ssize_t first, Py_ssize_t rows):
         "seats": seats.array,
         "returns": returns.array,
         "hands": hands.array,
-        "deals": np.arange(first, first + len(states), dtype=np.int64).repeat(lengths),
+        "deals": np.array(places, np.int64).repeat(lengths),
+        "shuffles": np.array([shuffle_hash(state) for state in states], np.int64).repeat(lengths),
     }
 
 

@@ -1,5 +1,7 @@
 """Calls the user's model on batches of positions, and checks its answers."""
 
+import inspect
+
 import numpy as np
 
 cimport cython
@@ -9,7 +11,7 @@ from libc.math cimport INFINITY, expf, isfinite
 from libc.stdint cimport int8_t, uint8_t
 from libc.string cimport memset
 
-from cardcore._bindings.arguments cimport Output, open_output
+from cardcore._bindings.arguments cimport Output, as_array, open_output
 from cardcore._bindings.engine cimport Engine
 from cardcore._bindings.network cimport CompiledPolicy
 from cardcore.base.moveset cimport MAX_MOVES, MoveSet, count_moves, pop_move
@@ -21,13 +23,13 @@ from cardcore.search.priors cimport Priors, draw_index
 
 from cardcore.errors import quote
 
-# No finite logit counts as further below the best than this, so that its chance stays above 0.
-cdef double WIDEST_GAP = 80
+# No finite logit counts as further below the best than this, so that its probability is above 0.
+cdef double MAX_GAP = 80
 
 
 @cython.final
 @cython.internal
-cdef class Table:
+cdef class Matrix:
     """A checked array of rows, of float32 or float64, with any strides."""
 
     cdef Py_buffer buffer
@@ -43,9 +45,9 @@ cdef class Table:
 
 @cython.final
 cdef class Model:
-    """A model, and room for the questions of one batch."""
+    """A model, and room for the evaluation requests of one batch."""
 
-    cdef int answer(self, Py_ssize_t count) except -1:
+    cdef int evaluate(self, Py_ssize_t count) except -1:
         # A model that is compiled code would never look for Ctrl-C.
         PyErr_CheckSignals()
         if count == 0:
@@ -54,14 +56,27 @@ cdef class Model:
         try:
             answer = self.function(tensors, legal)
         except Exception as error:
+            if isinstance(error, TypeError) and takes_one_argument(self.function):
+                raise TypeError(
+                    f"{quote(self.function)} is a player, which takes a view. cardcore was "
+                    "calling model(tensors, legal): give a model, or as `policy` a cardcore.Policy"
+                ) from None
             error.add_note(f"cardcore was calling model(tensors, legal) on {count:,} rows")
             raise
-        logits, values = split_answer(answer)
-        read_logits(self, table_of(logits, "logits", (count, self.engine.shape.num_moves)))
+        logits, values = split_answer(answer, count * self.engine.shape.num_moves)
+        read_logits(self, matrix_of(logits, "logits", (count, self.engine.shape.num_moves)))
         self.gave_values = values is not None
         if self.gave_values:
-            read_values(self, table_of(values, "values", (count, self.engine.shape.players)))
+            read_values(self, matrix_of(values, "values", (count, self.engine.shape.players)))
         return 0
+
+
+cdef bint takes_one_argument(object function) except -1:
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):
+        return False
+    return [each.kind != each.VAR_POSITIONAL for each in parameters] == [True]
 
 
 cdef Output reserve(Py_ssize_t count, size_t size):
@@ -76,13 +91,13 @@ cdef bint is_model(object policy) except -1:
     return True
 
 
-cdef Model open_model(Engine engine, object function, Py_ssize_t most_rows, str asker_noun=None):
+cdef Model open_model(Engine engine, object function, Py_ssize_t most_rows, str owner_noun=None):
     cdef Model model = Model.__new__(Model)
     if not callable(function) or isinstance(function, CompiledPolicy):
         raise TypeError(f"model must be a callable model(tensors, legal), not {quote(function)}")
-    model.function, model.engine, model.asker_noun = function, engine, asker_noun
-    model.memory = reserve(most_rows, sizeof(Question))
-    model.questions = <Question*>model.memory.data
+    model.function, model.engine, model.owner_noun = function, engine, owner_noun
+    model.memory = reserve(most_rows, sizeof(Request))
+    model.requests = <Request*>model.memory.data
     return model
 
 
@@ -101,14 +116,14 @@ cdef tuple inputs_of(Model model, Py_ssize_t count):
     memset(legal.data, 0, count * num_moves)
     for row in range(count):
         if row + 2 < count:
-            prefetch(model.questions[row + 2].world, model.questions[row + 2].world + 1)
-        world = model.questions[row].world
+            prefetch(model.requests[row + 2].world, model.requests[row + 2].world + 1)
+        world = model.requests[row].world
         engine.rules.write_tensor(
             &world.position, &world.facts, &world.deal, world.target, world.position.turn.player,
             <int8_t*>tensors.data + row * size,
         )
-        moves = model.questions[row].legal
-        priors = &model.questions[row].priors
+        moves = model.requests[row].legal
+        priors = &model.requests[row].priors
         priors.count = count_moves(&moves)
         for index in range(priors.count):
             priors.moves[index] = pop_move(&moves)
@@ -117,18 +132,21 @@ cdef tuple inputs_of(Model model, Py_ssize_t count):
 
 
 @cython.boundscheck(True)  # reading one item may shorten the list
-cdef tuple split_answer(object answer):
-    """Two rows of logits in a list are no pair of logits and values."""
-    if isinstance(answer, (tuple, list)) and len(answer) == 2:
-        first = as_numbers(answer[0], "logits")
-        if first.ndim > 1 or answer[1] is None:
+cdef tuple split_answer(object answer, Py_ssize_t num_logits):
+    """Tell `[logits]` and `[logits, values]` from a list of one or two rows of logits."""
+    if isinstance(answer, (tuple, list)) and 1 <= len(answer) <= 2:
+        is_pair = len(answer) == 2
+        first = as_numbers(answer[0], "logits", num_logits)
+        if is_pair and (first.ndim > 1 or answer[1] is None):
             return first, answer[1]
+        if first.ndim > 1:
+            return first, None
     return answer, None
 
 
-cdef object as_numbers(object given, str name):
+cdef object as_numbers(object given, str name, Py_ssize_t most):
     try:
-        array = np.asarray(given)
+        array = as_array(given, name, most)
     except Exception as error:
         raise TypeError(f"the model's {name} make no array: {error}") from error
     if array.dtype.kind not in "biuf":
@@ -137,9 +155,9 @@ cdef object as_numbers(object given, str name):
     return array
 
 
-cdef Table table_of(object given, str name, tuple shape):
-    cdef Table table = Table.__new__(Table)
-    array = as_numbers(given, name)
+cdef Matrix matrix_of(object given, str name, tuple shape):
+    cdef Matrix matrix = Matrix.__new__(Matrix)
+    array = as_numbers(given, name, shape[0] * shape[1])
     if array.shape != shape:
         raise ValueError(
             f"the model's {name} must have shape {shape}, a row for each tensor, not {array.shape}"
@@ -147,17 +165,17 @@ cdef Table table_of(object given, str name, tuple shape):
     dtype = np.float32 if array.dtype == np.float32 else np.float64
     if array.dtype != dtype or not array.flags.aligned:
         array = array.astype(dtype)
-    PyObject_GetBuffer(array, &table.buffer, PyBUF_STRIDES)
-    return table
+    PyObject_GetBuffer(array, &matrix.buffer, PyBUF_STRIDES)
+    return matrix
 
 
 cdef str name_row(Model model, Py_ssize_t row):
-    if model.asker_noun is None:
+    if model.owner_noun is None:
         return f"row {row}"
-    return f"row {row}, which is for {model.asker_noun} {model.questions[row].asker}"
+    return f"row {row}, which is for {model.owner_noun} {model.requests[row].owner}"
 
 
-cdef int read_logits(Model model, Table logits) except -1:
+cdef int read_logits(Model model, Matrix logits) except -1:
     cdef double legal_logits[MAX_MOVES]
     cdef Priors* priors
     cdef double logit, top
@@ -165,7 +183,7 @@ cdef int read_logits(Model model, Table logits) except -1:
     cdef Py_ssize_t row
     cdef int index
     for row in range(logits.buffer.shape[0]):
-        priors = &model.questions[row].priors
+        priors = &model.requests[row].priors
         top = -INFINITY
         for index in range(priors.count):
             logit = legal_logits[index] = logits.at(row, priors.moves[index])
@@ -181,24 +199,24 @@ cdef int read_logits(Model model, Table logits) except -1:
         total = 0
         for index in range(priors.count):
             logit = legal_logits[index]
-            priors.chances[index] = expf(max(logit - top, -WIDEST_GAP)) if logit > -INFINITY else 0
+            priors.chances[index] = expf(max(logit - top, -MAX_GAP)) if logit > -INFINITY else 0
             total += priors.chances[index]
         for index in range(priors.count):
             priors.chances[index] /= total
     return 0
 
 
-cdef int read_values(Model model, Table values) except -1:
+cdef int read_values(Model model, Matrix values) except -1:
     cdef int players = model.engine.shape.players
-    cdef Question* question
+    cdef Request* request
     cdef Py_ssize_t row
     cdef int place, seat
     for row in range(values.buffer.shape[0]):
-        question = &model.questions[row]
-        seat = question.world.position.turn.player
+        request = &model.requests[row]
+        seat = request.world.position.turn.player
         for place in range(players):
-            question.values[seat] = values.at(row, place)
-            if not isfinite(question.values[seat]):
+            request.values[seat] = values.at(row, place)
+            if not isfinite(request.values[seat]):
                 raise ValueError(
                     f"the model's values must be finite as float32, and one is "
                     f"{spell(values.at(row, place))} in {name_row(model, row)}"
@@ -222,28 +240,28 @@ cdef int play_out_by_model(
     Engine engine, object function, World* worlds, Rng* rngs, Py_ssize_t count
 ) except -1:
     cdef Model model = open_model(engine, function, count)
-    cdef Question* questions = model.questions
+    cdef Request* requests = model.requests
     cdef const Priors* priors
-    cdef Py_ssize_t row, asker, playing
+    cdef Py_ssize_t row, owner, playing
     cdef MoveSet legal
     for row in range(count):
-        questions[row].asker = row
-        questions[row].legal = engine.rules.legal_moves(&worlds[row].position)
+        requests[row].owner = row
+        requests[row].legal = engine.rules.legal_moves(&worlds[row].position)
     while count:
         playing = 0
         for row in range(count):
-            asker, legal = questions[row].asker, questions[row].legal
-            if reaches_choice(engine, &worlds[asker], &legal):
-                questions[playing].asker = asker
-                questions[playing].world = &worlds[asker]
-                questions[playing].legal = legal
+            owner, legal = requests[row].owner, requests[row].legal
+            if reaches_choice(engine, &worlds[owner], &legal):
+                requests[playing].owner = owner
+                requests[playing].world = &worlds[owner]
+                requests[playing].legal = legal
                 playing += 1
         count = playing
-        model.answer(count)
+        model.evaluate(count)
         for row in range(count):
-            asker, priors = questions[row].asker, &questions[row].priors
+            owner, priors = requests[row].owner, &requests[row].priors
             engine.rules.advance(
-                &worlds[asker], priors.moves[draw_index(priors, &rngs[asker])],
-                &questions[row].legal,
+                &worlds[owner], priors.moves[draw_index(priors, &rngs[owner])],
+                &requests[row].legal,
             )
     return 0

@@ -102,9 +102,9 @@ cdef class FlatSearch:
             )
         else:
             model = open_model(self.view.engine, self.model, 1)
-            model.questions.world, model.questions.legal = &world, self.view.so_far.legal
-            model.answer(1)
-            priors = model.questions.priors
+            model.requests.world, model.requests.legal = &world, self.view.so_far.legal
+            model.evaluate(1)
+            priors = model.requests.priors
         merge_touching(self.chooser.rules, &world, &priors)
         return {priors.moves[index]: priors.chances[index] for index in range(priors.count)}
 

@@ -6,7 +6,7 @@ from cardcore._bindings.arguments cimport Output, read_int, read_seed
 from cardcore._bindings.engine cimport Engine
 from cardcore._bindings.models cimport (
     Model,
-    Question,
+    Request,
     is_model,
     open_model,
     play_out_by_model,
@@ -95,26 +95,26 @@ cdef int search_by_chooser(
 
 
 cdef int reach_leaves(Model model, Walk* walks, int count) except -1:
-    cdef Question* questions = model.questions
+    cdef Request* requests = model.requests
     cdef int row, asking
     cdef Walk* walk
     for row in range(count):
-        questions[row].asker = row
+        requests[row].owner = row
     while count:
         asking = 0
         for row in range(count):
-            walk = &walks[questions[row].asker]
+            walk = &walks[requests[row].owner]
             if descend(walk):
-                questions[asking].asker = walk - walks
-                questions[asking].world, questions[asking].legal = &walk.world, walk.legal
+                requests[asking].owner = walk - walks
+                requests[asking].world, requests[asking].legal = &walk.world, walk.legal
                 asking += 1
-        model.answer(asking)
+        model.evaluate(asking)
         count = 0
         for row in range(asking):
-            walk = &walks[questions[row].asker]
-            merge_touching(walk.tree.rules, &walk.world, &questions[row].priors)
-            if not take_priors(walk, &questions[row].priors):
-                questions[count].asker = walk - walks
+            walk = &walks[requests[row].owner]
+            merge_touching(walk.tree.rules, &walk.world, &requests[row].priors)
+            if not take_priors(walk, &requests[row].priors):
+                requests[count].owner = walk - walks
                 count += 1
     return 0
 
@@ -128,10 +128,10 @@ cdef int search_by_model(
     cdef World* worlds = (<Party*>memory.data).worlds
     cdef Rng* rngs = (<Party*>memory.data).rngs
     cdef int count, index
-    model.questions.world, model.questions.legal = start, tree.rules.legal_moves(&start.position)
-    model.answer(1)
-    merge_touching(tree.rules, start, &model.questions.priors)
-    plant_root(tree, &model.questions.priors)
+    model.requests.world, model.requests.legal = start, tree.rules.legal_moves(&start.position)
+    model.evaluate(1)
+    merge_touching(tree.rules, start, &model.requests.priors)
+    plant_root(tree, &model.requests.priors)
     while True:
         count = min(max(quota.done, FEWEST_WALKS), MOST_WALKS, quota.simulations - quota.done)
         for index in range(count):

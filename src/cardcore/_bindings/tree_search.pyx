@@ -12,7 +12,7 @@ from cardcore._bindings.batch_input cimport is_same_game, read_temperature
 from cardcore._bindings.engine cimport Engine, checked_engine
 from cardcore._bindings.models cimport (
     Model,
-    Question,
+    Request,
     is_model,
     open_model,
     play_out_by_model,
@@ -79,7 +79,7 @@ cdef enum Stage:
 
 cdef struct Searcher:
     Stage stage
-    const Question* answer  # to what it wanted
+    const Request* answer  # to what it wanted
     Tree tree
     Walk walk
     Halving halving
@@ -169,7 +169,9 @@ cdef class Search:
         self.owners.append(memory)
         return memory.data
 
-    cdef int open_roots(self, list views, uint64_t seed, int64_t budget, beliefs) except -1:
+    cdef int open_roots(
+        self, list views, uint64_t seed, streams, int64_t budget, beliefs
+    ) except -1:
         # In one block, which is then large enough to get the system's huge pages.
         cdef Searcher* searchers = <Searcher*>self.memory_for(sizeof(Searcher) + bytes_for(budget))
         cdef char* trees = <char*>(searchers + self.size)
@@ -194,10 +196,11 @@ cdef class Search:
             # A root's luck depends on no other root, except that twins do not share theirs.
             key = view.key()
             repeats[key] = repeats.get(key, 0) + 1
+            stream = repeats[key] if streams is None else streams[root]
             searcher = &self.forest.searchers[root]
             open_tree(
                 &searcher.tree, self.engine.rules, source, view.info.seat,
-                hash_in(hash_in(seed, key), repeats[key]), trees + root * bytes_for(budget),
+                hash_in(hash_in(seed, key), stream), trees + root * bytes_for(budget),
                 bytes_for(budget),
             )
             fill_known_world(view, &searcher.walk.world)
@@ -209,15 +212,15 @@ cdef class Search:
 
     cdef inline void pose(self, Py_ssize_t root, Py_ssize_t row) noexcept:
         cdef Searcher* searcher = &self.forest.searchers[root]
-        cdef Question* question = &self.model.questions[row]
+        cdef Request* question = &self.model.requests[row]
         question.world, question.legal = &searcher.walk.world, searcher.walk.legal
-        question.asker = root
+        question.owner = root
         searcher.answer = question
 
     cdef int begin(self, int64_t budget, double temperature) except -1:
         cdef Searcher* searcher
         cdef Py_ssize_t root
-        self.model.answer(self.size)
+        self.model.evaluate(self.size)
         for root in range(self.size):
             searcher = &self.forest.searchers[root]
             plant_root(&searcher.tree, &searcher.answer.priors)
@@ -243,7 +246,7 @@ cdef class Search:
                 if stage == WANTS_PRIORS or stage == BETWEEN_WALKS:
                     active[still_active] = active[index]
                     still_active += 1
-            self.model.answer(rows)
+            self.model.evaluate(rows)
             self.forest.has_values = self.model.gave_values
             count = still_active or self.play_out_leaves()
         return 0
@@ -315,6 +318,17 @@ cpdef int64_t most_roots(object game, object simulations, bint has_beliefs) exce
     return (<int64_t>MOST_GIBIBYTES << 30) // (bytes_for(budget) + beside)
 
 
+def check_room(game, count, simulations, has_beliefs):
+    """Raise `ValueError` if one search has no room for so many roots."""
+    room = most_roots(game, simulations, has_beliefs)
+    if count > room:
+        raise ValueError(
+            f"a search takes at most {MOST_GIBIBYTES} GiB of memory, which at {simulations:,} "
+            f"simulations{' with beliefs' if has_beliefs else ''} is a limit of {room:,} "
+            f"roots, not {count:,}"
+        )
+
+
 def checked_temperature(temperature):
     """Return a temperature as a float."""
     return read_temperature(temperature)
@@ -343,7 +357,7 @@ cdef Engine game_of(list views):
     return engine
 
 
-def search(roots, model, simulations, seed, beliefs, threads, policy, temperature):
+def search(roots, model, simulations, seed, beliefs, threads, policy, temperature, streams=None):
     """Return moves, visits, values and targets. With no simulations they are the model's own."""
     cdef list views = list(roots)
     cdef Search search = Search.__new__(Search)
@@ -351,20 +365,14 @@ def search(roots, model, simulations, seed, beliefs, threads, policy, temperatur
     cdef int thread_count = read_threads(threads)
     cdef double noise = read_temperature(temperature)
     search.engine, search.size, search.owners = game_of(views), len(views), []
-    room = most_roots(search.engine, budget, beliefs is not None)
-    if search.size > room:
-        raise ValueError(
-            f"a search takes at most {MOST_GIBIBYTES} GiB of memory, which at {budget:,} "
-            f"simulations{'' if beliefs is None else ' with beliefs'} is a limit of {room:,} "
-            f"roots, not {search.size:,}"
-        )
+    check_room(search.engine, search.size, budget, beliefs is not None)
     search.model = open_model(search.engine, model, search.size, "root")
     search.policy = policy
     if not is_model(policy):
         chooser_of(search.engine, policy, &search.chooser)
         search.evaluator = playout_evaluator(&search.chooser)
         search.forest.evaluator = &search.evaluator
-    search.open_roots(views, read_seed(seed), budget, beliefs)
+    search.open_roots(views, read_seed(seed), streams, budget, beliefs)
     search.begin(budget, noise)
     search.run(thread_count)
     return search.results()

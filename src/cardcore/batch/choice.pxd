@@ -3,34 +3,32 @@
 
 from libc.math cimport INFINITY, exp
 from libc.stdint cimport uint64_t, uint8_t
-from libc.string cimport memset
 
-from cardcore.base.blake2b cimport blake2b_of_pair
 from cardcore.base.moveset cimport MAX_MOVES, MoveSet, count_moves, nth_move, pop_move
 from cardcore.base.rng cimport (
     FOR_BATCH,
     Rng,
     hash_in,
     random_below,
+    random_fraction,
     random_word,
     scramble,
     seed_rng,
 )
 from cardcore.batch.vtable cimport (
-    CHOOSER,
     LEFT_TO_PYTHON,
     LOGIT_IS_INFINITE,
     LOGIT_IS_NAN,
     NO_FINITE_LOGIT,
-    RANDOM_BOT,
+    POLICY,
+    UNIFORM,
     BatchCall,
     Player,
     Row,
 )
-from cardcore.belief.info_set cimport InfoSet, hash_info_set
 from cardcore.games.history cimport History, World
 
-# What a batch draws, apart from shuffles. Opponents' draws are numbered by the move, below these.
+# A row's random streams, apart from its shuffles. An opponent's is the move's number, below these.
 cdef enum Draw:
     FOR_CHOOSE = 1000
     FOR_TAKE
@@ -44,31 +42,28 @@ cdef inline void seed_row(
     seed_rng(rng, hash_in(hash_in(scramble(seed), index), draw), FOR_BATCH, stream)
 
 
-cdef inline int move_of_random_bot(
-    const Player* bot, uint64_t options_hash, const History* history
-) noexcept nogil:
-    """What `RandomBot` does with the mover's view, from the same `view.key()`."""
-    cdef InfoSet info
-    cdef History seen
-    memset(&info, 0, sizeof(info))
-    memset(&seen, 0, sizeof(seen))
-    bot.observe(&history.position, history, history.position.turn.player, &info, &seen, NULL)
-    cdef uint64_t key = hash_info_set(options_hash, &info, history.position.turn.players) >> 1
-    return nth_move(&history.legal, blake2b_of_pair(bot.seed, key) % count_moves(&history.legal))
+cdef inline void seed_for_choose(Rng* rng, const BatchCall* batch, uint64_t index) noexcept nogil:
+    seed_row(rng, batch.seed, index, FOR_CHOOSE, batch.choices)
+
+
+cdef inline void seed_for_opponent(Rng* rng, const BatchCall* batch, uint64_t index) noexcept nogil:
+    cdef const History* history = &batch.rows[index].history
+    seed_row(rng, batch.seed, index, history.length, history.deal.number)
 
 
 cdef inline int move_of_player(
     const Player* player, const BatchCall* batch, const Row* row, Rng* rng
 ) noexcept nogil:
+    cdef const MoveSet* legal = &row.history.legal
     cdef World world
-    if player.kind == CHOOSER:
+    if player.kind == POLICY:
         world.position = row.history.position
         world.facts = row.facts
         world.deal = row.history.deal
         world.target = batch.target
         return player.chooser.choose(&world, &player.chooser, rng)
-    if player.kind == RANDOM_BOT:
-        return move_of_random_bot(player, batch.options_hash, &row.history)
+    if player.kind == UNIFORM:
+        return nth_move(legal, hash_in(player.seed, random_word(rng)) % count_moves(legal))
     return LEFT_TO_PYTHON
 
 
@@ -94,7 +89,7 @@ cdef inline int draw_from_softmax(
     for index in range(count):
         total += exp((logits[index] - best) / temperature)
         logits[index] = total
-    total *= (random_word(rng) >> 11) / <double>(1ULL << 53)
+    total *= random_fraction(rng)
     for index in range(count):
         if logits[index] > total:
             return moves[index]
@@ -111,9 +106,9 @@ cdef inline int chosen_move(
     cdef double logits[MAX_MOVES]
     cdef int index
     if batch.logits == NULL:
-        if batch.adviser == NULL or count == 1:
+        if batch.player == NULL or count == 1:
             return nth_move(&legal, random_below(rng, count))
-        return move_of_player(batch.adviser, batch, row, rng)
+        return move_of_player(batch.player, batch, row, rng)
     for index in range(count):
         moves[index] = pop_move(&legal)
         if batch.has_doubles:

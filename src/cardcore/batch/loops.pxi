@@ -8,11 +8,12 @@ from cardcore.base.bits cimport Mask, count_bits, has_bit
 from cardcore.base.deck cimport MAX_SEATS
 from cardcore.base.moveset cimport MOVE_WORDS, MoveSet, count_moves, nth_move
 from cardcore.base.rng cimport FOR_BATCH, Rng, hash_in, scramble, seed_rng
-from cardcore.batch.choice cimport FOR_CHOOSE, chosen_move, move_of_player, seed_row
+from cardcore.batch.choice cimport chosen_move, move_of_player, seed_for_choose, seed_for_opponent
 from cardcore.batch.vtable cimport (
     CALLER,
     DEAL_OVER,
     BatchCall,
+    MatchProgress,
     Player,
     Row,
     RowJobs,
@@ -49,6 +50,8 @@ cdef void deal_row(
     row.history.deal.number = number
     if totals != NULL:
         memcpy(row.history.deal.totals, totals, rules.num_players(options) * sizeof(int32_t))
+    elif batch.matches:
+        memset(&row.progress, 0, sizeof(row.progress))
     seed_rng(&rng, hash_in(scramble(batch.seed), index), FOR_BATCH, number)
     rules.shuffle(position, &row.history.deal, &rng)
     start_with_facts(position, &row.facts, &row.history.deal)
@@ -84,6 +87,17 @@ cdef uint64_t make_moves(
     return count
 
 
+cdef inline void note_progress(
+    MatchProgress* progress, const int32_t* totals, int seats
+) noexcept nogil:
+    cdef int seat
+    progress.stalled_deals += 1
+    for seat in range(seats):
+        if totals[seat] > progress.highs[seat]:
+            progress.highs[seat] = totals[seat]
+            progress.stalled_deals = 0
+
+
 cdef bint ends_episode(
     const Position* position, const BatchCall* batch, uint64_t index, double* returns
 ) noexcept nogil:
@@ -106,6 +120,7 @@ cdef bint ends_episode(
         return True
     for seat in range(seats):
         after[seat] = min(max(after[seat], -MAX_TOTAL), MAX_TOTAL)
+    note_progress(&batch.rows[index].progress, after, seats)
     deal_next(position, batch, index, after)
     return False
 
@@ -119,7 +134,7 @@ cdef inline int own_move(const BatchCall* batch, uint64_t index) noexcept nogil:
         return NO_MOVE
     if count_moves(&row.history.legal) == 1:
         return nth_move(&row.history.legal, 0)
-    seed_row(&rng, batch.seed, index, row.history.length, row.history.deal.number)
+    seed_for_opponent(&rng, batch, index)
     return move_of_player(player, batch, row, &rng)
 
 
@@ -154,7 +169,7 @@ cdef void resume(
             deal_next(options, batch, index, NULL)
 
 
-cdef void go_on(const Position* options, const BatchCall* call, Span span) noexcept nogil:
+cdef void advance(const Position* options, const BatchCall* call, Span span) noexcept nogil:
     cdef uint64_t entry
     for entry in range(span.first, span.first + span.count):
         resume(options, call, entry, NO_MOVE)
@@ -173,7 +188,7 @@ cdef void deal(const Position* options, const BatchCall* call, Span span) noexce
         deal_row(options, call, index, index, NULL)
 
 
-cdef void trace(const Position* options, const BatchCall* call, Span span) noexcept nogil:
+cdef void replay(const Position* options, const BatchCall* call, Span span) noexcept nogil:
     cdef Row* rows = call.rows
     cdef History* history
     cdef uint64_t index
@@ -183,6 +198,8 @@ cdef void trace(const Position* options, const BatchCall* call, Span span) noexc
             <Position*>&history.position, &rows[index].facts, &history.deal, history.moves,
             history.length,
         )
+        history.legal = rules.legal_moves(<Position*>&history.position)
+        rows[index].progress.highs = history.deal.totals
 
 
 cdef void step(const Position* options, const BatchCall* call, Span span) noexcept nogil:
@@ -308,5 +325,5 @@ cdef void choose(const Position* options, const BatchCall* call, Span span) noex
         if rules.is_over(<const Position*>&call.rows[index].history.position):
             out[entry] = DEAL_OVER
         else:
-            seed_row(&rng, call.seed, index, FOR_CHOOSE, call.choices)
+            seed_for_choose(&rng, call, index)
             out[entry] = chosen_move(call, &call.rows[index], entry * width, &rng)

@@ -1,35 +1,35 @@
 # cython: language_level=3
 """A batch's rows, and what the kernel `batch` does with them. The calls check nothing."""
 
-from libc.stdint cimport int64_t, uint64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint64_t, uint8_t
 
 from cardcore.base.deck cimport MAX_SEATS
-from cardcore.belief.info_set cimport InfoSet
 from cardcore.games.history cimport History
 from cardcore.games.position cimport AnyPosition
 from cardcore.parts.facts cimport PublicFacts
 from cardcore.search.interfaces cimport Chooser
 
+# To tell a match whose totals sink for ever, as `MatchProgress` in _games/match.py does.
+cdef struct MatchProgress:
+    int32_t highs[MAX_SEATS]
+    int32_t stalled_deals  # since a total last reached a new high
+
 cdef struct Row:
     PublicFacts facts
     History history
+    MatchProgress progress
 
 cdef enum PlayerKind:
     CALLER
     IN_PYTHON
-    CHOOSER
-    RANDOM_BOT
+    POLICY
+    UNIFORM
 
 # Who makes a move.
 cdef struct Player:
     PlayerKind kind
     Chooser chooser
-    # For the bot "random": its seed, and the `observe` of the kernel `worlds`.
-    uint64_t seed
-    void (*observe)(
-        const AnyPosition* position, const History* truth, int seat, InfoSet* info, History* seen,
-        PublicFacts* facts,
-    ) noexcept nogil
+    uint64_t seed  # of the bot "random"
 
 # What `choose` writes in place of a move.
 cdef enum:
@@ -42,7 +42,6 @@ cdef enum:
 # The batch, and the arrays of the call in hand, which have an entry for each chosen row.
 cdef struct BatchCall:
     AnyPosition options
-    uint64_t options_hash
     Row* rows
     uint64_t seed
     uint64_t choices  # calls of `choose` so far
@@ -58,7 +57,7 @@ cdef struct BatchCall:
     const int64_t* moves
     uint8_t* done  # NULL except in a step
     const int64_t* seats  # NULL for the movers
-    const Player* adviser  # for `choose`, which without one reads the logits
+    const Player* player  # for `choose`, which without one reads the logits
     const void* logits  # NULL for all alike
     bint has_doubles
     double temperature
@@ -75,10 +74,10 @@ ctypedef void (*RowJob)(
 cdef struct RowJobs:
     # Row i gets deal number i.
     void (*deal)(const AnyPosition* options, const BatchCall* batch, Span span) noexcept nogil
-    # Makes the facts of rows that have only their history.
-    void (*trace)(const AnyPosition* options, const BatchCall* batch, Span span) noexcept nogil
-    # Goes on to the next move that is the caller's or Python's to make. So do the next three.
-    void (*go_on)(const AnyPosition* options, const BatchCall* batch, Span span) noexcept nogil
+    # Works out the rest of rows that have only their deal and moves.
+    void (*replay)(const AnyPosition* options, const BatchCall* batch, Span span) noexcept nogil
+    # Plays on to the next move that is the caller's or Python's to make. So do the next three.
+    void (*advance)(const AnyPosition* options, const BatchCall* batch, Span span) noexcept nogil
     void (*reset)(const AnyPosition* options, const BatchCall* batch, Span span) noexcept nogil
     # Makes legal `moves`, and writes the returns (doubles) to `out`, and `done`.
     void (*step)(const AnyPosition* options, const BatchCall* batch, Span span) noexcept nogil
