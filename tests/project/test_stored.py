@@ -28,6 +28,14 @@ NOT_OF_THE_DEAL = {"format", "players", "places", "deal_id", "match_id"}
 PICKLES = [*sorted(STORED.glob("*.pickle")), RELEASE / "core.pickle"]
 
 
+def unpickled(path):
+    if b"numpy._core" in (data := path.read_bytes()):
+        pytest.importorskip(
+            "numpy._core", reason="NumPy before 1.26.1 cannot open NumPy 2's arrays"
+        )
+    return pickle.loads(data)
+
+
 def lines_of(path):
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
@@ -73,7 +81,7 @@ def test_view_records():
 
 
 def test_a_policy_file_is_the_policy_that_was_pickled():
-    stored = pickle.loads((RELEASE / "core.pickle").read_bytes())
+    stored = unpickled(RELEASE / "core.pickle")
     [(pickled, facts)] = [pair for pair in stored if isinstance(pair[0], cc.Policy)]
     policy = cc.Policy.load(RELEASE / "policy.npz")
     assert policy == pickled and facts_of(policy) == facts
@@ -82,16 +90,16 @@ def test_a_policy_file_is_the_policy_that_was_pickled():
 
 @pytest.mark.parametrize("path", PICKLES, ids=lambda path: path.stem)
 def test_pickles(path):
-    check_facts(pickle.loads(path.read_bytes()), facts_of)
+    check_facts(unpickled(path), facts_of)
 
 
 @pytest.mark.parametrize("extra", storing.EXTRAS)
 def test_pickles_of_extras(extra):
-    check_facts(pickle.loads((RELEASE / f"{extra}.pickle").read_bytes()), storing.EXTRAS[extra][1])
+    check_facts(unpickled(RELEASE / f"{extra}.pickle"), storing.EXTRAS[extra][1])
 
 
 def test_a_pickled_program():
-    with pickle.loads((RELEASE / "program.pickle").read_bytes()) as program:
+    with unpickled(RELEASE / "program.pickle") as program:
         assert repr(program) == f"program({['python3', '-c', storing.PROGRAM]}, timeout=60.0)"
         if not shutil.which("python3"):
             pytest.skip("it starts python3")
@@ -148,7 +156,7 @@ def modules_in(data):
 
 
 def test_new_pickles_name_one_module():
-    stored = pickle.loads((RELEASE / "core.pickle").read_bytes())
+    stored = unpickled(RELEASE / "core.pickle")
     *objects, public_names, _ = [item for item, _ in stored]
     compiled_classes = (cc.Batch, cc.CardSet, cc.State, cc.View)
     objects += [item for item in public_names if item not in compiled_classes]
