@@ -20,12 +20,13 @@ int best_move(const cardcore_api *api, const cardcore_sampler *sampler, int n, u
     if (count == 0) return CARDCORE_ILLEGAL_MOVE;
 
     for (int drawn = 0; drawn < n; drawn++) {
-        api->sample(&world, sampler, &rng);
+        if (api->sample(&world, sampler, &rng) < 0) return CARDCORE_BAD_ARGUMENT;
         for (int index = 0; index < count; index++) {
             api->copy(&position, &world);
             if (api->play(&position, moves[index]) < 0) return CARDCORE_ILLEGAL_MOVE;
             while (api->player(&position) >= 0)
-                api->play(&position, api->random_move(&position, &rng));
+                if (api->play(&position, api->random_move(&position, &rng)) < 0)
+                    return CARDCORE_ILLEGAL_MOVE;
             api->returns(&position, returns);
             totals[index] += returns[seat];
         }

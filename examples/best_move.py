@@ -41,6 +41,8 @@ def main() -> None:
                     # The name keeps the sampler alive while C has only its address.
                     sampler = capi.sampler(state.view(0))
                     move = library.best_move(capi.TABLE, sampler.ctypes, 200, rng.getrandbits(64))
+                    if move < 0:
+                        raise ValueError(f"best_move failed with code {move}")
                 else:
                     move = rng.choice(state.legal_moves())
                 state.play(move)

@@ -17,13 +17,16 @@ cdef extern from * nogil:
 cdef const Api* calls = import_api()
 
 
-cdef void play_out(Position* position, uint64_t* rng) noexcept nogil:
+cdef int64_t play_out(Position* position, uint64_t* rng) noexcept nogil:
+    """Finish the deal. Return 0, or a negative error code."""
     cdef uint8_t trick[MAX_SEATS]
     cdef int64_t legal, suit, losers
     cdef int already_played, turn
     cdef uint8_t card
     while calls.phase(position) == PHASE_PASS:
-        calls.play(position, calls.random_move(position, rng))
+        legal = calls.play(position, calls.random_move(position, rng))
+        if legal < 0:
+            return legal
     already_played = calls.trick(position, trick)
     legal = calls.legal_mask(position)
     while legal > 0:
@@ -42,6 +45,7 @@ cdef void play_out(Position* position, uint64_t* rng) noexcept nogil:
             # A card of the suit led beats all lower ones.
             losers |= suit & ((<int64_t>1 << card) - 1) * (suit >> card & 1)
         already_played = 0
+    return legal
 
 
 def mean_returns(start, int n, uint64_t seed):
@@ -51,7 +55,8 @@ def mean_returns(start, int n, uint64_t seed):
     cdef double returns[MAX_SEATS]
     cdef double[4] totals = [0, 0, 0, 0]
     cdef uint64_t rng = seed
-    cdef int seat
+    cdef bint has_failed = False
+    cdef int seat, code
     if not isinstance(start.game, cc.Hearts):
         raise ValueError("this policy plays Hearts")
     if isinstance(start, cc.State):
@@ -61,12 +66,16 @@ def mean_returns(start, int n, uint64_t seed):
     with nogil:
         for _ in range(n):
             if sampler != NULL:
-                calls.sample(&position, sampler, &rng)
+                code = calls.sample(&position, sampler, &rng)
             else:
-                calls.copy(&position, &root)
-            play_out(&position, &rng)
+                code = calls.copy(&position, &root)
+            has_failed = code < 0 or play_out(&position, &rng) < 0
+            if has_failed:
+                break
             calls.returns(&position, returns)
             for seat in range(4):
                 totals[seat] += returns[seat]
     calls.close_sampler(sampler)
+    if has_failed:
+        raise ValueError("a call of cardcore.capi failed")
     return [total / <object>n for total in totals]

@@ -20,9 +20,11 @@ Floats = NDArray[np.float64]
 
 
 @numba.njit(nogil=True, locals={"card": numba.uint8, "losers": numba.int64})
-def play_out(position: Bytes, rng: Rng, trick: Bytes) -> None:
+def play_out(position: Bytes, rng: Rng, trick: Bytes) -> int:
+    """Finish the deal. Return 0, or a negative error code."""
     while capi.phase(position.ctypes) == capi.PHASE_PASS:
-        capi.play(position.ctypes, capi.random_move(position.ctypes, rng.ctypes))
+        if capi.play(position.ctypes, capi.random_move(position.ctypes, rng.ctypes)) < 0:
+            return capi.ILLEGAL_MOVE
     already_played = capi.trick(position.ctypes, trick.ctypes)
     legal = capi.legal_mask(position.ctypes)
     while legal > 0:
@@ -41,6 +43,7 @@ def play_out(position: Bytes, rng: Rng, trick: Bytes) -> None:
             # A card of the suit led beats all lower ones.
             losers |= suit & ((1 << card) - 1) * (suit >> card & 1)
         already_played = 0
+    return int(legal)
 
 
 @numba.njit(nogil=True)
@@ -51,10 +54,11 @@ def total_returns(start: Bytes, is_sampler: bool, n: int, rng: Rng) -> Floats:
     totals = np.zeros(4)
     for _ in range(n):
         if is_sampler:
-            capi.sample(position.ctypes, start.ctypes, rng.ctypes)
+            code = capi.sample(position.ctypes, start.ctypes, rng.ctypes)
         else:
-            capi.copy(position.ctypes, start.ctypes)
-        play_out(position, rng, trick)
+            code = capi.copy(position.ctypes, start.ctypes)
+        if code < 0 or play_out(position, rng, trick) < 0:
+            raise ValueError("a call of cardcore.capi failed")
         capi.returns(position.ctypes, returns.ctypes)
         for seat in range(4):
             totals[seat] += returns[seat]

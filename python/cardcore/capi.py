@@ -29,6 +29,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cardcore._basics.arguments import Seed
+from cardcore._basics.numba_arrays import shared
 from cardcore._bindings import capi as _capi
 from cardcore._bindings.arguments import read_seed
 from cardcore._bindings.state import State
@@ -200,14 +201,14 @@ def _handle(address: int, close: Any) -> NDArray[np.uint8]:
     owner = window.from_address(address)
     # A daemon thread may still be using it when the interpreter exits.
     weakref.finalize(owner, close, window.from_address(address)).atexit = False
-    return np.frombuffer(memoryview(owner).toreadonly(), np.uint8)
+    return shared(np.frombuffer(memoryview(owner).toreadonly(), np.uint8))
 
 
 def position(state: State) -> NDArray[np.uint8]:
     """Return a new array of `POSITION_SIZE` bytes that holds a copy of a state's position."""
     array = np.zeros(POSITION_SIZE, np.uint8)
     _load(array, py_object(state))
-    return array
+    return shared(array)
 
 
 def sampler(view: View, *, weights: ArrayLike | None = None) -> NDArray[np.uint8]:
@@ -229,4 +230,4 @@ def policy(policy: Policy | None, *, temperature: float = 1.0) -> NDArray[np.uin
 
 def rng(seed: Seed | None = None) -> NDArray[np.uint64]:
     """Return a generator for the calls that draw: an array of one word, the seed."""
-    return np.array([read_seed(seed)], np.uint64)
+    return shared(np.array([read_seed(seed)], np.uint64))

@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import pickle
 import sys
 from collections import Counter
 
@@ -19,6 +20,7 @@ from support import (
     every_position,
     lopsided_deal,
     play_randomly,
+    run_python,
 )
 from view_support import assert_frequencies, piles_of
 
@@ -212,3 +214,45 @@ def test_numba_can_make_every_new_call():
         assert tensor.any() and returns.any()
         results.append((tensor.tolist(), returns.tolist()))
     assert results[0] == results[1]
+
+
+def test_numba_uses_globals_in_place_and_keeps_them_alive():
+    pytest.importorskip("numba")
+    # In a process of its own, since a write to a frozen copy would end it.
+    run_python("""if True:
+        import gc
+        import numpy as np
+        import cardcore as cc
+        from cardcore import capi
+
+        def arrays():
+            state = cc.Quinto().deal(7)
+            policy = capi.policy(cc.Policy.default(state.game))
+            return capi.position(state), capi.sampler(state.view(0)), policy, capi.rng(1)
+
+        def value():
+            returns = np.zeros(capi.MAX_SEATS)
+            assert capi.sample(position.ctypes, sampler.ctypes, rng.ctypes) == 0
+            assert capi.playout(position.ctypes, policy.ctypes, rng.ctypes, returns.ctypes) == 4
+            return returns[0]
+
+        position, sampler, policy, rng = arrays()
+        expected = [value() for _ in range(6)]
+        position, sampler, policy, rng = arrays()
+
+        import numba
+
+        compiled = numba.njit(value)
+        found = [compiled()]
+        assert rng[0] != 1
+        del position, sampler, policy, rng
+        gc.collect()
+        found += [compiled() for _ in range(5)]
+        assert found == expected and len(set(found)) > 1
+    """)
+
+
+def test_what_is_made_from_the_arrays_is_plain():
+    rng = capi.rng(5)
+    assert type(rng.sum()) is np.uint64
+    assert type(rng + 1) is type(pickle.loads(pickle.dumps(rng))) is np.ndarray
