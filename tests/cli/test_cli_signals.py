@@ -124,6 +124,15 @@ def test_the_library_leaves_signals_alone():
     assert run_python(code) == "True\n"
 
 
+@pytest.mark.parametrize("more", ["", "from cardcore.cli import main"])
+def test_a_users_script_that_is_named_cardcore_keeps_its_signals(more, tmp_path):
+    (script := tmp_path / "cardcore").write_text(
+        f"import signal, cardcore\n{more}\nprint(signal.getsignal(2) is signal.default_int_handler)"
+    )
+    with started(command=[sys.executable, script]) as process:
+        assert process.communicate(timeout=PATIENCE) == ("True\n", "")
+
+
 def test_a_players_module_cannot_take_the_signals(tmp_path, monkeypatch):
     (tmp_path / "deaf.py").write_text(
         "import signal\n"

@@ -19,7 +19,14 @@ def _is_command() -> bool:
     words = getattr(sys, "argv", None) or [""]
     if words[0] == "-m":  # until the module is found. Its name is just before its arguments
         return sys.orig_argv[-len(words) :][:1] in (["cardcore"], ["-mcardcore"])
-    return os.path.normcase(os.path.basename(words[0])) in ("cardcore", "cardcore.exe")
+    if os.path.normcase(os.path.basename(words[0])) not in ("cardcore", "cardcore.exe"):
+        return False
+    # A user's script may have that name too. The installed one imports `cardcore.cli` alone.
+    frame = sys._getframe()
+    while frame.f_back and frame.f_globals.get("__name__") != "__main__":
+        frame = frame.f_back
+    imported = {name for name in frame.f_code.co_names if name.partition(".")[0] == "cardcore"}
+    return imported == {"cardcore.cli"}
 
 
 # Whether this process is the command, and not a program that uses the library.
