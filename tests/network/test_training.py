@@ -156,6 +156,13 @@ def test_bad_arguments_are_named(arguments, error, reason):
         cc.train(**{"game": SMALL_GAME, **arguments})
 
 
+def test_a_policy_says_which_options_it_was_trained_under():
+    first = cc.train(cc.JinxHearts(), 1, seed=1)
+    assert repr(first).endswith("on 1 deal under the default options>")
+    second = cc.train(cc.JinxHearts(players=6, jinx="extra"), 2, seed=1, start=first)
+    assert repr(second).endswith("on 3 deals under players=4|6, jinx='6C'|'extra'>")
+
+
 def test_the_command_trains_a_bot(tmp_path, capsys):
     path, rules = str(tmp_path / "mine"), ["--rule", "players=6", "--rule", "passing=false"]
     assert main(["train", "jinx", *rules, "-n", "300", "--seed", "1", "--out", path]) == 0

@@ -18,6 +18,7 @@ from cardcore._games import GAMES, game_class
 from cardcore._games.base import Game
 from cardcore._learning.policy_file import MOST_BYTES, Contents, decode, encode
 from cardcore._records.destination import open_destination
+from cardcore._wording.describe import counted
 from cardcore.errors import quote
 
 Path = str | os.PathLike[str]
@@ -139,8 +140,22 @@ class Policy(CompiledPolicy):
         return hash(self._weights[0].tobytes())
 
     def __repr__(self) -> str:
-        deals = sum(deals for deals, _ in self._runs)
-        return f"<Policy for {GAMES[self._contents.game].title}, trained on {deals:,} deals>"
+        deals = counted(sum(deals for deals, _ in self._runs), "deal")
+        title = GAMES[self._contents.game].title
+        return f"<Policy for {title}, trained on {deals}{self._describe_options()}>"
+
+    def _describe_options(self) -> str:
+        """Such as " under players=3|4": all values of each option that ever left its default."""
+        lists = (run.get("games") for run in self.training)
+        games = [
+            game for each in lists if type(each) is list for game in each if type(game) is dict
+        ]
+        changed = []
+        for name, option in GAMES[self._contents.game]._options.items():
+            values = list(dict.fromkeys(quote(game.get(name, option.default)) for game in games))
+            if values != [quote(option.default)]:
+                changed.append(f"{name}={'|'.join(values)}")
+        return f" under {', '.join(changed) or 'the default options'}" if games else ""
 
 
 def policy_from(contents: Contents) -> Policy:

@@ -56,7 +56,8 @@ def train(
     """Return a new policy, learned by self-play under exactly this game's options.
 
     Training starts from nothing, or from the policy `start`, and ends after so many `deals` or
-    `seconds`, whichever comes first. Ctrl-C ends it too, and what was learned is returned.
+    `seconds`, whichever comes first. `seconds` is wall-clock time, not CPU time, and the learning
+    curve is measured after it. Ctrl-C ends training too, and what was learned is returned.
     With `deals` alone, a seed gives the same policy on one machine with any number of threads.
     `progress(n)` is called after every n deals.
     """
@@ -163,13 +164,20 @@ class Run:
             self._measure(curve)
         except KeyboardInterrupt:
             self.notes["interrupted"] = True
+        return self._recorded(curve, self.notes)
+
+    def checkpoint(self) -> Policy:
+        """The policy so far, recorded as a run that was cut short. Training can go on."""
+        return self._recorded([], {"interrupted": True})
+
+    def _recorded(self, curve: list[dict[str, float]], notes: dict[str, object]) -> Policy:
         record = {
             "games": [game._stored_options() for game in self.games],
             "deals": self.deals,
             "seed": self.seed,
             "method": self.method._asdict(),
             "curve": curve,
-            **self.notes,
+            **notes,
         }
         return self.policy([*(self.start.training if self.start else ()), record])
 

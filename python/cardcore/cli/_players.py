@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import re
 import shlex
 import sys
 from collections.abc import Callable
@@ -47,7 +48,8 @@ def read_player(
         signals.check()
         return _ImportedPlayer(text)
     options: dict[str, Any] = {}
-    for setting in rest.split(",") if colon else ():
+    # Only a comma before NAME= ends a value, so a file's name may have others.
+    for setting in re.split(r",(?=\s*\w+\s*=)", rest) if colon else ():
         option, equals, value = map(str.strip, setting.partition("="))
         if not equals or option in options:
             raise CallError(f"{quote(text)}: give each option once, as NAME=VALUE")

@@ -64,6 +64,10 @@ def allowed() -> AbstractContextManager[None]:
     return _letting_in(True)
 
 
+def has_come() -> bool:
+    return _has_come
+
+
 def check() -> None:
     """Raise `KeyboardInterrupt` if a signal has come, and is not being held."""
     if _has_come and _is_allowed:
@@ -72,12 +76,15 @@ def check() -> None:
 
 @contextmanager
 def _letting_in(is_allowed: bool) -> Iterator[None]:
-    global _is_allowed
+    global _is_allowed, _has_come
     before = _is_allowed
     try:
         _is_allowed = is_allowed
         check()
         yield
+    except KeyboardInterrupt:  # one that a player raises counts as a signal too
+        _has_come = True
+        raise
     finally:
         _is_allowed = before
 
