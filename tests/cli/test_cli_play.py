@@ -14,10 +14,10 @@ import pytest
 
 import cardcore as cc
 from cardcore.cli import main
-from cardcore.cli._faces import Faces
-from cardcore.cli._play import sitting
-from cardcore.cli._play.keyboard import Keyboard
-from cardcore.cli._play.reckoning import finished_trick, reckoning
+from cardcore.cli._card_rendering import CardRenderer
+from cardcore.cli._play import session
+from cardcore.cli._play.keyboard import PipedInput
+from cardcore.cli._play.score_breakdown import finished_trick, score_breakdown
 from cardcore.cli._play.screen import Screen
 from processes import IS_WINDOWS, SENT_SIGNALS, send_signal, windows_lacks
 from support import default_games, every_game, every_position, lopsided_deal, play_randomly
@@ -58,7 +58,7 @@ def whole_match(game, seed, seat, deals=None):
         while not state.is_over:
             move = HEURISTIC(state.view(state.player))
             if state.player == seat:
-                lines.append(Faces(game, False).move(move).plain)
+                lines.append(CardRenderer(game, False).move(move).plain)
             state.play(move)
         states.append(state)
         if match.is_over:
@@ -81,7 +81,7 @@ def test_quinto_is_cut_for_and_runs_to_its_target(play):
     _, states, lines = whole_match(cc.Quinto(), seed, seat=3)
     out, deals = play(cc.Quinto(), lines, seed=seed)
     assert deals == states and len(deals) > 1
-    assert f"You {Faces(cc.Quinto(), False).card(cc.Quinto.cut(seed)[0].card)}" in out
+    assert f"You {CardRenderer(cc.Quinto(), False).card(cc.Quinto.cut(seed)[0].card)}" in out
 
 
 def test_typos_ask_again_and_change_nothing(play):
@@ -150,7 +150,51 @@ def test_a_resumed_match_goes_on_as_if_it_had_never_stopped(play, resume, saved,
     assert "Total" in resume(lines[-3:]).split("Deal 2")[0]
     assert list(cc.read_records(saved)) == states
     assert "is over" in resume([], status=2)
-    assert "Deal 3" in resume([], "--deals", 3) or game.name == "quinto"
+
+
+@pytest.mark.parametrize("game", [cc.JinxHearts(), cc.Quinto(target=10_000)], ids=repr)
+def test_a_finished_match_can_be_made_longer(play, resume, saved, game):
+    _, states, lines = whole_match(game, 3, seat=1, deals=2)
+    first = len(whole_match(game, 3, seat=1, deals=1)[2])
+    assert play(game, lines[:first], "--seat", 1, "-n", 1)[1] == states[:1]
+    resume(lines[first:], "--deals", 2)
+    assert list(cc.read_records(saved)) == states
+
+
+def test_a_match_that_reached_its_target_cannot_be_made_longer(play, resume):
+    _, states, lines = whole_match(cc.Quinto(), 3, seat=1)
+    play(cc.Quinto(), lines, "--seat", 1)
+    assert "is over" in resume([], "--deals", len(states) + 1, status=2)
+
+
+def as_pandas_writes(records, orient):
+    keys = list(dict.fromkeys(key for record in records for key in record))
+    rows = [{key: record.get(key) for key in keys} for record in records]
+    return {
+        "records": rows,
+        "index": dict(enumerate(rows)),
+        "columns": {key: dict(enumerate(row[key] for row in rows)) for key in keys},
+        "split": {"columns": keys, "data": [list(row.values()) for row in rows]},
+        "table": {"schema": {}, "data": rows},
+    }[orient]
+
+
+@pytest.mark.parametrize("orient", ["records", "index", "columns", "split", "table"])
+@pytest.mark.parametrize("key", ["sitting", " Sitting"])
+def test_an_edited_match_keeps_its_settings_and_its_notes(play, resume, saved, orient, key):
+    game = cc.JinxHearts()
+    _, states, lines = whole_match(game, 3, seat=1, deals=3)
+    played = len(whole_match(game, 3, seat=1, deals=1)[2]) + 1
+    play(game, lines[:played], "--seat", 1, "-n", 3)
+    first, last = map(json.loads, saved.read_text().splitlines())
+    del last["sitting"]
+    last[key] = {"Seat": 1.0, "seed": "3", "DEALS": "3.0", "bot": BOT, "Mood": "calm"}
+    saved.write_text(json.dumps(as_pandas_writes([first | {"Place": "Leeds"}, last], orient)))
+    resume(lines[played:])
+    assert list(cc.read_records(saved)) == states
+    first, second, third = map(json.loads, saved.read_text().splitlines())
+    assert first["Place"] == "Leeds" and key not in second
+    assert third["sitting"] == {"seat": 1, "seed": 3, "deals": 3, "bot": BOT, "Mood": "calm"}
 
 
 def test_a_resumed_deal_is_retold_and_can_be_undone(play, resume, saved):
@@ -176,6 +220,11 @@ def test_a_match_without_its_setup_is_resumed_and_keeps_its_notes(resume, saved,
         ([{}, {"number": 1}], [], 1, "record 1 is unfinished"),
         ([{"number": 2}], [], 1, "number or totals"),
         ([{"sitting": {"seat": 4}}], [], 1, "4 cannot be the seat"),
+        ([{"sitting": {"seed": 2.0**60}}], [], 1, "cannot be the seed"),
+        ([{"sitting": {"deals": 1.5}}], [], 1, "1.5 cannot be the deals"),
+        ([{"sitting": {"seat": True}}], [], 1, "cannot be the seat"),
+        ([{"sitting": {"seat": 1}, "Sitting": {"seat": 2}}], [], 1, "given twice"),
+        ([{"sitting.seed": 3}], [], 1, "flattened"),
         ([{"sitting": []}], [], 1, "must be an object"),
         ([{"sitting": {"bot": "random:random"}}], [], 2, "name the rival with --bot"),
         ([{"sitting": {"bot": "program=true"}}], [], 2, "name the rival with --bot"),
@@ -264,14 +313,14 @@ def test_a_refusal_shows_nothing_and_takes_no_time(capsys, monkeypatch):
 
         events.bot.side_effect = lambda view: spend(2)
         events.quick.side_effect = lambda view: spend(0.125)
-        monkeypatch.setattr(sitting, "time", Mock(sleep=spend, monotonic=lambda: clock[0]))
+        monkeypatch.setattr(session, "time", Mock(sleep=spend, monotonic=lambda: clock[0]))
         screen = Screen(game, 0)
         screen.end_line = lambda: shown.append(clock[0])
         monkeypatch.setattr(sys, "stdin", io.StringIO("7\nundo\n7\n"))
         match = Mock(state=state)
         bots = [events.bot] * 4
         with pytest.raises(EOFError):
-            sitting.Sitting(match, bots, "", events.quick, None, screen, Keyboard(), 1, 5).play()
+            session.Session(match, bots, "", events.quick, None, screen, PipedInput(), 1, 5).play()
         return len(state.history()), capsys.readouterr().out, shown
 
     asked, unasked = account(["", "7D 7H", "7S"]), account(["7D", "7H", "7S"])
@@ -301,13 +350,13 @@ def terminal(request, saved):
 )
 @windows_lacks("pseudo-terminals of POSIX")
 def test_colour_and_symbols_suit_the_terminal(terminal, env, card):
-    assert card in terminal("hearts", "--seed", 3, **env).until("> ")
+    assert card in terminal("hearts", "--seed", 3, **env).until(">")
 
 
 @pytest.mark.parametrize("number", SENT_SIGNALS)
 def test_a_signal_saves_the_deal(terminal, saved, number):
     table = terminal("hearts", "--seed", 3)
-    table.until("> ")
+    table.until(">")
     table.type("kd th td\n")
     table.until("Trick 1")
     send_signal(table.process, number)
@@ -320,7 +369,7 @@ def test_a_signal_saves_the_deal(terminal, saved, number):
 def test_the_last_move_of_a_deal_can_be_undone_at_a_terminal(terminal, saved):
     table = terminal("jinx", "--seed", 3, "-n", 2)
     _, states, lines = whole_match(cc.JinxHearts(), 3, seat=0, deals=1)
-    table.until("> ")
+    table.until(">")
     table.type("\n".join([*lines, "undo", "", "", "quit", ""]))
     assert table.until("Deal 2").count("Press Enter for the next deal") == 2
     table.until("Saved 2 deals")
@@ -329,9 +378,10 @@ def test_the_last_move_of_a_deal_can_be_undone_at_a_terminal(terminal, saved):
 
 def test_a_line_can_be_corrected_and_the_input_ended(terminal, saved):
     table = terminal("hearts", "--seed", 3)
-    table.until("> ")
+    table.until(">")
     table.type("kd th tx" + ("\b" if IS_WINDOWS else "\x7f") + "d\n")
     table.until("Trick 1")
+    table.until(">")
     table.type("\x04")
     table.until("Saved 1 deal")
     assert table.process.wait() == 0
@@ -339,19 +389,56 @@ def test_a_line_can_be_corrected_and_the_input_ended(terminal, saved):
     assert list(map(cc.Hearts().card_name, passed)) == ["KD", "TH", "TD"]
 
 
+@windows_lacks("pseudo-terminals of POSIX")
+def test_a_terminal_has_completion_history_and_pasting(terminal, saved):
+    table = terminal("hearts", "--seed", 3)
+    table.until(">")
+    table.type("k\t 10h\rund\t\r")
+    table.until("Taken back")
+    table.until(">")
+    table.type("\x1b[A\x1b[A\r\x1b[200~td\nquit\n\x1b[201~")
+    table.until("Saved 1 deal")
+    passed = next(cc.read_records(saved)).view(0).passed
+    assert list(map(cc.Hearts().card_name, passed)) == ["KD", "TH", "TD"]
+
+
+@windows_lacks("pseudo-terminals of POSIX")
+@pytest.mark.parametrize("term", ["xterm", "dumb"])
+def test_ctrl_c_at_the_prompt_saves_and_restores_the_terminal(terminal, saved, term):
+    table = terminal("hearts", "--seed", 3, TERM=term)
+    shown = table.until(">")
+    table.type("kd\x03")
+    assert ("\x1b" in shown + table.until("Saved 1 deal")) == (term != "dumb")
+    assert table.process.wait() == 130 and table.edits_lines()
+
+
+def test_a_killed_match_has_its_finished_deals(terminal, resume, saved):
+    _, states, lines = whole_match(cc.JinxHearts(), 3, seat=0, deals=2)
+    first = len(whole_match(cc.JinxHearts(), 3, seat=0, deals=1)[2])
+    table = terminal("jinx", "--seed", 3, "-n", 2)
+    table.until(">")
+    table.type("\n".join([*lines[:first], ""]))
+    table.until("Press Enter for the next deal")
+    table.process.kill()
+    table.process.wait()
+    assert list(cc.read_records(saved)) == states[:1]
+    resume(lines[first:])
+    assert list(cc.read_records(saved)) == states
+
+
 def test_a_pipe_is_read_with_a_time_limit(monkeypatch):
     reader, writer = os.pipe()
     with open(reader) as pipe:
         monkeypatch.setattr(sys, "stdin", pipe)
-        keyboard = Keyboard()
+        keyboard = PipedInput()
         os.write(writer, b"one\r\ntw")
-        assert (keyboard.is_terminal, keyboard.read_line()) == (False, "one")
+        assert (keyboard.is_terminal, keyboard.read_line(None)) == (False, "one")
         assert keyboard.read_line(time.monotonic() + 0.05) is None
         os.write(writer, b"o")
         os.close(writer)
-        assert keyboard.read_line() == "two"
+        assert keyboard.read_line(None) == "two"
         with pytest.raises(EOFError):
-            keyboard.read_line()
+            keyboard.read_line(None)
 
 
 def first_asked_to_fork_and_then_to_play():
@@ -367,13 +454,26 @@ def first_asked_to_fork_and_then_to_play():
 def test_silence_declines_and_a_late_answer_is_no_move(terminal, saved, late):
     seed, state = first_asked_to_fork_and_then_to_play()
     table = terminal("4a4", "--seed", seed, "--fork-seconds", 1)
-    table.until("> ")
+    table.until(">")
     table.type(late)
     table.until("Time is up")
     if late:
         table.until("too late")
         table.type("\n")
     table.until("To beat")
+    table.type("quit\n")
+    table.until("Saved")
+    state.play("pass")
+    assert list(cc.read_records(saved)) == [state]
+
+
+@windows_lacks("pseudo-terminals of POSIX")
+def test_what_was_typed_ahead_is_no_answer_to_a_fork(terminal, saved):
+    seed, state = first_asked_to_fork_and_then_to_play()
+    table = terminal("4a4", "--seed", seed, "--fork-seconds", 0.2)
+    table.type("fork\ny\nfo")
+    table.until("Time is up")
+    assert "too late" not in table.until("To beat")
     table.type("quit\n")
     table.until("Saved")
     state.play("pass")
@@ -396,7 +496,7 @@ def test_the_points_that_are_shown_add_up_to_the_scores(game):
             if trick := finished_trick(before, after):
                 cards = game.cards([card for _, card in (*before.trick, after.history()[-1])])
                 assert trick.points == game._points_in(cards)
-        end, (_, rest) = positions[-1], reckoning(positions[-1])
+        end, (_, rest) = positions[-1], score_breakdown(positions[-1])
         if game.name == "quinto" and any(rest):
             assert rest[:2] == [end.trick_value * sum(end.tricks_won[team::2]) for team in (0, 1)]
         elif game.name == "jinx" or game.options.get("moon") == "off":

@@ -48,6 +48,12 @@ class Terminal:
         shown, _, self._unread = self._unread.partition(text.encode())
         return shown.decode()
 
+    def edits_lines(self):
+        """Whether the terminal is out of raw mode."""
+        import termios
+
+        return bool(termios.tcgetattr(self._end)[3] & termios.ICANON)
+
     def close(self):
         self.process.kill()
         self.process.communicate()

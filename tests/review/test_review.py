@@ -3,6 +3,7 @@
 import json
 import signal
 import sys
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -205,6 +206,7 @@ def test_deals_that_the_policy_does_not_play_are_reported(command):
         (["deals", "--deal", 2, "--seat", 3], 1, "no seat 3"),
         (["deals", "--bot", "heuristic"], 2, "cannot value moves"),
         (["deals", "--html", "deals"], 2, "would replace"),
+        (["-", "--html", "deals"], 2, "no page of a review"),
         (["deals", "--html", "no/folder"], 1, "No such file"),
     ],
 )
@@ -227,6 +229,41 @@ def test_a_signal_keeps_what_has_been_reviewed(command, monkeypatch, tmp_path):
     out, _ = command("deals", "--html", "page", status=130)
     assert "3 choices in 1 deal" in out
     assert (tmp_path / "page").read_text("utf-8").count('class="values"') == 3
+
+
+@pytest.mark.parametrize("name", ["page.html", "page.html.gz"])
+def test_a_page_replaces_an_earlier_page(command, tmp_path, name):
+    command("deals", "--html", name)
+    before = (tmp_path / name).stat().st_size
+    command("deals", "--html", name, "--deal", 2)
+    assert 0 < (tmp_path / name).stat().st_size < before
+
+
+def test_a_page_holds_one_deal_at_a_time_in_memory(command):
+    def peak(deals):
+        cc.write_records("many", [play_randomly(cc.Hearts().deal(0), 0, moves=4)] * deals)
+        tracemalloc.start()
+        try:
+            command("many", "--html", "page", "--worst", 1, "--bot", "pimc:simulations=13")
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    command("deals", "--html", "page", "--deal", 1)  # loads the templates
+    assert peak(16) < 2 * peak(4)
+
+
+def test_a_users_module_may_make_the_judge(command, tmp_path, monkeypatch):
+    (tmp_path / "judges.py").write_text(
+        "import cardcore as cc\n"
+        "judge = cc.bots.make('expert', 1, simulations=20)\n"
+        "broken = cc.bots.make('pimc', policy=lambda tensors, masks: 1 / 0)\n"
+    )
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    report = json.loads(command("deals", "--bot", "judges:judge", "--json", "--deal", 2).out)
+    expected = cc.review(DEALS[1], bot=cc.bots.make("expert", 1, simulations=20))
+    assert [row["loss"] for row in report["choices"]] == [each.loss for each in expected] != []
+    assert "raised ZeroDivisionError" in command("deals", "--bot", "judges:broken", status=1).err
 
 
 def test_a_position_is_reviewed_from_its_start(command, tmp_path):

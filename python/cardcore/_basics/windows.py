@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from ctypes import byref, sizeof
-from ctypes.wintypes import BOOL, DWORD, HANDLE, WCHAR, WORD
+from ctypes.wintypes import DWORD, HANDLE
 from typing import Any
 
 assert sys.platform == "win32"
@@ -19,27 +19,13 @@ _security = ctypes.WinDLL("advapi32", use_last_error=True)
 CREATE_SUSPENDED = 0x4
 _DACL_SECURITY_INFORMATION = 0x4
 _ERROR_INVALID_FUNCTION, _ERROR_NOT_SUPPORTED, _ERROR_INSUFFICIENT_BUFFER = 1, 50, 122
-_ERROR_BROKEN_PIPE = 109
-_FILE_TYPE_PIPE = 3
 _JOB_OBJECT_EXTENDED_LIMIT_INFORMATION = 9
 _JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE = 0x2000
-_KEY_EVENT = 1
 _PROCESS_SET_QUOTA, _PROCESS_SUSPEND_RESUME, _PROCESS_TERMINATE = 0x100, 0x800, 0x1
 
 
 class _JobLimits(ctypes.Structure):
     _fields_ = (("times", ctypes.c_int64 * 2), ("flags", DWORD), ("others", ctypes.c_int64 * 15))
-
-
-class _InputRecord(ctypes.Structure):
-    _fields_ = (
-        ("kind", WORD),
-        ("is_down", BOOL),
-        ("repeats", WORD),
-        ("codes", WORD * 2),
-        ("character", WCHAR),
-        ("modifiers", DWORD),
-    )
 
 
 def _checked(result: Any) -> Any:
@@ -105,22 +91,3 @@ def copy_access_list(source: str, target: str) -> None:
 def is_console(descriptor: int) -> bool:
     """`os.isatty` says so of NUL too."""
     return bool(_kernel.GetConsoleMode(_handle(descriptor), byref(DWORD())))
-
-
-def is_empty_pipe(descriptor: int) -> bool:
-    """Whether a read would have to wait for the writer."""
-    handle, size = _handle(descriptor), DWORD()
-    if _kernel.GetFileType(handle) != _FILE_TYPE_PIPE:
-        return False
-    is_open = _kernel.PeekNamedPipe(handle, None, 0, None, byref(size), None)
-    _checked(is_open or ctypes.get_last_error() == _ERROR_BROKEN_PIPE)
-    return bool(is_open) and not size.value
-
-
-def typed_keys(descriptor: int) -> Iterator[str]:
-    """Take the characters that wait at a console, with no echo."""
-    handle, count, record = _handle(descriptor), DWORD(), _InputRecord()
-    while _checked(_kernel.GetNumberOfConsoleInputEvents(handle, byref(count))) and count.value:
-        _checked(_kernel.ReadConsoleInputW(handle, byref(record), 1, byref(count)))
-        if record.kind == _KEY_EVENT and record.is_down and record.character != "\0":
-            yield from record.character * record.repeats

@@ -278,7 +278,7 @@ class Game(Vocabulary):
         """The card that each person draws and the seat that it gives, where a table cuts."""
         return ()
 
-    def _briefing(self) -> list[str]:
+    def _rules_summary(self) -> list[str]:
         """The rules of a deal in a few sentences."""
         return [FOLLOW_SUIT, f"Points are {'good' if self.score_sign > 0 else 'bad'}."]
 

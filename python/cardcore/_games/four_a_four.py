@@ -72,7 +72,7 @@ class FourAFour(Game):
     def _place_in_hand(self, card: int) -> tuple[int, int]:
         return RANKS.index(rank_of(self.card_name(card))), card
 
-    def _briefing(self) -> list[str]:
+    def _rules_summary(self) -> list[str]:
         lines = [
             "Be the first to empty your hand. Ranks run 4 5 6 7 8 9 T J Q K A 2 3 BJ RJ.",
             "Lead a single (7), a pair (77), a dragon (789) or a double dragon (778899). Others "

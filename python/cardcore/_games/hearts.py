@@ -100,7 +100,7 @@ class Hearts(Game):
             (best + others * (jack + bonus)) / self.players,
         )
 
-    def _briefing(self) -> list[str]:
+    def _rules_summary(self) -> list[str]:
         points, deck = self._all_points, self.cards(self._deck_mask)
         moon = {"others": f"give each other seat {points}", "shooter": f"score -{points}"}
         queen = ", and the queen of spades 13" if "QS" in deck else ""

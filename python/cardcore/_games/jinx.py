@@ -60,7 +60,7 @@ class JinxHearts(Game):
         points = self._points_in(self.cards(self._deck_mask))
         return -points * (self.players - 1) / self.players, points / self.players
 
-    def _briefing(self) -> list[str]:
+    def _rules_summary(self) -> list[str]:
         name = "6*, a suit by itself" if self.jinx == "extra" else self.jinx
         has_jinx = any(map(self._is_special, self.cards(self._deck_mask)))
         jinx = f", and the Jinx ({name}) is 6" if has_jinx else ""

@@ -95,7 +95,7 @@ class Quinto(Game):
     def _cut_for_seats(self, seed: int) -> Sequence[tuple[int, int]]:
         return self.cut(seed)
 
-    def _briefing(self) -> list[str]:
+    def _rules_summary(self) -> list[str]:
         lines = [
             "Follow suit if you can. The highest card of the highest suit played takes the trick: "
             "spades < clubs < diamonds < hearts.",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
-from cardcore._pictures.faces import BACK, Face
+from cardcore._pictures.card_faces import BACK, Face
 from cardcore._pictures.scene import Card, Scene, Seat
 
 _CENTRE = (480, 316)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,11 @@ if TYPE_CHECKING:
 
 def render(template: str, **values: object) -> str:
     return _environment().get_template(template).render(values)
+
+
+def render_in_pieces(template: str, **values: object) -> Iterator[str]:
+    """An iterator among the values is read only as the template reaches it."""
+    return _environment().get_template(template).generate(values)
 
 
 @cache

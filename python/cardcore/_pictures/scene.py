@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cardcore._bindings.state import State
 from cardcore._bindings.view import View
-from cardcore._pictures.faces import BACK, Face, face_of, faces_of_combination
+from cardcore._pictures.card_faces import BACK, Face, face_of, faces_of_combination
 from cardcore._wording.describe import counted
 from cardcore.phase import Phase
 

@@ -146,6 +146,12 @@ def _fault(path: str, splitter: Splitter, cause: str) -> Fault:
     return Fault(path, splitter.line, cause)
 
 
+def raw_records(path: str) -> list[object]:
+    """The records as they are written, with the keys that `read_records` passes over."""
+    with closing(read_lines(path)) as lines:
+        return [record for _, record in _records(Splitter(lines))]
+
+
 def shown_path(path: str) -> str:
     """A file's name for a message: whole, but with control characters escaped."""
     return "standard input" if path == "-" else printable(path)

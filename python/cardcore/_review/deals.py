@@ -1,7 +1,6 @@
 """Reviewed deals, and what both the terminal and the page say of them."""
 
 import math
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -24,25 +23,29 @@ class SeatTotal(NamedTuple):
     error: float
 
 
-def worst_of(deals: Iterable[ReviewedDeal], count: int) -> list[tuple[ReviewedDeal, Choice]]:
-    lossy = [(deal, choice) for deal in deals for choice, _ in deal.judged if choice.loss >= 0.01]
-    return sorted(lossy, key=lambda pair: -pair[1].loss)[:count]
+class Summary:
+    """The costliest moves and each seat's total, in memory that does not grow with the deals."""
 
+    def __init__(self, most_listed: int) -> None:
+        self.deals = 0
+        self.worst: list[tuple[ReviewedDeal, Choice]] = []
+        self._most_listed = most_listed
+        self._totals: dict[int, SeatTotal] = {}
 
-def totals_of(deals: Sequence[ReviewedDeal]) -> list[SeatTotal]:
-    by_seat: dict[int, list[Choice]] = {}
-    for deal in deals:
+    def add(self, deal: ReviewedDeal) -> None:
+        self.deals += 1
         for choice, _ in deal.judged:
-            by_seat.setdefault(choice.seat, []).append(choice)
-    return [
-        SeatTotal(
-            seat,
-            len(choices),
-            sum(choice.loss for choice in choices),
-            math.hypot(*(choice.error for choice in choices)),
-        )
-        for seat, choices in sorted(by_seat.items())
-    ]
+            seat, count, loss, error = self._totals.get(choice.seat, (choice.seat, 0, 0.0, 0.0))
+            self._totals[seat] = SeatTotal(
+                seat, count + 1, loss + choice.loss, math.hypot(error, choice.error)
+            )
+        self.worst += [(deal, choice) for choice, _ in deal.judged if choice.loss >= 0.01]
+        self.worst.sort(key=lambda pair: -pair[1].loss)
+        del self.worst[self._most_listed :]
+
+    @property
+    def totals(self) -> list[SeatTotal]:
+        return sorted(self._totals.values())
 
 
 def stage_of(before: State) -> str:

@@ -1,21 +1,24 @@
 """One self-contained HTML page that steps through reviewed deals."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from cardcore._basics.printable import printable
 from cardcore._bindings.state import State
 from cardcore._games.base import Game
-from cardcore._pictures.faces import face_of
+from cardcore._pictures.card_faces import Face, face_of
 from cardcore._pictures.layout import Picture, lay_out
-from cardcore._pictures.rendering import render
+from cardcore._pictures.rendering import render_in_pieces
 from cardcore._pictures.scene import scene_of_state
 from cardcore._review import Choice, Judged, steps_of
 from cardcore._review.appraisal import CLEAR_ERRORS
-from cardcore._review.deals import ReviewedDeal, stage_of, totals_of, with_error, worst_of
+from cardcore._review.deals import ReviewedDeal, Summary, stage_of, with_error
 from cardcore.phase import Phase
 
 _WORST = 8
+# How a page begins, by which a later review knows that it may replace the file.
+_HEAD = re.compile(r"\s*<!DOCTYPE html>.*<title>Review of ", re.DOTALL)
 # A real loss is called a mistake from so many points on.
 _CLEAR_POINTS = 0.5
 
@@ -39,20 +42,37 @@ class Step(NamedTuple):
     verdict: str = "end"
 
 
-def page_of(deals: Sequence[ReviewedDeal], seat: int | None, title: str, judge: str) -> str:
-    steps = [_steps(deal, seat or 0) for deal in deals]
-    return render(
+def page_of(
+    deals: Iterable[ReviewedDeal], seat: int | None, title: str, judge: str
+) -> Iterator[str]:
+    """Yield the page in pieces, holding the pictures of one deal at a time."""
+    summary = Summary(_WORST)
+    faces: set[Face] = set()
+
+    # The template reads `summary` and `faces` after the last deal.
+    def with_steps() -> Iterator[tuple[ReviewedDeal, list[Step]]]:
+        for deal in deals:
+            steps = _steps(deal, seat or 0)
+            summary.add(deal)
+            faces.update(face for step in steps for face in step.picture.faces())
+            yield deal, steps
+
+    return render_in_pieces(
         "review.html.jinja",
         title=printable(title),
         judge=printable(judge),
         seat=seat,
-        deals=list(zip(deals, steps, strict=True)),
-        faces=sorted({face for each in steps for step in each for face in step.picture.faces()}),
-        worst=worst_of(deals, _WORST),
-        totals=totals_of(deals),
+        deals=with_steps(),
+        faces=faces,
+        summary=summary,
         label_of=_label_of,
         with_error=with_error,
     )
+
+
+def is_page(head: str) -> bool:
+    """Whether a file that begins so is the page of a review."""
+    return _HEAD.match(head) is not None
 
 
 def _steps(deal: ReviewedDeal, bottom: int) -> list[Step]:

@@ -1,36 +1,42 @@
 """Find the moves that cost most in saved deals."""
 
 import argparse
+import inspect
 import math
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+import sys
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, redirect_stdout, suppress
 from functools import partial
 from itertools import chain, islice
 from typing import Any
 
+from cardcore._arena.turns import describe_exception
 from cardcore._games.base import Game
 from cardcore._records.reading import Fault, scan_records, shown_path
+from cardcore._records.source import Unreadable, read_lines
 from cardcore._records.writing import open_records
 from cardcore._review import choices_in, judge, steps_of
 from cardcore._review.appraisal import SIMULATIONS, checked_judge
-from cardcore._review.deals import ReviewedDeal, stage_of, totals_of, with_error, worst_of
-from cardcore._review.page import page_of
+from cardcore._review.deals import ReviewedDeal, Summary, stage_of, with_error
+from cardcore._review.page import is_page, page_of
 from cardcore.bots._flat import FlatBot
 from cardcore.bots._search import SearchBot
 from cardcore.cli import _options as options
 from cardcore.cli import _output as output
 from cardcore.cli import _signals as signals
-from cardcore.cli._faces import Faces
+from cardcore.cli._card_rendering import CardRenderer
 from cardcore.cli._output import CallError, Status, counted
 from cardcore.cli._players import check_policy, read_player
-from cardcore.cli._saving import anchored, check_writable
+from cardcore.cli._saving import anchored, check_writable, is_stream
 from cardcore.errors import quote
 
 WORST = 10
 _JUDGE = f"expert:simulations={SIMULATIONS}"
 # In a file of fewer deals the choices are counted first, so that the bar knows its end.
 _READ_AHEAD = 500
+_HEAD_LINES = 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -57,67 +63,105 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Status:
-    bot = read_player(args.bot, args.seed, 0)
+    bot = inspect.unwrap(read_player(args.bot, args.seed, 0))
     if not isinstance(bot, SearchBot):
         raise CallError(f"{quote(args.bot)} cannot value moves: give expert, pimc or ismcts")
     if args.html is not None:
         _check_page(args)
     faults: list[str] = []
-    reviewed: list[ReviewedDeal] = []
-    is_interrupted = True
-    with signals.held():
-        with suppress(KeyboardInterrupt), signals.allowed():
-            judge_into(reviewed, _deals_in(args, bot, faults), args.seat, checked_judge(bot))
-            is_interrupted = False
-        if is_interrupted:
-            output.complain("interrupted")
-        elif not reviewed and not faults:
-            which = "deal" if args.deal is None else f"deal {args.deal:,}"
-            output.complain(f"{shown_path(args.file)}: there is no {which} to review")
+    summary = Summary(args.worst)
+    rows: list[dict[str, Any]] = []
+
+    def reviewed() -> Generator[ReviewedDeal, None, None]:
         try:
-            _report(args, reviewed, is_interrupted)
+            for deal in judged_deals(_deals_in(args, bot, faults), args.seat, checked_judge(bot)):
+                summary.add(deal)
+                rows.extend(_rows_of(deal) if args.json else ())
+                yield deal
+        except JudgeError as error:
+            faults.append(str(error))
+            output.complain(faults[-1])
+
+    with signals.held():
+        try:
+            with closing(reviewed()) as deals:
+                if args.html is not None:
+                    _write_page(args, deals)
+                deque(deals, maxlen=0)
         finally:
-            if args.html is not None and reviewed:
-                _write_page(args, reviewed)
-    if is_interrupted:
+            # A page that cannot be written must not cost the list too.
+            if summary.deals or sys.exception() is None:
+                _report(args, summary, rows)
+        if args.html is not None and summary.deals and not args.json:
+            output.say()
+            output.say(f"Wrote {args.html}")
+    if signals.has_come():
+        output.complain("interrupted")
         return Status.INTERRUPTED
-    return Status.OK if reviewed and not faults else Status.WRONG_FILE
+    if not summary.deals and not faults:
+        which = "deal" if args.deal is None else f"deal {args.deal:,}"
+        output.complain(f"{shown_path(args.file)}: there is no {which} to review")
+    return Status.OK if summary.deals and not faults else Status.WRONG_FILE
 
 
-def judge_into(
-    reviewed: list[ReviewedDeal], deals: Iterable[ReviewedDeal], seat: int | None, bot: FlatBot
-) -> None:
-    """Add to a list as the work goes on, so that Ctrl-C leaves what has been done."""
+class JudgeError(Exception):
+    """The judge failed, as one with a user's model may."""
+
+
+def judged_deals(
+    deals: Iterable[ReviewedDeal], seat: int | None, bot: FlatBot
+) -> Iterator[ReviewedDeal]:
+    """Yield each deal once it is judged. A signal ends this, with the deal in hand as it stands.
+
+    Call it with the signals held. It lets them in only while it reads and judges.
+    """
     deals = iter(deals)
-    ahead = list(islice(deals, _READ_AHEAD))
-    total = sum(1 for deal in ahead for _ in choices_in(deal.state, seat))
-    with output.progress("choices", total if len(ahead) < _READ_AHEAD else None) as advance:
-        for deal in chain(ahead, deals):
-            reviewed.append(deal)
+    with suppress(KeyboardInterrupt):
+        with signals.allowed():
+            ahead = list(islice(deals, _READ_AHEAD))
+            total = sum(1 for deal in ahead for _ in choices_in(deal.state, seat))
+        with output.progress("choices", total if len(ahead) < _READ_AHEAD else None) as advance:
+            while True:
+                with signals.allowed():
+                    deal = ahead.pop(0) if ahead else next(deals, None)
+                if deal is None:
+                    return
+                _judge_deal(deal, seat, bot, advance)
+                yield deal
+
+
+def _judge_deal(
+    deal: ReviewedDeal, seat: int | None, bot: FlatBot, advance: Callable[[int], None]
+) -> None:
+    try:
+        # What a user's model prints must not mix with the report.
+        with suppress(KeyboardInterrupt), signals.allowed(), redirect_stdout(sys.stderr):
             for judged in judge(deal.state, seat, bot):
                 deal.judged.append(judged)
                 advance(1)
+    except Exception as error:
+        cause = f"deal {deal.place}: the judge raised {describe_exception(error)}"
+        raise JudgeError(cause) from error
 
 
-def show_losses(
-    deals: Sequence[ReviewedDeal], count: int = WORST, names: Sequence[str] = "012345"
-) -> None:
+def show_losses(summary: Summary, names: Sequence[str] = "012345") -> None:
     """Print the costliest moves, and each seat's sum."""
     console = output.console()
     ascii_only = console.options.ascii_only
     amount = partial(with_error, ascii_only=ascii_only)
     moves = output.table("Deal", "Move", "Seat", "When", "Played", "Best", "Points lost")
-    for deal, choice in worst_of(deals, count):
-        faces = Faces(deal.state.game, ascii_only)
+    for deal, choice in summary.worst:
+        render = CardRenderer(deal.state.game, ascii_only)
         before, _, _ = next(islice(steps_of(deal.state), choice.index, None))
         moves.add_row(
             *map(str, (deal.place, choice.index + 1, names[choice.seat], stage_of(before))),
-            *map(faces.move, (choice.played, choice.best)),
+            *map(render.move, (choice.played, choice.best)),
             amount(choice.loss, choice.error),
         )
     seats = output.table("Seat", "Choices", "Points lost", "Each deal")
-    for seat, choices, loss, error in totals_of(deals):
-        seats.add_row(names[seat], f"{choices:,}", amount(loss, error), f"{loss / len(deals):.2f}")
+    for seat, choices, loss, error in summary.totals:
+        each_deal = f"{loss / summary.deals:.2f}"
+        seats.add_row(names[seat], f"{choices:,}", amount(loss, error), each_deal)
     console.print()
     console.print(moves if moves.rows else "No move lost anything.")
     if seats.rows:
@@ -132,6 +176,11 @@ def _check_page(args: argparse.Namespace) -> None:
         if os.path.samefile(args.file, args.html):
             raise CallError(f"--html would replace the deals in {shown_path(args.file)}")
     check_writable(args.html)
+    if not is_stream(args.html) and os.path.exists(args.html) and os.path.getsize(args.html):
+        with suppress(Unreadable), closing(read_lines(args.html)) as lines:
+            if is_page("".join(islice(lines, _HEAD_LINES))):
+                return
+        raise CallError(f"{args.html} exists, and is no page of a review: give another name")
 
 
 def _deals_in(
@@ -164,24 +213,24 @@ def _obstacle(game: Game, seat: int | None, bot: SearchBot) -> str | None:
     return None
 
 
-def _report(args: argparse.Namespace, deals: list[ReviewedDeal], is_interrupted: bool) -> None:
+def _report(args: argparse.Namespace, summary: Summary, rows: list[dict[str, Any]]) -> None:
     if args.json:
         output.print_json(
             {
                 "bot": args.bot,
                 "seed": args.seed,
-                "interrupted": is_interrupted,
-                "deals": len(deals),
-                "choices": [row for deal in deals for row in _rows_of(deal)],
+                "interrupted": signals.has_come(),
+                "deals": summary.deals,
+                "choices": rows,
             }
         )
-    elif deals:
-        choices = counted(sum(len(deal.judged) for deal in deals), "choice")
+    elif summary.deals:
+        choices = counted(sum(total.choices for total in summary.totals), "choice")
         output.say(
-            f"{shown_path(args.file)}: {choices} in {counted(len(deals), 'deal')}, "
+            f"{shown_path(args.file)}: {choices} in {counted(summary.deals, 'deal')}, "
             f"judged by {args.bot}, seed {args.seed}"
         )
-        show_losses(deals, args.worst)
+        show_losses(summary)
 
 
 def _rows_of(deal: ReviewedDeal) -> Iterator[dict[str, Any]]:
@@ -197,11 +246,11 @@ def _rows_of(deal: ReviewedDeal) -> Iterator[dict[str, Any]]:
         }
 
 
-def _write_page(args: argparse.Namespace, deals: list[ReviewedDeal]) -> None:
+def _write_page(args: argparse.Namespace, deals: Iterator[ReviewedDeal]) -> None:
+    """Write each deal as it comes. Without a deal there is no page, and an old one stays."""
+    if (first := next(deals, None)) is None:
+        return
     title = os.path.basename(shown_path(args.file))
-    page = page_of(deals, args.seat, title, f"{args.bot}, seed {args.seed}")
+    page = page_of(chain([first], deals), args.seat, title, f"{args.bot}, seed {args.seed}")
     with open_records(args.html) as out:
-        out.write(page.encode())
-    if not args.json:
-        output.say()
-        output.say(f"Wrote {args.html}")
+        out.writelines(piece.encode() for piece in page)

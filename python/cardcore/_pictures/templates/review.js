@@ -4,6 +4,9 @@ const byId = (id) => document.getElementById(id);
 const deals = new Map(
   [...document.querySelectorAll("[data-deal]")].map((deal) => [deal.dataset.deal, [...deal.children]]),
 );
+for (const { dataset: { deal, game } } of document.querySelectorAll("[data-deal]")) {
+  byId("deal").add(new Option(`Deal ${deal}: ${game}`, deal));
+}
 let place = null;
 let index = 0;
 

@@ -1,25 +1,26 @@
 """Play a match against bots."""
 
 import argparse
-import errno
-import os
 import sys
+from collections.abc import Sequence
+from functools import partial
 
 from cardcore._arena.turns import PlayerError
+from cardcore._bindings.state import State
 from cardcore._games.base import Game
 from cardcore._games.match import Match
 from cardcore._review.appraisal import checked_judge
 from cardcore.cli import _options as options
 from cardcore.cli import _output as output
 from cardcore.cli import _signals as signals
-from cardcore.cli._output import CallError, Status
-from cardcore.cli._play.arrangement import RIVAL, settle
-from cardcore.cli._play.keyboard import Keyboard
-from cardcore.cli._play.saved import SavedMatch, write_match
-from cardcore.cli._play.screen import Screen
-from cardcore.cli._play.sitting import Sitting
+from cardcore.cli._output import Status
+from cardcore.cli._play.keyboard import open_keyboard
+from cardcore.cli._play.saved import Record, SavedMatch, write_match
+from cardcore.cli._play.screen import PROMPT, Screen
+from cardcore.cli._play.session import Session
+from cardcore.cli._play.settings import RIVAL, settle
 from cardcore.cli._players import SYNTAX, read_player, report_failure
-from cardcore.cli._saving import anchored, check_writable
+from cardcore.cli._saving import SaveFile, anchored, check_writable
 from cardcore.errors import quote
 
 _PAUSE = 0.5
@@ -82,44 +83,50 @@ def _seconds(text: str) -> float:
 
 def run(args: argparse.Namespace) -> Status:
     game, saved = settle(args)
-    found = _identity(args.save)
-    sitting = _sit_down(game, saved, args)
+    file = None
+    if args.save is not None:
+        check_writable(args.save)
+        file = SaveFile(args.save, args.overwrite, source=args.resume)
+    session = _new_session(game, saved, args)
+    setup = {"seat": session.screen.seat, "seed": args.seed, "deals": args.deals, "bot": args.bot}
+
+    def checkpoint(deals: Sequence[State]) -> None:
+        if file is not None:
+            file.checkpoint(partial(write_match, records=saved.records_of(deals, setup)))
+
+    session.after_deal = checkpoint
     status = Status.OK
     with signals.held():
         try:
             with signals.allowed():
-                sitting.play()
+                session.play()
         except EOFError:
-            sitting.screen.unfinished(sitting.deals)
+            session.screen.unfinished(session.deals)
         except KeyboardInterrupt:
             status = Status.INTERRUPTED
-            sitting.screen.unfinished(sitting.deals)
+            session.screen.unfinished(session.deals)
         except PlayerError as error:
             status = Status.WRONG_FILE
-            sitting.screen.end_line()
+            session.screen.end_line()
             report_failure(error)
         finally:
-            if args.save is not None and not _save(args, saved, sitting, found):
+            if file is not None and not _save(file, saved.records_of(session.deals, setup)):
                 status = Status.WRONG_FILE
-    if status is Status.OK and sitting.match.is_over:
-        sitting.offer_review()
+    if status is Status.OK and session.match.is_over:
+        session.offer_review()
     return status
 
 
-def _sit_down(game: Game, saved: SavedMatch, args: argparse.Namespace) -> Sitting:
+def _new_session(game: Game, saved: SavedMatch, args: argparse.Namespace) -> Session:
     bots = [read_player(args.bot, args.seed, seat, game=game) for seat in range(game.players)]
-    if args.save is not None:
-        check_writable(args.save)
-        if not args.overwrite and _identity(args.save) not in (None, _identity(args.resume)):
-            raise CallError(f"{args.save} exists: give another name, or --overwrite")
     cuts = game._cut_for_seats(args.seed) if args.seat is None else ()
     screen = Screen(game, cuts[0][1] if cuts else args.seat or 0, args.deals)
     screen.welcome(args.bot, args.seed)
     if cuts:
         screen.cut(cuts)
-    keyboard = Keyboard()
+    keyboard = open_keyboard(PROMPT)
     usual_pause = _PAUSE if keyboard.is_terminal and sys.stdout.isatty() else 0
-    return Sitting(
+    return Session(
         match=saved.continued(args.seed, args.deals)
         if saved.deals
         else Match(game, args.seed, args.deals),
@@ -135,27 +142,13 @@ def _sit_down(game: Game, saved: SavedMatch, args: argparse.Namespace) -> Sittin
     )
 
 
-def _identity(path: str | None) -> tuple[int, ...] | None:
-    """What changes when a file is written, or None if there is nothing in it to lose."""
-    if path is None or not os.path.isfile(path):
-        return None
-    about = os.stat(path)
-    return (about.st_dev, about.st_ino, about.st_size, about.st_mtime_ns) if about.st_size else None
-
-
-def _save(
-    args: argparse.Namespace, saved: SavedMatch, sitting: Sitting, found: tuple[int, ...] | None
-) -> bool:
+def _save(file: SaveFile, records: Sequence[Record]) -> bool:
     """Return whether the deals are in the file. If not they are printed: no rerun can make them."""
-    setup = {"seat": sitting.screen.seat, "seed": args.seed, "deals": args.deals, "bot": args.bot}
-    records = saved.records_of(sitting.deals, setup)
     try:
-        if not args.overwrite and _identity(args.save) not in (None, found):
-            raise FileExistsError(errno.EEXIST, "the file was written during the match", args.save)
-        write_match(args.save, records)
+        file.save(partial(write_match, records=records))
     except OSError as error:
         output.complain(f"{output.describe_os_error(error)}; these deals were not saved:")
         output.print_records(records)
         return False
-    output.say(f"Saved {output.counted(len(records), 'deal')} in {args.save}")
+    output.say(f"Saved {output.counted(len(records), 'deal')} in {file.path}")
     return True

@@ -6,6 +6,7 @@ from enum import StrEnum
 from cardcore._bindings.state import State
 from cardcore._bindings.view import View
 from cardcore._notation.decks import words
+from cardcore.cli._card_rendering import CardRenderer
 from cardcore.cli._output import counted
 from cardcore.errors import IllegalMove, NotationError
 from cardcore.phase import Phase
@@ -27,6 +28,12 @@ _COMMANDS |= {"?": Command.HELP, "exit": Command.QUIT, "scores": Command.SCORE}
 
 def command_in(line: str) -> Command | None:
     return _COMMANDS.get(line.lower())
+
+
+def completions(view: View) -> list[str]:
+    """What Tab may complete: the seat's legal moves, and the commands."""
+    render = CardRenderer(view.game, ascii_only=True)
+    return [*(render.move(move).plain for move in view.legal_moves()), *Command]
 
 
 def picks_left(view: View) -> int:

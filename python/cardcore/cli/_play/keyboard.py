@@ -1,46 +1,77 @@
-"""Reads lines from a terminal, a pipe or a file, with or without a time limit."""
+"""Reads the person's lines, with or without a time limit: from a terminal, a pipe or a file."""
 
 import io
 import sys
+import threading
 import time
-from contextlib import suppress
+from collections.abc import Sequence
+from queue import Empty, SimpleQueue
+from typing import Any, Protocol
 
-from cardcore.cli._play.inputs import LONGEST_LINE, Input
+from cardcore._basics.waiting import next_in
+
+_LONGEST_LINE = 2**16
 
 
-class Keyboard:
-    """Keeps a buffer of its own, since a wait for input cannot see into that of `sys.stdin`."""
+class Keyboard(Protocol):
+    is_terminal: bool
 
-    def __init__(self) -> None:
-        self._stream = sys.stdin or io.StringIO()
-        self._encoding = self._stream.encoding or "utf-8"
-        self._input: Input | None = None
-        with suppress(OSError, ValueError):
-            self._input = Input(self._stream.fileno(), self._encoding)
-        self.is_terminal = self._input is not None and self._input.is_terminal
-        self._buffer = b""
-        self._has_ended = False
-
-    def read_line(self, deadline: float | None = None) -> str | None:
+    def read_line(self, deadline: float | None, completions: Sequence[str]) -> str | None:
         """Return a line, or None at the deadline (of `time.monotonic`). Raises `EOFError`."""
-        while b"\n" not in self._buffer and not self._has_ended:
-            wait = None if deadline is None else max(0, deadline - time.monotonic())
-            if wait == 0 or (data := self._read(wait)) is None:
-                return None
-            self._has_ended = not data
-            self._buffer = self._buffer[:LONGEST_LINE] + data
-        if not self._buffer:
-            raise EOFError
-        line, _, self._buffer = self._buffer.partition(b"\n")
-        return line.decode(self._encoding, "replace").lstrip("\ufeff").strip()
 
     def discard(self) -> bool:
-        """Drop all that has been typed, and return whether its last line was unfinished."""
-        typed, self._buffer = self._buffer, b""
-        typed += self._input.take_typed() if self._input else self._read(0) or b""
-        return bool(typed) and not typed.endswith(b"\n")
+        """Drop what has been typed, and return whether its last line was unfinished."""
 
-    def _read(self, wait: float | None) -> bytes | None:
-        if self._input is None:
-            return self._stream.readline().encode(self._encoding, "replace")
-        return self._input.read(wait)
+
+def open_keyboard(prompt: str) -> Keyboard:
+    is_terminal = sys.stdin is not None and sys.stdin.isatty()
+    if sys.platform == "win32" and is_terminal:
+        from cardcore._basics.windows import is_console
+
+        is_terminal = is_console(sys.stdin.fileno())
+    if not is_terminal:
+        return PipedInput()
+    from cardcore.cli._play.line_editor import LineEditor
+
+    return LineEditor(prompt)
+
+
+class PipedInput:
+    """`readline` has no time limit, so a thread calls it."""
+
+    is_terminal = False
+
+    def __init__(self) -> None:
+        stream = sys.stdin or io.StringIO()
+        self._encoding = stream.encoding or "utf-8"
+        # Python aborts at exit if a thread still waits in a buffered stream.
+        self._stream: Any = getattr(getattr(stream, "buffer", None), "raw", stream)
+        self._lines: SimpleQueue[bytes | str | BaseException] = SimpleQueue()
+        self._is_reading = False
+
+    def read_line(self, deadline: float | None, completions: Sequence[str] = ()) -> str | None:
+        if not self._is_reading:
+            self._is_reading = True
+            threading.Thread(target=self._read, daemon=True).start()
+        try:
+            line = next_in(self._lines, None if deadline is None else deadline - time.monotonic())
+        except Empty:
+            return None
+        self._is_reading = False
+        if isinstance(line, BaseException):
+            raise line
+        if not line:
+            raise EOFError
+        text = line if isinstance(line, str) else line.decode(self._encoding, "replace")
+        return text.lstrip("\ufeff").strip()
+
+    def discard(self) -> bool:
+        if self._is_reading:
+            self.read_line(time.monotonic())
+        return False
+
+    def _read(self) -> None:
+        try:
+            self._lines.put(self._stream.readline(_LONGEST_LINE))
+        except BaseException as error:
+            self._lines.put(error)

@@ -2,8 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, repeat
 from typing import Any
@@ -13,22 +12,22 @@ from cardcore._basics.arguments import MAX_COUNT
 from cardcore._bindings.state import State
 from cardcore._games.match import Match, restore_match
 from cardcore._records import read_records
-from cardcore._records.reading import shown_path
-from cardcore._records.source import read_lines
-from cardcore._records.splitter import Splitter
+from cardcore._records.fields import known_fields, whole
+from cardcore._records.reading import raw_records, shown_path
 from cardcore._records.writing import open_records
 from cardcore.errors import RecordError, quote
 
 Record = dict[str, Any]
 
-_NOTE = "sitting"
+_NOTE = "sitting"  # the stored key of the session's settings
+SETUP_KEYS = ("seat", "seed", "deals", "bot")
 _BUILT_IN = re.compile(r"(\w+)(:\w+=.*)?")
 
 
 @dataclass
 class SavedMatch:
     deals: list[State] = field(default_factory=list)
-    # Those of seat, seed, deals and bot that the file has. Release 0.1 wrote none.
+    # Those of SETUP_KEYS that the file has, and any keys that a person added to them.
     setup: Record = field(default_factory=dict)
     records: list[Record] = field(default_factory=list)
 
@@ -40,10 +39,13 @@ class SavedMatch:
         records = []
         for deal, old in zip(deals, chain(self.records, repeat({})), strict=False):
             record = deal.to_record()
-            ours = {*record, "scores", _NOTE}
-            records.append(record | {k: v for k, v in old.items() if k.strip().lower() not in ours})
-        records[-1][_NOTE] = setup
+            records.append(record | _without(old, {*record, "scores", _NOTE}))
+        records[-1][_NOTE] = self.setup | setup
         return records
+
+
+def _without(record: Record, known: Container[str]) -> Record:
+    return {key: value for key, value in record.items() if key.strip().lower() not in known}
 
 
 def write_match(path: str, records: Sequence[Record]) -> None:
@@ -59,14 +61,10 @@ def is_built_in(bot: str) -> bool:
 
 def read_match(path: str) -> SavedMatch:
     deals = list(read_records(path))
-    with closing(read_lines(path)) as lines:
-        records = [entry for entry in Splitter(lines) if isinstance(entry, dict)]
-    if len(records) != len(deals):  # a table of columns
-        records = []
-    setup = records[-1].get(_NOTE, {}) if records else {}
+    records = [record for record in raw_records(path) if isinstance(record, dict)]
     try:
         _check_deals(deals)
-        _check_setup(setup, deals[0].game.players)
+        setup = _read_setup(records, deals[0].game.players)
     except ValueError as error:
         raise RecordError(f"{shown_path(path)} is no saved match: {error}") from None
     return SavedMatch(deals, setup, records)
@@ -87,14 +85,22 @@ def _check_deals(deals: list[State]) -> None:
         totals = tuple(map(sum, zip(totals, deal.scores(), strict=True)))
 
 
-def _check_setup(setup: object, players: int) -> None:
-    if not isinstance(setup, dict):
-        raise ValueError(f"its {_NOTE} must be an object, not {quote(setup)}")
+def _read_setup(records: list[Record], players: int) -> Record:
+    """From the last record that has one. In a table the other rows have null."""
+    for key in chain.from_iterable(records):
+        if key.strip().lower().startswith(f"{_NOTE}."):
+            raise ValueError(f"its {_NOTE} was flattened into columns such as {quote(key)}")
+    notes = (known_fields(record.items(), {_NOTE}).get(_NOTE) for record in reversed(records))
+    note: object = next((note for note in notes if note is not None), {})
+    if not isinstance(note, dict):
+        raise ValueError(f"its {_NOTE} must be an object, not {quote(note)}")
     ranges = {"seat": range(players), "seed": range(2**64), "deals": range(1, MAX_COUNT + 1)}
-    for key in (*ranges, "bot"):
-        value = setup.get(key)
+    setup = _without(note, SETUP_KEYS)
+    for key, given in known_fields(note.items(), SETUP_KEYS).items():
+        setup[key] = value = whole(given) if key in ranges else given
         is_right = (
             type(value) is int and value in ranges[key] if key in ranges else type(value) is str
         )
         if value is not None and not is_right:
-            raise ValueError(f"{quote(value)} cannot be the {key} of its {_NOTE}")
+            raise ValueError(f"{quote(given)} cannot be the {key} of its {_NOTE}")
+    return setup

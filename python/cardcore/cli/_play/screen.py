@@ -1,6 +1,5 @@
 """Everything that the person sees. Nothing here shows what their seat could not know."""
 
-import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
@@ -13,13 +12,13 @@ from cardcore._games.base import Game
 from cardcore._review.appraisal import Valued
 from cardcore._review.deals import with_error
 from cardcore.cli import _output as output
-from cardcore.cli._faces import Faces
+from cardcore.cli._card_rendering import CardRenderer
 from cardcore.cli._play.answers import Command, picks_left
-from cardcore.cli._play.briefing import briefing
-from cardcore.cli._play.reckoning import finished_trick, reckoning
+from cardcore.cli._play.score_breakdown import finished_trick, score_breakdown
 from cardcore.phase import Phase
 
 _MARGIN = 10
+PROMPT = "> ".rjust(_MARGIN)
 _COMPASS = ("You", "West", "North", "East")
 _HELP = {
     Command.HINT: "the best moves and their values, from what you know",
@@ -38,7 +37,7 @@ class Screen:
         self._deals = deals
         self._game = game
         self._console = output.console()
-        self._faces = Faces(game, self._console.options.ascii_only)
+        self._render = CardRenderer(game, self._console.options.ascii_only)
         self._column = 0  # above 0 while a line is open
         count = game.players
         names = _COMPASS if count == 4 else ("You", *(f"Bot{n}" for n in range(1, count)))
@@ -53,7 +52,7 @@ class Screen:
         self.note("Type a move, or hint, undo, score, rules, help or quit.")
 
     def rules(self) -> None:
-        for index, line in enumerate(briefing(self._game, self._deals)):
+        for index, line in enumerate([*self._game._rules_summary(), self._end_of_match()]):
             self._row("" if index else "Rules", line)
 
     def help(self) -> None:
@@ -66,12 +65,13 @@ class Screen:
                 typing += "; the cards to pass can share a line"
         self._row("a move", typing)
         self._row("Enter", "makes the move if there is only one")
+        self._row("Tab", "completes a move at a terminal, where Up recalls an earlier line")
         for command, about in _HELP.items():
             self._row(command, about)
 
     def cut(self, cuts: Sequence[tuple[int, int]]) -> None:
         self._blank()
-        self._row("Cut", _spaced(self._named(seat, self._faces.card(card)) for card, seat in cuts))
+        self._row("Cut", _spaced(self._named(seat, self._render.card(card)) for card, seat in cuts))
         partner = self.names[(self.seat + 2) % 4]
         self._row("", f"The two highest are partners, so you play with {partner}.")
 
@@ -84,12 +84,12 @@ class Screen:
         if not self._game._has_tricks:
             self._blank()
             for seat in self._seats():
-                self._row(self.names[seat], self._faces.hand(state.hand(seat)) or "went out")
+                self._row(self.names[seat], self._render.hand(state.hand(seat)) or "went out")
             return
-        face_down, rest = reckoning(state)
+        face_down, rest = score_breakdown(state)
         if state.face_down:
             taken = [Text("   "), self._taking(*face_down, "them")] if face_down else []
-            self._row("Face down", Text.assemble(self._faces.hand(state.face_down), *taken))
+            self._row("Face down", Text.assemble(self._render.hand(state.face_down), *taken))
         if self._game._tricks_score:
             self._show_tricks(state, rest)
         elif any(rest):
@@ -137,13 +137,13 @@ class Screen:
         if before.phase == Phase.PASS:
             if after.phase != Phase.PASS:
                 giver = self.names[(self.seat - after.pass_offset) % self._game.players]
-                cards = self._faces.hand(after.view(self.seat).received)
+                cards = self._render.hand(after.view(self.seat).received)
                 self._row("Received", Text.assemble(cards, f" from {giver}"))
             return
-        face = self._faces.move(move)
-        if before.phase in (Phase.FORK, Phase.HOOK) and face.plain == "pass":
-            face = Text(f"do not {before.phase}")
-        self._tell(self._named(seat, face), self._opening(before))
+        text = self._render.move(move)
+        if before.phase in (Phase.FORK, Phase.HOOK) and text.plain == "pass":
+            text = Text(f"do not {before.phase}")
+        self._tell(self._named(seat, text), self._opening(before))
         if self._game._has_tricks and (trick := finished_trick(before, after)):
             self._tell(self._taking(*trick, "it"))
 
@@ -151,7 +151,7 @@ class Screen:
         legal = view.legal_moves()
         is_card = view.phase == Phase.PLAY and self._game._has_tricks
         self._show_standing(view)
-        self._row("Hand", self._faces.hand(view.hand, legal if is_card else None))
+        self._row("Hand", self._render.hand(view.hand, legal if is_card else None))
         if view.phase == Phase.PASS:
             taker = self.names[(self.seat + view.pass_offset) % self._game.players]
             self._row("Pass", f"any {output.counted(picks_left(view), 'card')} to {taker}")
@@ -166,23 +166,25 @@ class Screen:
             label = "Say" if view.phase == Phase.DOUBLE else "Play"
             is_lead = view.phase == Phase.PLAY and self._opening(view)
             only = Text("  (Enter)" if len(legal) == 1 else "", "dim")
-            self._row("Lead" if is_lead else label, Text.assemble(self._faces.choices(legal), only))
+            self._row(
+                "Lead" if is_lead else label, Text.assemble(self._render.choices(legal), only)
+            )
 
     def hint(self, advice: Sequence[Valued]) -> None:
-        shown = [(self._faces.choices(list(each.moves)), each) for each in advice]
-        width = max(face.cell_len for face, _ in shown)
+        shown = [(self._render.choices(list(each.moves)), each) for each in advice]
+        width = max(text.cell_len for text, _ in shown)
         self._row("Hint", shown[0][0])
-        for index, (face, each) in enumerate(shown):
+        for index, (text, each) in enumerate(shown):
             loss = with_error(abs(each.loss), each.error, self._console.options.ascii_only)
             way = "less" if each.loss >= 0 else "more"
             about = f"{loss} {way}" if index else "expected points better than the average seat"
-            value = f"{' ' * (width - face.cell_len)} {each.value:+7.2f}   "
-            self._row("" if index else "Values", Text.assemble(face, value, (about, "dim")))
+            value = f"{' ' * (width - text.cell_len)} {each.value:+7.2f}   "
+            self._row("" if index else "Values", Text.assemble(text, value, (about, "dim")))
 
     def undone(self, view: View) -> None:
         self.note("Taken back.")
         if self._game._has_tricks and view.trick:
-            cards = (self._named(seat, self._faces.card(card)) for seat, card in view.trick)
+            cards = (self._named(seat, self._render.card(card)) for seat, card in view.trick)
             self._row(f"Trick {sum(view.tricks_won) + 1}", _spaced(cards))
 
     def timed_out(self) -> None:
@@ -198,13 +200,12 @@ class Screen:
         self._row("", Text(sentence, "yellow"))
 
     def prompt(self) -> None:
-        self.end_line()
-        self._write(Text("> ".rjust(_MARGIN), "bold"))
+        self._write(Text(PROMPT, "bold"))
 
-    def answered(self, line: str, is_echoed: bool) -> None:
-        """Show piped input too, so that the account reads the same."""
-        if not (is_echoed and sys.stdout.isatty()):
-            self._console.print(printable(line), soft_wrap=True)
+    def echo(self, line: str) -> None:
+        if not self._column:
+            self.prompt()
+        self._console.print(printable(line), soft_wrap=True)
         self._column = 0
 
     def end_line(self) -> None:
@@ -212,12 +213,25 @@ class Screen:
             self._console.print()
             self._column = 0
 
+    def _end_of_match(self) -> str:
+        game, deals = self._game, self._deals
+        best = "highest" if game.score_sign > 0 else "lowest"
+        after = f"After {output.counted(deals or 1, 'deal')} the {best} total wins."
+        target = game.options.get("target")
+        if game._target_cuts_play_short:
+            side = "team" if game._sides < game.players else "seat"
+            race = f"The first {side} to {target:,} wins."
+            return race if deals is None else f"{after} Until then, {race.lower()}"
+        if target is not None and deals is None:
+            return f"When a total reaches {target:,}, the {best} wins."
+        return after
+
     def _show_standing(self, view: View) -> None:
         if not self._game._has_tricks:
             sizes = (f"{self.names[seat]} {view.hand_sizes[seat]}" for seat in self._seats())
             self._row("Cards", Text("   ".join(sizes), "dim"))
             if view.phase == Phase.PLAY and view.to_beat and view.last_player is not None:
-                self._row("To beat", self._named(view.last_player, self._faces.move(view.to_beat)))
+                self._row("To beat", self._named(view.last_player, self._render.move(view.to_beat)))
             return
         if self._game._tricks_score and any(view.tricks_won):
             self._show_tricks(view, [0] * self._game.players)
@@ -256,8 +270,8 @@ class Screen:
             for side in range(sides)
         }
 
-    def _named(self, seat: int, face: Text) -> Text:
-        return Text.assemble(self.names[seat], " ", face)
+    def _named(self, seat: int, text: Text) -> Text:
+        return Text.assemble(self.names[seat], " ", text)
 
     def _does(self, seat: int, verb: str) -> str:
         return f"you {verb}" if seat == self.seat else f"{self.names[seat]} {verb}s"

@@ -7,7 +7,7 @@ from cardcore._games.base import Game
 from cardcore._records.reading import shown_path
 from cardcore.cli import _options as options
 from cardcore.cli._output import CallError, describe_game
-from cardcore.cli._play.saved import SavedMatch, is_built_in, read_match
+from cardcore.cli._play.saved import SETUP_KEYS, SavedMatch, is_built_in, read_match
 from cardcore.errors import quote
 
 RIVAL = "expert"
@@ -45,7 +45,7 @@ def _resumed(args: argparse.Namespace) -> SavedMatch:
     bot = saved.setup.get("bot")
     if args.bot is None and bot is not None and not is_built_in(bot):
         raise CallError(f"{path} was played against {quote(bot)}: name the rival with --bot")
-    for key in ("seat", "seed", "deals", "bot"):
+    for key in SETUP_KEYS:
         if getattr(args, key) is None:
             setattr(args, key, saved.setup.get(key))
     if args.seat is None:

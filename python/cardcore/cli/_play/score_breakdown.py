@@ -10,7 +10,7 @@ class Trick(NamedTuple):
     points: int
 
 
-class Reckoning(NamedTuple):
+class ScoreBreakdown(NamedTuple):
     """What is scored after the last trick. `rest` is by seat: for tricks, a moon or a bonus."""
 
     face_down: Trick | None
@@ -29,7 +29,7 @@ def finished_trick(before: State, after: State) -> Trick | None:
     return Trick(winner, after.game._points_in(after.game.cards(cards)))
 
 
-def reckoning(state: State) -> Reckoning:
+def score_breakdown(state: State) -> ScoreBreakdown:
     game = state.game
     tricks = []
     replay = game.from_hands(state.dealt_hands, state.number, state.totals)
@@ -44,4 +44,4 @@ def reckoning(state: State) -> Reckoning:
     for winner, points in [*tricks, face_down] if face_down else tricks:
         by_side[winner % game._sides] += points
     rest = [score - by_side[seat % game._sides] for seat, score in enumerate(state.scores())]
-    return Reckoning(face_down, rest)
+    return ScoreBreakdown(face_down, rest)

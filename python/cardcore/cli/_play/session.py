@@ -1,6 +1,8 @@
 """The course of a match between one person and the bots."""
 
+import sys
 import time
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -9,15 +11,16 @@ from cardcore._bindings.state import State
 from cardcore._games.match import Match
 from cardcore._review import steps_of
 from cardcore._review.appraisal import advise
-from cardcore._review.deals import ReviewedDeal
+from cardcore._review.deals import ReviewedDeal, Summary
 from cardcore.bots._bot import Bot
 from cardcore.bots._flat import FlatBot
 from cardcore.bots._search import SearchBot
-from cardcore.cli._play.answers import Command, command_in, moves_in
-from cardcore.cli._play.arrangement import RIVAL
+from cardcore.cli import _signals as signals
+from cardcore.cli._play.answers import Command, command_in, completions, moves_in
 from cardcore.cli._play.keyboard import Keyboard
 from cardcore.cli._play.screen import Screen
-from cardcore.cli._review import judge_into, show_losses
+from cardcore.cli._play.settings import RIVAL
+from cardcore.cli._review import WORST, judged_deals, show_losses
 from cardcore.phase import Phase
 
 _HINTS = 5
@@ -27,11 +30,11 @@ _LATE_SECONDS = 1.0
 # Long enough for the expert to answer a question.
 _REST_SECONDS = 0.25
 # Piped input may stay open with nothing more to say.
-_PIPE_SECONDS = 0.2
+_PIPE_SECONDS = 1.0
 
 
 @dataclass
-class Sitting:
+class Session:
     """`play` ends with the match, or with `EOFError` when the person leaves."""
 
     match: Match
@@ -44,6 +47,7 @@ class Sitting:
     pause: float
     fork_seconds: float
     finished: list[State] = field(default_factory=list)
+    after_deal: Callable[[Sequence[State]], None] = lambda deals: None
     _last_move_at: float = 0.0
     # How many moves the deal had before each of the person's answers.
     _marks: list[int] = field(default_factory=list)
@@ -77,11 +81,12 @@ class Sitting:
         self.screen.end_line()
         if answer and answer.lower() in ("y", "yes", "review"):
             deals = (ReviewedDeal(deal.number + 1, deal) for deal in self.deals)
-            reviewed: list[ReviewedDeal] = []
-            try:
-                judge_into(reviewed, deals, self.screen.seat, self.adviser)
-            finally:
-                show_losses(reviewed, names=self.screen.names)
+            summary = Summary(WORST)
+            with signals.held():
+                for deal in judged_deals(deals, self.screen.seat, self.adviser):
+                    summary.add(deal)
+                show_losses(summary, self.screen.names)
+            signals.check()
 
     def _start_next_deal(self) -> None:
         self.finished.append(self.match.state)
@@ -107,6 +112,7 @@ class Sitting:
             else:
                 self._move_bot(state, seat)
             if state.is_over:
+                self.after_deal(self.deals)
                 self.screen.end_of_deal(state)
                 self.screen.sheet(self.deals)
                 if self.keyboard.is_terminal and not self.match.is_over:
@@ -176,10 +182,14 @@ class Sitting:
                 return
 
     def _read(self, deadline: float | None = None) -> str | None:
-        self.screen.prompt()
-        line = self.keyboard.read_line(deadline)
-        if line is not None:
-            self.screen.answered(line, is_echoed=self.keyboard.is_terminal)
+        self.screen.end_line()
+        if not self.keyboard.is_terminal:
+            self.screen.prompt()
+        view = self.match.state.view(self.screen.seat)
+        line = self.keyboard.read_line(deadline, completions(view))
+        # Show what the line editor has not, so that the account reads the same in a file.
+        if line is not None and not (self.keyboard.is_terminal and sys.stdout.isatty()):
+            self.screen.echo(line)
         return line
 
     def _make(self, moves: list[int], state: State) -> None:

@@ -1,4 +1,4 @@
-"""How cards and moves look."""
+"""Renders cards and moves as coloured text for the terminal."""
 
 from collections.abc import Container, Iterable
 from itertools import groupby
@@ -13,7 +13,7 @@ _COLOURS = {"C": "green", "D": "yellow", "H": "red", "S": "bright_blue"}
 _SPECIAL = "magenta"
 
 
-class Faces:
+class CardRenderer:
     """Whatever it shows can be typed back."""
 
     def __init__(self, game: Game, ascii_only: bool) -> None:
