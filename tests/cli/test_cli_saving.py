@@ -15,6 +15,7 @@ from cardcore._learning.training import Run
 from cardcore.cli import main
 from cardcore.cli._players import read_player
 from processes import windows_lacks
+from support import play_randomly
 
 PLAY = ["play", "hearts", "--seat", "1", "--seed", "3", "--save", "deals"]
 ARENA = ["arena", "hearts", "random", "--seed", "3", "--records", "deals"]
@@ -71,6 +72,16 @@ def test_an_arena_that_fills_the_disk_still_gives_its_result():
     assert done.stderr.endswith("deals: File too large\n")
     report = json.loads(done.stdout)
     assert 0 < report["deals"] < 200 and None not in report["means"]
+
+
+@windows_lacks("limit on the size of files")
+def test_a_page_that_fills_the_disk_still_leaves_the_whole_review():
+    state = play_randomly(cc.Hearts().deal(0), 0, moves=4)
+    cc.write_records("deals", [state] * 3)
+    call = ["review", "deals", "--bot", "pimc:simulations=13", "--html", "page", "--json"]
+    done = run_with_room(10_000, call)
+    assert (done.returncode, os.listdir(), json.loads(done.stdout)["deals"]) == (1, ["deals"], 3)
+    assert done.stderr.endswith("page: File too large\n")
 
 
 @windows_lacks("limit on the size of files")

@@ -6,7 +6,7 @@ import math
 import os
 import sys
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, redirect_stdout, suppress
 from functools import partial
 from itertools import chain, islice
@@ -72,7 +72,7 @@ def run(args: argparse.Namespace) -> Status:
     summary = Summary(args.worst)
     rows: list[dict[str, Any]] = []
 
-    def reviewed() -> Generator[ReviewedDeal, None, None]:
+    def reviewed() -> Iterator[ReviewedDeal]:
         try:
             for deal in judged_deals(_deals_in(args, bot, faults), args.seat, checked_judge(bot)):
                 summary.add(deal)
@@ -83,16 +83,11 @@ def run(args: argparse.Namespace) -> Status:
             output.complain(faults[-1])
 
     with signals.held():
-        try:
-            with closing(reviewed()) as deals:
-                if args.html is not None:
-                    _write_page(args, deals)
-                deque(deals, maxlen=0)
-        finally:
-            # A page that cannot be written must not cost the list too.
-            if summary.deals or sys.exception() is None:
-                _report(args, summary, rows)
-        if args.html is not None and summary.deals and not args.json:
+        deals = reviewed()
+        has_page = args.html is not None and _write_page(args, deals, faults)
+        deque(deals, maxlen=0)  # those that no page has taken
+        _report(args, summary, rows)
+        if has_page and not args.json:
             output.say()
             output.say(f"Wrote {args.html}")
     if signals.has_come():
@@ -246,11 +241,17 @@ def _rows_of(deal: ReviewedDeal) -> Iterator[dict[str, Any]]:
         }
 
 
-def _write_page(args: argparse.Namespace, deals: Iterator[ReviewedDeal]) -> None:
-    """Write each deal as it comes. Without a deal there is no page, and an old one stays."""
+def _write_page(args: argparse.Namespace, deals: Iterator[ReviewedDeal], faults: list[str]) -> bool:
+    """Write each deal as it comes, and return whether there is a new page."""
     if (first := next(deals, None)) is None:
-        return
+        return False
     title = os.path.basename(shown_path(args.file))
     page = page_of(chain([first], deals), args.seat, title, f"{args.bot}, seed {args.seed}")
-    with open_records(args.html) as out:
-        out.writelines(piece.encode() for piece in page)
+    try:
+        with open_records(args.html) as out:
+            out.writelines(piece.encode() for piece in page)
+    except OSError as error:  # the list can still be made
+        faults.append(output.describe_os_error(error))
+        output.complain(faults[-1])
+        return False
+    return True
