@@ -97,6 +97,14 @@ class Batch:
         *,
         rows: ArrayLike | None = None,
     ) -> NDArray[np.int64]: ...
+    def solve(
+        self,
+        seat: ArrayLike,
+        *,
+        window: tuple[float, float] | None = None,
+        max_nodes: SupportsIndex | None = None,
+        rows: ArrayLike | None = None,
+    ) -> tuple[NDArray[np.float64], NDArray[np.float64]]: ...
     def step(
         self,
         moves: ArrayLike | Sequence[SupportsIndex | str | None],

@@ -37,6 +37,7 @@ from cardcore._bindings.cpu cimport kernel_vtable
 from cardcore._bindings.engine cimport Engine, checked_engine, read_move, start_deal
 from cardcore._bindings.piles cimport read_dealt_piles
 from cardcore._bindings.sharing cimport Section, end_claim, lock, try_claim, unlock
+from cardcore._bindings.solver cimport BatchSolve
 from cardcore._bindings.state cimport State, state_from_history
 from cardcore._bindings.threads cimport run_in_chunks
 from cardcore._bindings.view cimport View, Worlds, believed_worlds, new_view
@@ -293,6 +294,22 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
         finally:
             end_claim(&self.is_busy)
         return moves.array
+
+    def solve(self, seat, *, window=None, max_nodes=None, rows=None):
+        """Return (low, high): bounds on each row's `cardcore.solve(state, seat).value`.
+
+        `seat` is one seat, or an array with one for each row. The bounds are equal once the value
+        is known. A row stops sooner if it uses up `max_nodes`, and with `window=(a, b)` as soon as
+        high <= a or low >= b.
+        """
+        cdef Output chosen = self.read_chosen(rows)
+        cdef int size = self.count_of(chosen)
+        cdef BatchSolve solving = BatchSolve(self.engine, size, seat, window, max_nodes)
+        self.claim(chosen)
+        try:
+            return solving.run(&self.context, self.most_threads)
+        finally:
+            end_claim(&self.is_busy)
 
     def step(self, moves, *, rows=None):
         """Make one move in each deal, and return (returns, done) for the episode that it was in.
