@@ -12,7 +12,9 @@ pytestmark = [
 ]
 
 MEASURE = """
-import gc, mmap, pickle, sys
+import ctypes, gc, mmap, pickle, sys
+# PR_SET_THP_DISABLE: at any time the kernel may fill a few touched pages up to 2 MB.
+ctypes.CDLL(None).prctl(41, *map(ctypes.c_ulong, (1, 0, 0, 0)))
 import numpy as np
 import cardcore as cc
 
