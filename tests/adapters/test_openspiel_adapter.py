@@ -301,7 +301,10 @@ def test_the_cpp_bots_work_or_raise_and_never_crash():
         rollouts = pyspiel.RandomRolloutEvaluator(1, 1)
         most_visits = pyspiel.ISMCTSFinalPolicyType.MAX_VISIT_COUNT
         ismcts = pyspiel.ISMCTSBot(1, rollouts, 2.0, 5, -1, most_visits, False, False)
-        for state in (ours, theirs):
+        wrapped = pyspiel.load_game("misere(game=cardcore_hearts())").new_initial_state()
+        while wrapped.is_chance_node():
+            wrapped.apply_action(wrapped.legal_actions()[0])
+        for state in (ours, wrapped, theirs):
             mcts = pyspiel.MCTSBot(state.get_game(), rollouts, 2.0, 5, 10, False, 1, False)
             assert mcts.step(state) in state.legal_actions()
             for call in (mcts.mcts_search, ismcts.step, ismcts.get_policy, ismcts.step_with_policy):
@@ -311,7 +314,7 @@ def test_the_cpp_bots_work_or_raise_and_never_crash():
                 except (TypeError, pyspiel.SpielError):
                     print("raises")
     """)
-    assert printed.split() == ["raises"] * 4 + ["works"] * 4
+    assert printed.split() == ["raises"] * 8 + ["works"] * 4
 
 
 def test_a_missing_extra_is_named():

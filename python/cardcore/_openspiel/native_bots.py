@@ -9,12 +9,15 @@ from typing import Any
 
 import pyspiel
 
-from cardcore._openspiel.state import SpielState
-
 _METHODS_WITHOUT_GIL = {
     pyspiel.MCTSBot: ("step", "mcts_search"),
     pyspiel.ISMCTSBot: ("step", "get_policy", "step_with_policy"),
 }
+
+
+def _is_ours(state: object) -> bool:
+    """Also true inside a C++ transform, whose name holds ours: `misere(game=cardcore_hearts())`."""
+    return isinstance(state, pyspiel.State) and "cardcore_" in str(state.get_game())
 
 
 def _guard(cls: type, name: str) -> None:
@@ -24,7 +27,7 @@ def _guard(cls: type, name: str) -> None:
     @wraps(original)
     def method(bot: Any, *args: Any, **keywords: Any) -> Any:
         given = (*args, *keywords.values())
-        if not any(isinstance(argument, SpielState) for argument in given):
+        if not any(map(_is_ours, given)):
             return original(bot, *args, **keywords)
         if with_gil is None:
             raise TypeError(
