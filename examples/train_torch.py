@@ -87,6 +87,7 @@ def self_play(
 
 
 def learn(network: Network, optimiser: torch.optim.Optimizer, examples: Examples) -> None:
+    network.train()
     for rows in torch.randperm(len(examples.legal)).split(MINIBATCH):
         tensors, legal, targets, values = (column[rows] for column in examples)
         logits, guesses = network(tensors)
@@ -95,6 +96,8 @@ def learn(network: Network, optimiser: torch.optim.Optimizer, examples: Examples
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
+    # In training mode, layers such as BatchNorm and Dropout would make a row's answer vary.
+    network.eval()
 
 
 def draw_curve(curve: list[tuple[int, float, float]], title: str, path: str) -> None:
@@ -122,7 +125,7 @@ def main() -> None:
     torch.set_num_threads(1)
     torch.manual_seed(args.seed)
     rng = np.random.default_rng(args.seed)
-    game, network = args.game, Network(args.game)
+    game, network = args.game, Network(args.game).eval()
     optimiser = torch.optim.Adam(network.parameters(), LEARNING_RATE)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.1, args.rounds)
     players = {
