@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardcore._basics.arguments import Seed
+from cardcore._basics.episodes import NUM_DEAL_NUMBERS, first_number, read_options
 from cardcore._basics.extras import require
 from cardcore._bindings.arguments import read_seed
 from cardcore._bindings.state import State
@@ -75,18 +76,19 @@ class raw_env(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: Seed | None = None, options: Mapping[str, Any] | None = None) -> None:
-        """Start `game.deal(seed, 0)`, or with no seed the next deal number of the last seed.
+        """Start the first deal of a seed, or with no seed the next deal number of the last seed.
 
-        `options` may give the deal's "number" and "totals". Other keys are ignored.
+        The seed also picks the first number. `options` may give the deal's "number" and "totals".
         """
-        options = {} if options is None else options
-        if not isinstance(options, Mapping):
-            raise TypeError(f"options must be a dict, not {type(options).__name__}")
-        number = self._next_number if seed is None else 0
-        seed = read_seed(self._seed if seed is None else seed)
+        options = read_options(options, ("number", "totals"))
+        if seed is None and self._seed is not None:
+            seed, number = self._seed, self._next_number
+        else:
+            seed = read_seed(seed)
+            number = first_number(seed, self.game.players)
         self.deal = self.game.deal(seed, options.get("number", number), options.get("totals"))
         self._seed = seed
-        self._next_number = (self.deal.number + 1) % 2**63
+        self._next_number = (self.deal.number + 1) % NUM_DEAL_NUMBERS
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)

@@ -3,6 +3,7 @@
 import copy
 import pickle
 import random
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -22,7 +23,7 @@ pytestmark = [
 
 def started(game, seed=0, **keywords):
     table = env(game, **keywords)
-    table.reset(seed=seed)
+    table.reset(seed=seed, options={"number": 0})
     return table
 
 
@@ -95,8 +96,17 @@ def test_resets_go_through_the_deal_numbers():
     table.reset(options={"number": 7, "totals": [1, 2, 3, 4]})
     assert table.deal == game.deal(3, 7, [1, 2, 3, 4])
     table.reset(seed=np.int64(3))
-    assert table.deal == game.deal(3)
+    assert table.deal == game.deal(3, table.deal.number)
     assert started(game, seed=None).deal != started(game, seed=None).deal
+
+
+@every_game
+def test_a_seed_for_each_episode_gives_every_dealer_alike(game):
+    table, counts = env(game), Counter()
+    for seed in range(60):
+        table.reset(seed=seed)
+        counts[table.deal.number] += 1
+    assert counts == dict.fromkeys(range(game.players), 60 // game.players)
 
 
 def test_a_game_by_name_and_with_options():
@@ -140,6 +150,7 @@ def test_a_pickled_environment_goes_on():
         (lambda table: table.reset(seed=-1), ValueError, "seed"),
         (lambda table: table.reset(seed=1, options={"totals": [0]}), ValueError, "totals"),
         (lambda table: table.reset(options=3), TypeError, "dict"),
+        (lambda table: table.reset(options={"state": 3}), ValueError, "no option 'state'"),
         (lambda table: env("bridge"), cc.OptionError, "hearts"),
         (lambda table: env("hearts", jokers=True), cc.OptionError, "passing"),
         (lambda table: env(cc.Hearts), TypeError, "a game or its name"),
