@@ -31,8 +31,8 @@ HOMES = {
     "restore_policy": "_learning.policy:restore_policy",
     "restore_position": "_games.positions.storing:restore_position",
     "restore_result": "_arena.result:restore_result",
-    "restore_spiel_game": "_openspiel.game:restore_game",
-    "restore_spiel_state": "_openspiel.state:restore_state",
+    "restore_spiel_game": "openspiel._game:restore_game",
+    "restore_spiel_state": "openspiel._state:restore_state",
     "restore_view": "_games.view_input:restore_view",
     "from_model": "bots:from_model",
     "program": "bots:program",
@@ -47,7 +47,7 @@ HOMES = {
     "PolicyBot": "bots:PolicyBot",
     "Program": "bots._program:Program",
     "RandomBot": "bots:RandomBot",
-    "Tables": "_gymnasium.tables:Tables",
+    "Tables": "gymnasium._tables:Tables",
 }
 
 # What each module held. "old=new" is for a name that differs from the one in new pickles.

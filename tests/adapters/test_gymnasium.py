@@ -245,7 +245,7 @@ def sb3(monkeypatch):
     for part in ("", ".common.vec_env", ".common.vec_env.base_vec_env"):
         monkeypatch.setitem(sys.modules, f"stable_baselines3{part}", module)
     yield
-    sys.modules.pop("cardcore._gymnasium.sb3", None)
+    sys.modules.pop("cardcore.gymnasium._sb3", None)
 
 
 def test_sb3s_calls_are_done_or_refused(sb3):

@@ -34,7 +34,7 @@ LAYERS = [
     ["_learning"],
     ["_model_search"],
     ["bots"],
-    ["_arena", "_review", "_gymnasium", "_openspiel"],
+    ["_arena", "_review"],
     ["capi", "gymnasium", "openspiel", "pettingzoo", "__init__"],
     ["cli"],
     ["__main__"],

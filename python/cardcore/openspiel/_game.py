@@ -9,11 +9,11 @@ from cardcore._bindings.arguments import read_int
 from cardcore._games import GAMES
 from cardcore._games.base import Game
 from cardcore._games.options import Number
-from cardcore._openspiel.native_bots import guard_native_bots
-from cardcore._openspiel.observer import Observer
-from cardcore._openspiel.state import SpielState
 from cardcore._pickles import give_stable_names
 from cardcore.errors import OptionError, quote
+from cardcore.openspiel._native_bots import guard_native_bots
+from cardcore.openspiel._observer import Observer
+from cardcore.openspiel._state import SpielState
 
 BY_CHANCE = -1
 NO_TOTALS = "none"
@@ -26,14 +26,14 @@ MAX_NUMBER = 2**31 - 1
 class SpielGame(pyspiel.Game):  # type: ignore[misc]
     """One deal of `rules`, a `cardcore.Game`. `number` is None where chance picks it."""
 
-    _family: ClassVar[type[Game]]
+    _game_class: ClassVar[type[Game]]
     _type: ClassVar[Any]
 
     def __init__(self, params: Mapping[str, Any]) -> None:
         options = {name: value for name, value in params.items() if value != UNSET.get(name)}
         number = read_int(options.pop("number"), "number", BY_CHANCE, MAX_NUMBER)
         totals = _read_totals(options.pop("totals"))
-        rules = self._family(**options)
+        rules = self._game_class(**options)
         example = rules.deal(0, totals=totals)
         info = pyspiel.GameInfo(
             num_distinct_actions=rules.num_moves,
@@ -98,17 +98,17 @@ def parameters_of(game: Game) -> dict[str, Any]:
     return {name: UNSET[name] if value is None else value for name, value in game.options.items()}
 
 
-def name_of(family: type[Game]) -> str:
-    return f"cardcore_{family.name}"
+def name_of(game_class: type[Game]) -> str:
+    return f"cardcore_{game_class.name}"
 
 
-def register(family: type[Game]) -> None:
+def register(game_class: type[Game]) -> None:
     """Tell OpenSpiel of a game, with a parameter for each of its options."""
-    default = family()
-    seats = family._options.get("players")
+    default = game_class()
+    seats = game_class._options.get("players")
     game_type = pyspiel.GameType(
-        short_name=name_of(family),
-        long_name=f"cardcore {family.title}",
+        short_name=name_of(game_class),
+        long_name=f"cardcore {game_class.title}",
         dynamics=pyspiel.GameType.Dynamics.SEQUENTIAL,
         chance_mode=pyspiel.GameType.ChanceMode.EXPLICIT_STOCHASTIC,
         information=pyspiel.GameType.Information.IMPERFECT_INFORMATION,
@@ -128,8 +128,8 @@ def register(family: type[Game]) -> None:
     )
     # OpenSpiel drops what it is given after Python has shut down. A class outlives that, since it
     # refers to itself; a function would be freed then, and crash.
-    members = {"_family": family, "_type": game_type, "__module__": __name__}
-    pyspiel.register_game(game_type, type(f"Spiel{family.__name__}", (SpielGame,), members))
+    members = {"_game_class": game_class, "_type": game_type, "__module__": __name__}
+    pyspiel.register_game(game_type, type(f"Spiel{game_class.__name__}", (SpielGame,), members))
 
 
 def restore_game(name: str, params: dict[str, Any]) -> Any:
@@ -137,7 +137,7 @@ def restore_game(name: str, params: dict[str, Any]) -> Any:
     return pyspiel.load_game(name, params)
 
 
-for _family in GAMES.values():
-    register(_family)
+for _game_class in GAMES.values():
+    register(_game_class)
 guard_native_bots()
 give_stable_names()

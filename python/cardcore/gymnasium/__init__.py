@@ -24,7 +24,7 @@ from gymnasium.envs.registration import EnvSpec  # noqa: E402
 from gymnasium.vector import AutoresetMode, VectorEnv  # noqa: E402
 from gymnasium.vector.utils import batch_space  # noqa: E402
 
-from cardcore._gymnasium.tables import Flags, Opponents, Tables, read_number  # noqa: E402
+from cardcore.gymnasium._tables import Flags, Opponents, Tables, read_number  # noqa: E402
 
 __all__ = ["env", "vector_env"]
 
@@ -173,7 +173,7 @@ class vector_env(VectorEnv[_Tensor, ArrayLike, NDArray[Any]]):
         require("stable_baselines3", extra="sb3")
         from stable_baselines3.common.vec_env import VecMonitor
 
-        from cardcore._gymnasium.sb3 import Sb3Env
+        from cardcore.gymnasium._sb3 import Sb3Env
 
         return VecMonitor(Sb3Env(self._tables, self.reset))
 

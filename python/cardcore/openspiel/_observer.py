@@ -7,7 +7,7 @@ import numpy as np
 
 from cardcore._bindings.arguments import read_int
 from cardcore._games.base import Game
-from cardcore._openspiel.state import SpielState
+from cardcore.openspiel._state import SpielState
 
 _MAX_PICKS = 3
 

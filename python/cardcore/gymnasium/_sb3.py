@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
-from cardcore._gymnasium.tables import Tables, read_number
 from cardcore.errors import quote
+from cardcore.gymnasium._tables import Tables, read_number
 
 
 class Sb3Env(VecEnv):  # type: ignore[misc]

@@ -8,12 +8,16 @@ Importing this module registers `cardcore_hearts`, `cardcore_jinx`, `cardcore_qu
 from collections.abc import Sequence
 from typing import Any, SupportsIndex
 
+from cardcore._basics.extras import require
 from cardcore._bindings.arguments import read_int
 from cardcore._bindings.state import State
 from cardcore._games.base import Game, check_game
-from cardcore._openspiel.game import MAX_NUMBER, name_of, parameters_of, restore_game
-from cardcore._openspiel.state import replay
 from cardcore._wording.describe import numbers
+
+require("pyspiel", extra="openspiel")
+
+from cardcore.openspiel._game import MAX_NUMBER, name_of, parameters_of, restore_game  # noqa: E402
+from cardcore.openspiel._state import replay  # noqa: E402
 
 __all__ = ["load", "mirror"]
 

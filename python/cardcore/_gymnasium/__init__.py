@@ -1,1 +1,0 @@
-"""What the Gymnasium environments are made of."""

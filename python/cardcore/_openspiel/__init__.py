@@ -1,5 +1,0 @@
-"""The classes behind `cardcore.openspiel`."""
-
-from cardcore._basics.extras import require
-
-require("pyspiel", extra="openspiel")
