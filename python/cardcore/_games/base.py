@@ -6,11 +6,15 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, Self, SupportsIndex, cast, dataclass_transform
 
+import numpy as np
+from numpy.typing import NDArray
+
 from cardcore._basics.arguments import Seed
 from cardcore._bindings.cardset import CardSet
 from cardcore._bindings.public_state import PublicState
 from cardcore._bindings.state import State, replayed, shuffled
 from cardcore._bindings.view import View, shape_of_tensor
+from cardcore._games.constraints import Where, count_deals, sample_hands
 from cardcore._games.options import Option, Value
 from cardcore._games.positions import storing
 from cardcore._games.positions.reader import PositionReader, Setup
@@ -150,6 +154,26 @@ class Game(Vocabulary):
         `hands` may also be a deal in PBN, such as "N:AK32..QJT98.7654 ...", with North as seat 0.
         """
         return replayed(self, hands, number, totals, ())
+
+    def sample_hands(
+        self,
+        n: SupportsIndex,
+        seed: Seed | None = None,
+        *,
+        where: Where = (),
+        number: SupportsIndex = 0,
+    ) -> NDArray[np.int64]:
+        """Return the masks of n deals, uniform among those that fit: shape (n, players + 1).
+
+        `where` is a list of (pile, cards, count). `pile` is a seat, or `players` for the face-down
+        cards. `cards` may be a suit's letter. `count`, an int or a range, is how many of those
+        cards the pile is dealt. Raises `ValueError` if no deal fits.
+        """
+        return sample_hands(self, n, seed, where, number)
+
+    def count_deals(self, where: Where = (), *, number: SupportsIndex = 0) -> int:
+        """Return exactly how many deals fit the constraints, which are those of `sample_hands`."""
+        return count_deals(self, where, number)
 
     def from_position(
         self,

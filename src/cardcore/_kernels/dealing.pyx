@@ -1,0 +1,1 @@
+include "cardcore/dealing/sampling.pxi"

@@ -1,0 +1,73 @@
+"""Samples deals from a counted table, with no rejection.
+
+A deal walks from the root, takes each edge with probability C(m, k) * ways(child) / ways(node), and
+gives the layer's pile k of the class's m cards at random. So every deal has probability
+1 / ways(root). A block of deals goes through each layer together, so that their loads overlap.
+"""
+
+from cpython.pycapsule cimport PyCapsule_New
+from libc.stdint cimport uint32_t, uint64_t
+from libc.string cimport memset
+
+from cardcore.base.bits cimport Mask
+from cardcore.base.choices cimport random_subset
+from cardcore.base.rng cimport FOR_DEAL, Rng, hash_in, random_fraction, seed_rng
+from cardcore.dealing.table cimport Edge, Layer
+from cardcore.dealing.vtable cimport DEALS_PER_BLOCK, Dealing, Sampling
+
+# One deal on its way through the layers.
+cdef struct Path:
+    Rng rng
+    Mask left  # of the class
+    uint32_t first_edge  # of its node
+
+
+cdef inline Mask take_edge(const Layer* layer, Path* path) noexcept nogil:
+    """Return the cards that go to the layer's pile."""
+    cdef const Edge* edge = &layer.edges[path.first_edge]
+    cdef double fraction
+    cdef Mask cards
+    if edge.cumulative < 1:
+        fraction = random_fraction(&path.rng)
+        while edge.cumulative <= fraction:
+            edge += 1
+    path.first_edge = edge.child
+    path.left |= layer.new_class
+    cards = random_subset(&path.rng, path.left, edge.taken)
+    path.left ^= cards
+    return cards
+
+
+cdef void sample_block(void* context, uint64_t first, uint64_t count) noexcept nogil:
+    cdef const Sampling* sampling = <const Sampling*>context
+    cdef int width = sampling.width
+    cdef Mask* out = sampling.out + first * width
+    cdef Path paths[DEALS_PER_BLOCK]
+    cdef Layer layer
+    cdef Mask* piles
+    cdef Mask* pool = out + sampling.columns[sampling.layers.piles - 1]
+    cdef uint64_t row
+    cdef int index, size
+    memset(out, 0, count * width * sizeof(Mask))
+    for row in range(count):
+        # The hash keeps these streams apart from those of `game.deal`.
+        seed_rng(&paths[row].rng, hash_in(sampling.seed, 0), FOR_DEAL, first + row)
+        paths[row].left = paths[row].first_edge = 0
+    for index in range(sampling.num_layers):
+        layer = sampling.layers[index]
+        piles = out + sampling.columns[layer.pile]
+        for row in range(count):
+            piles[row * width] |= take_edge(&layer, &paths[row])
+    for index in range(sampling.num_pooled):
+        piles, size = out + sampling.pooled[index], sampling.sizes[sampling.pooled[index]]
+        for row in range(count):
+            piles[row * width] = random_subset(&paths[row].rng, pool[row * width], size)
+            pool[row * width] ^= piles[row * width]
+
+
+cdef Dealing dealing = Dealing(sample_block)
+
+
+def table(int kind):
+    """Return a capsule that points to the one table."""
+    return PyCapsule_New(&dealing, NULL, NULL)
