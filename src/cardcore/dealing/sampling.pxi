@@ -6,12 +6,14 @@ gives the layer's pile k of the class's m cards at random. So every deal has pro
 """
 
 from cpython.pycapsule cimport PyCapsule_New
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from cardcore.base.bits cimport Mask
+from cardcore.base.bits cimport Mask, count_bits, has_fast_pdep, highest_bit, pdep
 from cardcore.base.choices cimport random_subset
-from cardcore.base.rng cimport FOR_DEAL, Rng, hash_in, random_fraction, seed_rng
+from cardcore.base.deck cimport SUIT_SIZE
+from cardcore.base.prefetch cimport prefetch
+from cardcore.base.rng cimport FOR_DEAL, Rng, hash_in, random_below, random_fraction, seed_rng
 from cardcore.dealing.table cimport Edge, Layer
 from cardcore.dealing.vtable cimport DEALS_PER_BLOCK, Dealing, Sampling
 
@@ -22,18 +24,51 @@ cdef struct Path:
     uint32_t first_edge  # of its node
 
 
+# subsets[k] has the masks of k bits in ascending order, so the first C(m, k) are those of m places.
+cdef uint16_t subsets[SUIT_SIZE + 1][1716]  # C(13, 6)
+cdef uint16_t num_subsets[SUIT_SIZE + 1][SUIT_SIZE + 1]  # by k and m
+
+
+cdef void list_subsets() noexcept:
+    cdef int subset, size, places
+    for subset in range(1 << SUIT_SIZE):
+        size = count_bits(subset)
+        subsets[size][num_subsets[size][<int>SUIT_SIZE]] = subset
+        for places in range(highest_bit(2 * subset + 1), SUIT_SIZE + 1):
+            num_subsets[size][places] += 1
+
+
+list_subsets()
+
+
+cdef inline Mask random_cards(Rng* rng, Mask cards, int size, int wanted) noexcept nogil:
+    """A table serves up to a suit's cards. The loop in `random_subset` is often mispredicted."""
+    if size > SUIT_SIZE:
+        return random_subset(rng, cards, wanted)
+    cdef Mask subset = subsets[wanted][random_below(rng, num_subsets[wanted][size])]
+    cdef Mask chosen = 0
+    if has_fast_pdep():
+        return pdep(subset, cards)
+    while subset:
+        chosen |= cards & -cards & -(subset & 1)
+        cards &= cards - 1
+        subset >>= 1
+    return chosen
+
+
 cdef inline Mask take_edge(const Layer* layer, Path* path) noexcept nogil:
     """Return the cards that go to the layer's pile."""
     cdef const Edge* edge = &layer.edges[path.first_edge]
-    cdef double fraction
+    cdef int step = layer.search_step
+    cdef double fraction = random_fraction(&path.rng) if step else 0
     cdef Mask cards
-    if edge.cumulative < 1:
-        fraction = random_fraction(&path.rng)
-        while edge.cumulative <= fraction:
-            edge += 1
+    # A binary search without branches, in as many steps for each node of the layer.
+    while step:
+        edge += step & -<int>(edge[min(step - 1, <int>edge.after)].cumulative <= fraction)
+        step >>= 1
     path.first_edge = edge.child
     path.left |= layer.new_class
-    cards = random_subset(&path.rng, path.left, edge.taken)
+    cards = random_cards(&path.rng, path.left, edge.left, edge.taken)
     path.left ^= cards
     return cards
 
@@ -44,6 +79,7 @@ cdef void sample_block(void* context, uint64_t first, uint64_t count) noexcept n
     cdef Mask* out = sampling.out + first * width
     cdef Path paths[DEALS_PER_BLOCK]
     cdef Layer layer
+    cdef const Edge* ahead
     cdef Mask* piles
     cdef Mask* pool = out + sampling.columns[sampling.layers.piles - 1]
     cdef uint64_t row
@@ -57,6 +93,8 @@ cdef void sample_block(void* context, uint64_t first, uint64_t count) noexcept n
         layer = sampling.layers[index]
         piles = out + sampling.columns[layer.pile]
         for row in range(count):
+            ahead = &layer.edges[paths[min(row + 16, count - 1)].first_edge]
+            prefetch(ahead, ahead + 1)
             piles[row * width] |= take_edge(&layer, &paths[row])
     for index in range(sampling.num_pooled):
         piles, size = out + sampling.pooled[index], sampling.sizes[sampling.pooled[index]]

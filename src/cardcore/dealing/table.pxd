@@ -15,7 +15,7 @@ last to the first. No count passes the number of all deals, which is below 2**11
 from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memcmp, memcpy
 
-from cardcore.base.bits cimport Mask, bits_below
+from cardcore.base.bits cimport Mask, bits_below, highest_bit
 from cardcore.base.choices cimport Wide
 from cardcore.base.deck cimport MAX_CARDS, MAX_SEATS
 from cardcore.base.rng cimport hash_in
@@ -38,6 +38,7 @@ cdef struct Edge:
     uint32_t child  # its number, and after `count_layer` the place of its first edge
     uint8_t taken
     uint8_t left
+    uint8_t after  # how many edges of its node come after it
 
 cdef struct Layer:
     int pile
@@ -49,6 +50,7 @@ cdef struct Layer:
     Edge* edges
     uint32_t* starts  # node i has the edges from starts[i] up to starts[i + 1]
     uint32_t num_nodes
+    int search_step  # the highest power of two that is below some node's number of edges, or 0
 
 # The nodes of one layer, with a hash table that finds them by their keys.
 cdef struct Nodes:
@@ -138,7 +140,7 @@ cdef inline void expand_layer(Layer* layer, const Nodes* nodes, Nodes* children)
             memcpy(child, key, nodes.words * sizeof(uint64_t))
             if take_cards(layer, <uint8_t*>child, taken):
                 layer.edges[count] = Edge(
-                    0, find_or_add(children, child), taken, cards_left(layer, key)
+                    0, find_or_add(children, child), taken, cards_left(layer, key), 0
                 )
                 count += 1
     layer.starts[nodes.count] = count
@@ -160,6 +162,9 @@ cdef inline void count_layer(
             total += binomials[edge.left * (MAX_CARDS + 1) + edge.taken] * child_ways[edge.child]
             edge.cumulative = <double>total
             edge.child = child_starts[edge.child]
+            edge.after = layer.starts[node + 1] - 1 - index
+            if edge.after:
+                layer.search_step = max(layer.search_step, 1 << highest_bit(edge.after))
         ways[node] = total
         # The last edge that has any ways gets exactly 1, so a draw never passes it.
         for index in range(layer.starts[node], layer.starts[node + 1]):
