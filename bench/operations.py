@@ -22,6 +22,7 @@ ROWS = 512
 ENDGAME_MOVES = 16
 DEALS = 64
 TRAINING_DEALS = 256
+CONSTRAINED_DEALS = 8192
 SIMULATIONS = 32
 BOT_SIMULATIONS = 128
 # With many moves to explain and few left to play, `expert` spends most on inference.
@@ -164,6 +165,20 @@ def opponent_operations(game: cc.Game) -> list[Operation]:
     ]
 
 
+def dealing_operations(game: cc.Game) -> list[Operation]:
+    """Each call makes its table, and then deals from it."""
+    where = [(seat, suit, range(1, 6)) for seat in range(3) for suit in "CDH"]
+    hands = game.sample_hands(ROWS, 1)
+
+    def deal() -> object:
+        return game.sample_hands(CONSTRAINED_DEALS, 1, where=where)
+
+    return [
+        Operation("constrained_deals", game, deal, CONSTRAINED_DEALS),
+        Operation("batch_from_hands", game, lambda: cc.Batch.from_hands(game, hands, 1), ROWS),
+    ]
+
+
 def compiled_operations(game: cc.Game) -> list[Operation]:
     """The loops of caller.c."""
     sampler = capi.sampler(view_with_a_choice(game, 16))
@@ -189,6 +204,7 @@ def all_operations() -> list[Operation]:
         learning_operations,
         search_operations,
         opponent_operations,
+        dealing_operations,
         compiled_operations,
     )
     return [operation for game in GAMES for kind in kinds for operation in kind(game)]

@@ -11,7 +11,7 @@ from bench.versus.timing import Result, measure
 
 # Each has a module rows_<area>.py. They are in the order of the table.
 # What search and learning code does comes first, in the table and in the chart.
-AREAS = ["policies", "search", "batch", "playouts", "core", "views", "compiled"]
+AREAS = ["policies", "search", "batch", "playouts", "core", "views", "dealing", "compiled"]
 
 
 def measure_here(areas: list[str], pairs: int) -> list[Result]:

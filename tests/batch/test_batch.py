@@ -74,6 +74,7 @@ import hashlib, numpy as np, cardcore as cc
 digest, rng = hashlib.sha256(), np.random.default_rng(0)
 jinxes = [cc.JinxHearts(players=5), cc.JinxHearts(players=6, jinx="extra")]
 for game in [cc.Hearts(), *jinxes, cc.Quinto.preset("hoyle"), cc.FourAFour()]:
+    digest.update(game.sample_hands(99, 2, where=[(0, "H", range(3)), (1, "C", range(2, 9))]))
     batch = cc.Batch(game, 33, seed=2)
     for _ in range(130):
         legal = batch.legal()

@@ -4,6 +4,7 @@ import functools
 import itertools
 import math
 import random
+import signal
 
 import numpy as np
 import pytest
@@ -198,3 +199,24 @@ def test_a_table_past_the_limit_is_refused():
     where = [(index % 4, rng.sample(range(52), 26), range(5, 9)) for index in range(40)]
     with pytest.raises(ValueError, match="limit of 256 MiB"):
         HEARTS.sample_hands(1, where=where)
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer's signal")
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: HEARTS.sample_hands(10**7, where=SUIT_LENGTHS),
+        lambda: HEARTS.count_deals([*SUIT_LENGTHS, *((0, range(r, 52, 13), 1) for r in range(9))]),
+    ],
+    ids=["sampling", "counting"],
+)
+def test_ctrl_c(call):
+    before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    try:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0.04)
+        with pytest.raises(KeyboardInterrupt) as caught:
+            call()
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)
+    assert any(str(entry.path).endswith("dealing.pyx") for entry in caught.traceback)
