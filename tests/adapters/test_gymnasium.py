@@ -271,3 +271,12 @@ def test_sb3s_calls_are_done_or_refused(sb3):
     assert rewards[1] == cc.Hearts().min_return
     assert np.array_equal(infos[1]["terminal_observation"], before[1])
     assert not np.array_equal(tensors[1], before[1]) and tables.action_masks()[1].any()
+
+
+def test_a_huge_range_is_refused_before_it_is_built():
+    for one in (env("hearts"), vector_env("hearts", 2)):
+        one.reset(seed=1)
+        with pytest.raises(ValueError, match="can have at most"):
+            one.step(range(10**15))
+    with pytest.raises(ValueError, match="a list of 4"):
+        env("hearts", opponents=range(10**15))

@@ -56,6 +56,7 @@ except (ValueError, TypeError, MemoryError) as error:
         ("cc.search(itertools.repeat(view), max, 1)", "a search takes at most 4 GiB"),
         ("cc.search(cc.Batch(game, 70_000), max, 10**4)", "a search takes at most 4 GiB"),
         ("cc.search([view], lambda *_: range(10**10), 1)", "logits can have at most 52 entries"),
+        ("cc.bots.program(range(10**10))", "each item of argv must be a string"),
         # Within the limits, but not within the memory.
         ("state.playouts(10**12)", "MemoryError"),
         ("view.sample_hands(10**9)", "MemoryError"),

@@ -149,16 +149,21 @@ def program(
     """
     if not is_list(argv):
         raise TypeError(f"argv must be a list such as ['node', 'bot.js'], not {quote(argv)}")
-    words = tuple(os.fspath(word) if isinstance(word, os.PathLike) else word for word in argv)
-    for word in words:
+    words = []
+    for item in argv:
+        word = os.fspath(item) if isinstance(item, os.PathLike) else item
         if not isinstance(word, str):
             raise TypeError(f"each item of argv must be a string or a path, not {quote(word)}")
         if "\0" in word:
             raise ValueError(f"an item of argv cannot have a null character: {quote(word)}")
+        words.append(word)
     if not words:
         raise ValueError("the command is empty")
     seconds = None if timeout is None else read_amount(timeout, "timeout", MAX_SECONDS)
     if (found := shutil.which(words[0])) is None:
         raise FileNotFoundError(errno.ENOENT, "no such program, or it may not be run", words[0])
     folder = os.getcwd()
-    return Program(words, seconds, folder, secrets.token_hex(16), os.path.join(folder, found))
+    executable = os.path.join(folder, found)
+    return Program(tuple(words), seconds, folder, secrets.token_hex(16), executable)
+        tuple(words), seconds, folder, secrets.token_hex(16), os.path.join(folder, found)
+    )

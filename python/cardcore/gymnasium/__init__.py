@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from cardcore._basics.arguments import Seed
 from cardcore._basics.extras import require
-from cardcore._bindings.arguments import read_seed
+from cardcore._bindings.arguments import as_array, read_seed
 from cardcore._bindings.batch import Batch
 from cardcore._games import GAMES
 from cardcore._games.base import Game
@@ -90,7 +90,7 @@ class env(Env[_Tensor, np.int64]):
         """Make the learner's move, and the opponents' up to its next."""
         if self._tables.finished[0]:
             raise error.ResetNeeded("the episode is over: call reset()")
-        moves = self._tables.read_actions(np.ravel(np.asarray(action)))
+        moves = self._tables.read_actions(as_array(action, "action", 1).reshape(-1))
         rewards, done, is_illegal = self._tables.step(moves)
         info = {"action_mask": self.action_masks(), "illegal_move": bool(is_illegal[0])}
         return self._tables.observe()[0], float(rewards[0]), bool(done[0]), False, info

@@ -2,6 +2,7 @@
 
 import pickle
 from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from cardcore import bots
 from cardcore._basics.episodes import NUM_DEAL_NUMBERS, first_number, read_options
-from cardcore._bindings.arguments import read_int, read_seed
+from cardcore._bindings.arguments import as_array, read_int, read_seed
 from cardcore._bindings.batch import MAX_SIZE, Batch
 from cardcore._bindings.state import State
 from cardcore._bindings.view import View
@@ -30,7 +31,8 @@ def opponents_by_seat(game: Game, opponents: Opponents, seat: int) -> list[Playe
     if isinstance(opponents, str) or not isinstance(opponents, Sequence):
         other = Policy.default(game) if opponents is None else opponents
         opponents = [None if place == seat else other for place in range(game.players)]
-    if [player is None for player in opponents] != [place == seat for place in range(game.players)]:
+    is_learner = [place == seat for place in range(game.players)]
+    if [player is None for player in islice(opponents, game.players + 1)] != is_learner:
         raise ValueError(
             f"opponents must be one player, or a list of {game.players} "
             f"with None in the learner's seat, {seat}, and in no other"
@@ -127,7 +129,7 @@ class Tables:
         return self.batch.observe(seat=self.seat)
 
     def read_actions(self, actions: ArrayLike) -> NDArray[np.integer[Any]]:
-        moves: NDArray[Any] = np.asarray(actions)
+        moves = as_array(actions, "actions", self.size)
         if moves.dtype.kind not in "iu":
             raise TypeError(f"an action must be an int, the id of a move, not {quote(actions)}")
         if moves.shape != (self.size,):
