@@ -165,5 +165,3 @@ def program(
     folder = os.getcwd()
     executable = os.path.join(folder, found)
     return Program(tuple(words), seconds, folder, secrets.token_hex(16), executable)
-        tuple(words), seconds, folder, secrets.token_hex(16), os.path.join(folder, found)
-    )
