@@ -61,6 +61,8 @@ NARROW_COPIES = ["-mmove-max=256", "-mstore-max=256"]
 # Features are scalar work with many live values. gcc would vectorise loops over four seats, whose
 # loads then wait for the last move's stores, and would put off adding rows and spill their places.
 AS_WRITTEN = ["-fno-tree-vectorize", "-fno-tree-ter", "-fno-tree-reassoc"]
+# gcc 12 would build each constant vector from a scalar register, in place of one memory operand.
+CONSTANTS_FROM_MEMORY = ["-mtune-ctrl=^inter_unit_moves_to_vec"]
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
 AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl"]
 CPU_PATHS: dict[str, list[str]] = {"baseline": []}
@@ -172,6 +174,7 @@ class BuildExt(build_ext):
         features = [module for module in self.extensions if module.name.endswith(".features")]
         self.add_if_accepted(LIBRARY_COPIES, classes)
         self.add_if_accepted(AS_WRITTEN, features)
+        self.add_if_accepted(CONSTANTS_FROM_MEMORY, features)
         self.add_if_accepted(NARROW_COPIES, widest_kernels)
 
     def add_if_accepted(self, flags: list[str], modules: list[Extension]) -> None:

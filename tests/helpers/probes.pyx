@@ -8,13 +8,14 @@ from libc.stdint cimport int16_t, uint64_t, uint8_t
 from cardcore._bindings.arguments cimport Output, open_output
 from cardcore._bindings.network cimport chooser_of
 from cardcore._bindings.state cimport State
-from cardcore.base.moveset cimport MAX_MOVES
+from cardcore.base.moveset cimport MAX_MOVES, pop_move
 from cardcore.base.rng cimport FOR_PLAYOUTS, FOR_SIMULATE, Rng, seed_rng
 from cardcore.base.vector cimport LANES, Lanes, each
 from cardcore.games.history cimport History, World
 from cardcore.games.position cimport AnyPosition
 from cardcore.network.features_vtable cimport sheet_of
-from cardcore.parts.features.rows cimport Description, Groups
+from cardcore.network.softmax cimport list_sizes
+from cardcore.parts.features.active cimport ActiveFeatures, Groups, column_of
 from cardcore.parts.lanes.block cimport Block, Layout, deal_cards
 from cardcore.parts.lanes.rng cimport LaneRng, roll_several, seed_lanes
 from cardcore.search.interfaces cimport Chooser
@@ -48,7 +49,8 @@ def seen_in_state(State state not None, policy):
     cdef History* history = &state.so_far
     cdef uint8_t moves[MAX_MOVES]
     cdef float chances[MAX_MOVES]
-    cdef Description seen
+    cdef uint8_t sizes[MAX_MOVES]
+    cdef ActiveFeatures seen
     cdef Groups groups
     cdef Chooser chooser
     cdef World world
@@ -63,14 +65,16 @@ def seen_in_state(State state not None, policy):
         &world.position, &world.facts, sheet_of(&world), &groups, &seen
     )
     count = chooser.move_probabilities(&world, &chooser, moves, chances)
-    rows = [seen.rows[index] for index in range(seen.ends[seen.count])]
+    list_sizes(&groups, sizes)
+    shared = [seen.shared[index] for index in range(seen.num_shared)]
+    columns = [pop_move(&seen.columns) for _ in range(groups.count)]
     return {
         "moves": [
-            rows[:seen.ends[0]] + rows[seen.ends[index]:seen.ends[index + 1]]
-            for index in range(seen.count)
+            shared + [column_of(&seen, at)[k * seen.row_stride] for k in range(seen.lengths[at])]
+            for at in columns
         ],
-        "sizes": [groups.sizes[index] for index in range(groups.count)],
-        "table_size": seen.table_size,
+        "sizes": [sizes[index] for index in range(groups.count)],
+        "table_size": chooser.network.features.feature_set(&world.position).policy_rows,
         "chances": {moves[index]: chances[index] for index in range(count)},
     }
 

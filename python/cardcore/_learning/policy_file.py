@@ -18,7 +18,13 @@ from cardcore.errors import quote
 FORMAT = 1
 MOST_BYTES = 32 << 20  # of the file, and of each array in it
 # Later features only add rows at the end, so with zeros there an earlier policy keeps its moves.
-EARLIER_ROWS = {("hearts", 1): 22385, ("jinx", 1): 24634}
+# By game and version: the rows of the policy and of its critic.
+EARLIER_ROWS = {
+    ("hearts", 1): (22385, 5148),
+    ("hearts", 2): (22961, 5148),
+    ("jinx", 1): (24634, 4891),
+    ("jinx", 2): (25354, 4891),
+}
 
 Weights = NDArray[np.int16]
 
@@ -64,12 +70,11 @@ def decode(data: bytes) -> Contents:
         features, shape, critic_shape = layout_of(GAMES[game]())
         found = _array(archive, "features", "iu", ()).item()
         _check_version("features", found, features)
-        rows = shape[0] if found == features else EARLIER_ROWS[game, found]
-        weights = _weights(archive, "policy", (rows, shape[1]))
+        rows = (shape[0], critic_shape[0]) if found == features else EARLIER_ROWS[game, found]
         return Contents(
             game,
-            np.pad(weights, [(0, shape[0] - rows), (0, 0)]),
-            _weights(archive, "critic", critic_shape),
+            _weights(archive, "policy", rows[0], shape),
+            _weights(archive, "critic", rows[1], critic_shape),
             _checked_training(_text(archive, "training")),
         )
 
@@ -84,11 +89,12 @@ def _check_version(name: str, found: int, known: int) -> None:
         raise ValueError(f"it has {name} version {found}, which no release wrote")
 
 
-def _weights(archive: zipfile.ZipFile, name: str, shape: tuple[int, int]) -> Weights:
-    weights = _array(archive, name, "i", shape)
+def _weights(archive: zipfile.ZipFile, name: str, rows: int, shape: tuple[int, int]) -> Weights:
+    """The stored rows, and then zeros up to the shape."""
+    weights = _array(archive, name, "i", (rows, shape[1]))
     if weights.itemsize != 2:
         raise ValueError(f"its array {name!r} must be int16, not {weights.dtype}")
-    return weights.astype(np.int16)
+    return np.pad(weights.astype(np.int16), [(0, shape[0] - rows), (0, 0)])
 
 
 def _text(archive: zipfile.ZipFile, name: str) -> str:

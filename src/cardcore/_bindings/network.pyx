@@ -8,14 +8,11 @@ from libc.stdint cimport int16_t
 from cardcore._bindings.cpu cimport kernel_vtable
 from cardcore._bindings.engine cimport Engine, checked_engine
 from cardcore._bindings.sharing cimport publish
-from cardcore.base.rng cimport FOR_DEAL, Rng, seed_rng
 from cardcore.base.units cimport FRACTION_BITS, HEAD_ROWS, HIDDEN, WIDTH
-from cardcore.games.history cimport World
-from cardcore.network.dealing cimport deal_world
 from cardcore.network.vtable cimport Learning
-from cardcore.network.network cimport set_weights
-from cardcore.network.features_vtable cimport Features, Network, sheet_of
-from cardcore.parts.features.rows cimport Description, Groups
+from cardcore.network.forward cimport set_weights
+from cardcore.network.features_vtable cimport Features, Network
+from cardcore.parts.features.active cimport FeatureSet
 from cardcore.search.interfaces cimport Chooser, uniform_chooser
 
 from cardcore.errors import quote
@@ -56,21 +53,11 @@ cdef const Features* features_of(Engine engine) except NULL:
 def layout_of(game):
     """Return the version of a game's features, and the shapes of a policy and its critic."""
     cdef Engine engine = checked_engine(game)
-    cdef const Features* features = features_of(engine)
-    cdef Description moves, seats
-    cdef Groups groups
-    cdef World world
-    cdef Rng rng
-    # Any position will do, and then the layout is written down only once.
-    seed_rng(&rng, 0, FOR_DEAL, 0)
-    deal_world(engine.rules, &engine.blank, 0, &rng, &world)
-    features.group_moves(&world.position, &world.facts, &groups)
-    features.describe_moves(&world.position, &world.facts, sheet_of(&world), &groups, &moves)
-    features.describe_seats(&world.position, &seats)
+    cdef FeatureSet features = features_of(engine).feature_set(&engine.blank)
     return (
-        features.feature_set(&engine.blank).version,
-        (HEAD_ROWS + moves.table_size, WIDTH),
-        (HEAD_ROWS + seats.table_size, WIDTH),
+        features.version,
+        (HEAD_ROWS + features.policy_rows, WIDTH),
+        (HEAD_ROWS + features.critic_rows, WIDTH),
     )
 
 
@@ -78,14 +65,15 @@ cdef Network* new_network(Engine engine, object weights, tuple shape, list array
     """Append a copy of the weights to `arrays`, and then the network's memory."""
     if weights.shape != shape or weights.dtype != np.int16:
         raise ValueError(f"the weights must be int16 of shape {shape}")
-    table, memory = aligned_zeros(shape, np.int16), aligned_zeros((sizeof(Network),), np.uint8)
+    table = aligned_zeros((len(weights) + 1, WIDTH), np.int16)[:-1]
+    memory = aligned_zeros((sizeof(Network),), np.uint8)
     arrays += table, memory
     table[:] = weights
     table.flags.writeable = False
     cdef Network* network = <Network*>address_of(memory)
     network.rules = engine.rules
     network.features = features_of(engine)
-    set_weights(network, <const int16_t*>address_of(table))
+    set_weights(network, <const int16_t*>address_of(table), len(table))
     return network
 
 

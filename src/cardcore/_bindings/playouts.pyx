@@ -11,12 +11,13 @@ from cardcore._bindings.models cimport is_model, play_out_by_model, reserve
 from cardcore._bindings.network cimport chooser_of, learning_kernel
 from cardcore._bindings.threads cimport Job, run_in_chunks
 from cardcore.base.deck cimport MAX_SEATS
-from cardcore.base.moveset cimport MAX_MOVES, MoveSet
+from cardcore.base.moveset cimport MAX_LENGTH, MAX_MOVES, MoveSet
 from cardcore.base.rng cimport FOR_PLAYOUTS, FOR_SIMULATE, FOR_WORLDS, Rng, seed_rng
 from cardcore.belief.source cimport WorldSource
 from cardcore.games.history cimport History, World
 from cardcore.games.vtable cimport PLAYOUT_BLOCK, PlayoutKernel, Rules
 from cardcore.network.dealing cimport deal_world
+from cardcore.network.features_vtable cimport Network
 from cardcore.network.shared_prefix cimport Playout
 from cardcore.search.interfaces cimport Chooser
 
@@ -26,8 +27,8 @@ cdef extern from * nogil:
 
 cdef enum:
     RANDOM_CHUNK = 64 * PLAYOUT_BLOCK
-    POLICY_CHUNK = 16
-    LARGEST_COMPANY = 256
+    POLICY_CHUNK = 64
+    MOST_SHARING = 256  # playouts from one state that share their first moves
     MODEL_CHUNK = 2048
 
 # It has its own copy of the world, since another thread may play on while the GIL is free.
@@ -40,7 +41,7 @@ cdef struct Run:
     uint64_t first
     int16_t* scores
 
-cdef struct Appraisal:
+cdef struct ActionValues:
     const WorldSource* source
     Chooser chooser
     uint64_t seed
@@ -68,26 +69,41 @@ cdef inline void begin_playout(const Run* run, uint64_t row, World* world, Rng* 
         world[0] = run.world
 
 
+cdef void finish_worlds(const Chooser* chooser, World* worlds, Rng* rngs, int count) noexcept nogil:
+    """At most POLICY_CHUNK."""
+    cdef const Network* by_seat[MAX_SEATS]
+    cdef World* rows[POLICY_CHUNK]
+    cdef int index
+    for index in range(MAX_SEATS):
+        by_seat[index] = chooser.network
+    for index in range(count):
+        rows[index] = &worlds[index]
+    learning_kernel().play_out(chooser.rules, by_seat, rows, count, MAX_LENGTH, 1, rngs, NULL, NULL)
+
+
 cdef void play_by_policy(void* context, uint64_t first_row, uint64_t count) noexcept nogil:
     cdef const Run* run = <const Run*>context
-    cdef World world
-    cdef Rng rng
-    cdef uint64_t row
-    for row in range(first_row, first_row + count):
-        begin_playout(run, row, &world, &rng)
-        run.chooser.play_out(&world, &run.chooser, &rng)
-        run.chooser.rules.scores(&world.position, run.scores + row * world.position.turn.players)
+    cdef int players = run.world.position.turn.players
+    cdef int16_t* scores = run.scores + first_row * players
+    cdef World worlds[POLICY_CHUNK]
+    cdef Rng rngs[POLICY_CHUNK]
+    cdef uint64_t index
+    for index in range(count):
+        begin_playout(run, first_row + index, &worlds[index], &rngs[index])
+    finish_worlds(&run.chooser, worlds, rngs, count)
+    for index in range(count):
+        run.chooser.rules.scores(&worlds[index].position, scores + index * players)
 
 
-cdef void play_in_company(void* context, uint64_t first_row, uint64_t count) noexcept nogil:
+cdef void play_with_shared_prefix(void* context, uint64_t first_row, uint64_t count) noexcept nogil:
     cdef const Run* run = <const Run*>context
-    cdef Playout playouts[LARGEST_COMPANY]
-    cdef World world = run.world
+    cdef Playout playouts[MOST_SHARING]
+    cdef int players = run.world.position.turn.players
     cdef uint64_t index
     for index in range(count):
         seed_playout(run, first_row + index, &playouts[index].rng)
-        playouts[index].scores = run.scores + (first_row + index) * world.position.turn.players
-    learning_kernel().play_out_in_company(&world, &run.chooser, playouts, count)
+        playouts[index].scores = run.scores + (first_row + index) * players
+    learning_kernel().play_out_from(run.chooser.network, &run.world, playouts, count)
 
 
 cdef int play_by_model(const Run* run, Engine engine, model, uint64_t count) except -1:
@@ -125,8 +141,8 @@ cdef object finish_run(Run* run, Engine engine, policy, n, seed, threads, out):
         chooser_of(engine, None if has_model else policy, &run.chooser)
         job, chunk = play_by_policy, POLICY_CHUNK
         if not run.shuffles:
-            job = play_in_company
-            chunk = min(count // thread_count + 1, <uint64_t>LARGEST_COMPANY)
+            job = play_with_shared_prefix
+            chunk = min(count // thread_count + 1, <uint64_t>MOST_SHARING)
     cdef Output scores = open_output(out, (count, engine.shape.players), np.int16)
     run.scores = <int16_t*>scores.data
     if has_model:
@@ -172,12 +188,12 @@ def simulate_from(game, first, n, seed=None, threads=1, out=None, *, policy=None
 
 
 cdef inline void draw_numbered(
-    const Appraisal* appraisal, uint64_t number, World* world, Rng* rng
+    const ActionValues* values, uint64_t number, World* world, Rng* rng
 ) noexcept nogil:
     """All moves share the world, and the random numbers for playing it out."""
-    seed_rng(rng, appraisal.seed, FOR_WORLDS, number)
-    appraisal.source.draw_world(appraisal.source, rng, world)
-    seed_rng(rng, appraisal.seed, FOR_PLAYOUTS, number)
+    seed_rng(rng, values.seed, FOR_WORLDS, number)
+    values.source.draw_world(values.source, rng, world)
+    seed_rng(rng, values.seed, FOR_PLAYOUTS, number)
 
 
 cdef int margin_of(const Rules* rules, const World* finished, int own) noexcept nogil:
@@ -190,25 +206,34 @@ cdef int margin_of(const Rules* rules, const World* finished, int own) noexcept 
     return margin
 
 
-cdef void appraise_worlds(void* context, uint64_t first, uint64_t count) noexcept nogil:
-    cdef Appraisal* appraisal = <Appraisal*>context
-    cdef const Chooser* chooser = &appraisal.chooser
-    cdef World start, world
-    cdef Rng shared, rng
+cdef void evaluate_worlds(void* context, uint64_t first, uint64_t count) noexcept nogil:
+    cdef ActionValues* values = <ActionValues*>context
+    cdef const Chooser* chooser = &values.chooser
+    cdef uint64_t end = (first + count) * values.num_moves
+    cdef uint64_t playout = first * values.num_moves
+    cdef World worlds[POLICY_CHUNK]
+    cdef Rng rngs[POLICY_CHUNK]
+    cdef int indexes[POLICY_CHUNK]
+    cdef World start
+    cdef Rng shared
     cdef MoveSet legal
-    cdef uint64_t number
-    cdef int index, margin
-    for number in range(first, first + count):
-        draw_numbered(appraisal, number, &start, &shared)
-        for index in range(appraisal.num_moves):
-            world, rng = start, shared
-            chooser.rules.advance(&world, appraisal.moves[index], &legal)
-            chooser.play_out(&world, chooser, &rng)
-            margin = margin_of(chooser.rules, &world, start.position.turn.player)
-            fetch_and_add(&appraisal.margins[index], margin, RELAXED)
+    cdef int rows, row, margin
+    while playout < end:
+        rows = min(end - playout, <uint64_t>POLICY_CHUNK)
+        for row in range(rows):
+            indexes[row] = playout % values.num_moves
+            if indexes[row] == 0:
+                draw_numbered(values, playout // values.num_moves, &start, &shared)
+            worlds[row], rngs[row] = start, shared
+            chooser.rules.advance(&worlds[row], values.moves[indexes[row]], &legal)
+            playout += 1
+        finish_worlds(chooser, worlds, rngs, rows)
+        for row in range(rows):
+            margin = margin_of(chooser.rules, &worlds[row], start.position.turn.player)
+            fetch_and_add(&values.margins[indexes[row]], margin, RELAXED)
 
 
-cdef int appraise_by_model(Appraisal* appraisal, Engine engine, model, uint64_t count) except -1:
+cdef int evaluate_by_model(ActionValues* values, Engine engine, model, uint64_t count) except -1:
     cdef Output world_memory = reserve(MODEL_CHUNK, sizeof(World))
     cdef Output rng_memory = reserve(MODEL_CHUNK, sizeof(Rng))
     cdef World* worlds = <World*>world_memory.data
@@ -220,16 +245,16 @@ cdef int appraise_by_model(Appraisal* appraisal, Engine engine, model, uint64_t 
     cdef int rows, row, index
     while number < count:
         rows = 0
-        while number < count and rows + appraisal.num_moves <= MODEL_CHUNK:
-            draw_numbered(appraisal, number, &start, &shared)
-            for index in range(appraisal.num_moves):
+        while number < count and rows + values.num_moves <= MODEL_CHUNK:
+            draw_numbered(values, number, &start, &shared)
+            for index in range(values.num_moves):
                 worlds[rows], rngs[rows] = start, shared
-                engine.rules.advance(&worlds[rows], appraisal.moves[index], &legal)
+                engine.rules.advance(&worlds[rows], values.moves[index], &legal)
                 rows += 1
             number += 1
         play_out_by_model(engine, model, worlds, rngs, rows)
         for row in range(rows):
-            appraisal.margins[row % appraisal.num_moves] += margin_of(
+            values.margins[row % values.num_moves] += margin_of(
                 engine.rules, &worlds[row], start.position.turn.player
             )
     return 0
@@ -241,21 +266,21 @@ cdef dict evaluate_by_policy(
 ):
     """The mover's mean return after each of its legal `moves`, over so many worlds."""
     cdef uint64_t drawn = count if moves else 0
-    cdef Appraisal appraisal
+    cdef ActionValues values
     cdef int index
-    memset(&appraisal, 0, sizeof(appraisal))
-    appraisal.source = source
-    appraisal.seed = seed
-    appraisal.num_moves = len(moves)
+    memset(&values, 0, sizeof(values))
+    values.source = source
+    values.seed = seed
+    values.num_moves = len(moves)
     for index in range(len(moves)):
-        appraisal.moves[index] = moves[index]
+        values.moves[index] = moves[index]
     if is_model(policy):
-        appraise_by_model(&appraisal, engine, policy, drawn)
+        evaluate_by_model(&values, engine, policy, drawn)
     else:
-        chooser_of(engine, policy, &appraisal.chooser)
-        run_in_chunks(appraise_worlds, &appraisal, drawn, POLICY_CHUNK // 4, threads)
+        chooser_of(engine, policy, &values.chooser)
+        run_in_chunks(evaluate_worlds, &values, drawn, POLICY_CHUNK // 4, threads)
     return {
-        moves[index]: <double>(engine.shape.score_sign * appraisal.margins[index])
+        moves[index]: <double>(engine.shape.score_sign * values.margins[index])
         / (count * engine.shape.players)
         for index in range(len(moves))
     }

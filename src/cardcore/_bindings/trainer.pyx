@@ -12,7 +12,7 @@ from cardcore._bindings.network cimport address_of, aligned_zeros, chooser_of, l
 from cardcore._bindings.sharing cimport end_claim, try_claim
 from cardcore._bindings.threads cimport run_in_chunks
 from cardcore.base.deck cimport MAX_SEATS
-from cardcore.base.moveset cimport MoveSet
+from cardcore.base.moveset cimport MAX_LENGTH, MoveSet, pop_move
 from cardcore.base.rng cimport FOR_DEAL, Rng, seed_rng
 from cardcore.base.units cimport WIDTH
 from cardcore.games.history cimport World
@@ -21,9 +21,8 @@ from cardcore.network.dealing cimport deal_world
 from cardcore.network.gradient cimport GRADIENT_SCALE, set_table
 from cardcore.network.vtable cimport Tables
 from cardcore.network.self_play cimport Choice, Lesson, Workbench
-from cardcore.network.features_vtable cimport Features
-from cardcore.parts.features.rows cimport Description
-from cardcore.parts.turn cimport PHASE_OVER
+from cardcore.network.features_vtable cimport Features, Network
+from cardcore.parts.features.active cimport ActiveFeatures, column_of
 from cardcore.search.interfaces cimport Chooser
 
 from cardcore._bindings.network import layout_of
@@ -55,60 +54,64 @@ cdef void learn_at_bench(void* context, uint64_t bench, uint64_t count) noexcept
         deal += step.num_benches
 
 
-cdef double lead_in_deal(const Duel* duel, uint64_t number) noexcept nogil:
-    """The first chooser has every other seat, and then the rest."""
-    cdef const Lesson* lesson = duel.lesson
-    cdef const Chooser* chooser
-    cdef double returns[MAX_SEATS]
-    cdef double total = 0
-    cdef World dealt, world
-    cdef MoveSet legal
-    cdef Rng rng
-    cdef int side, seat
-    seed_rng(&rng, lesson.seed, FOR_DEAL, number)
-    # Each set of options meets every dealer and direction of the pass.
-    deal_world(
-        lesson.rules, &lesson.games[number % lesson.num_games], number // lesson.num_games, &rng,
-        &dealt,
-    )
-    for side in range(2):
-        world = dealt
-        while world.position.turn.phase != PHASE_OVER:
-            chooser = &duel.choosers[(world.position.turn.player ^ side) & 1]
-            lesson.rules.advance(&world, chooser.choose(&world, chooser, &rng), &legal)
-        lesson.rules.returns(&world.position, returns)
-        for seat in range(side, world.position.turn.players, 2):
-            total += returns[seat]
-    return 2 * total / dealt.position.turn.players
-
-
 cdef void play_duels(void* context, uint64_t first, uint64_t count) noexcept nogil:
+    """In each deal the first policy has every other seat, and then the rest."""
     cdef const Duel* duel = <const Duel*>context
+    cdef const Lesson* lesson = duel.lesson
+    cdef const Network* by_seat[MAX_SEATS]
+    cdef double returns[MAX_SEATS]
+    cdef World dealt, world
+    cdef World* played = &world
+    cdef Rng rng
     cdef uint64_t number
+    cdef int side, seat
     for number in range(first, first + count):
-        duel.leads[number] = lead_in_deal(duel, number)
+        seed_rng(&rng, lesson.seed, FOR_DEAL, number)
+        # Each set of options meets every dealer and direction of the pass.
+        deal_world(
+            lesson.rules, &lesson.games[number % lesson.num_games], number // lesson.num_games,
+            &rng, &dealt,
+        )
+        for side in range(2):
+            world = dealt
+            for seat in range(MAX_SEATS):
+                by_seat[seat] = duel.choosers[(seat ^ side) & 1].network
+            learning_kernel().play_out(
+                lesson.rules, by_seat, &played, 1, MAX_LENGTH, 0, &rng, NULL, NULL
+            )
+            lesson.rules.returns(&world.position, returns)
+            for seat in range(side, world.position.turn.players, 2):
+                duel.leads[number] += returns[seat]
+        duel.leads[number] = 2 * duel.leads[number] / dealt.position.turn.players
 
 
-cdef list rows_in(const Description* description):
+cdef list rows_in(const ActiveFeatures* active):
     """For each candidate, the shared rows and then its own."""
+    cdef MoveSet columns = active.columns
+    cdef const uint16_t* own
+    cdef int column = pop_move(&columns)
     cdef int index
-    rows = [description.rows[index] for index in range(description.ends[description.count])]
-    return [
-        rows[:description.ends[0]] + rows[description.ends[index]:description.ends[index + 1]]
-        for index in range(description.count)
-    ]
+    shared = [active.shared[index] for index in range(active.num_shared)]
+    candidates = []
+    while column >= 0:
+        own = column_of(active, column)
+        rows = [own[index * active.row_stride] for index in range(active.lengths[column])]
+        candidates.append(shared + rows)
+        column = pop_move(&columns)
+    return candidates
 
 
 cdef dict record_of(const Choice* choice):
     cdef int index
+    seats = rows_in(&choice.seats)
     return {
         "seat": choice.seat,
         "moves": rows_in(&choice.moves),
-        "sizes": [choice.groups.sizes[index] for index in range(choice.groups.count)],
+        "sizes": [choice.sizes[index] for index in range(choice.groups.count)],
         "chosen": choice.chosen,
-        "seats": rows_in(&choice.seats),
-        "values": [choice.values[index] for index in range(choice.seats.count)],
-        "targets": [choice.targets[index] for index in range(choice.seats.count)],
+        "seats": seats,
+        "values": [choice.values[index] for index in range(len(seats))],
+        "targets": [choice.targets[index] for index in range(len(seats))],
     }
 
 
@@ -224,7 +227,6 @@ cdef class Trainer:
         duel.leads = <double*>address_of(leads)
         chooser_of(self.engine, one, &duel.choosers[0])
         chooser_of(self.engine, other, &duel.choosers[1])
-        duel.choosers[0].temperature = duel.choosers[1].temperature = 0
         run_in_chunks(play_duels, &duel, len(leads), DUELS_PER_CHUNK, self.step.num_benches)
         return leads
 

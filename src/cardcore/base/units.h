@@ -1,12 +1,16 @@
-/* Vectors of a network's units: 16- and 32-bit integers for play, and floats for training.
-   A layer is too narrow to gain from more than 32 bytes at a time. */
+/* Vectors of a network's units: 16- and 32-bit integers for play, and floats for training. */
 
 #ifndef CARDCORE_UNITS_H
 #define CARDCORE_UNITS_H
 
 #include <stdint.h>
 
-#if defined(__AVX2__)
+#if defined(__AVX512BW__)
+#include <immintrin.h>
+#define UNITS_BYTES 64
+#define UNITS_X86(name) _mm512_##name
+#define UNITS_M(value) ((__m512i)(value))
+#elif defined(__AVX2__)
 #include <immintrin.h>
 #define UNITS_BYTES 32
 #define UNITS_X86(name) _mm256_##name
@@ -34,6 +38,9 @@ UNITS_OF(int16_t, units_i16);
 UNITS_OF(uint32_t, units_u32);
 UNITS_OF(int32_t, units_i32);
 UNITS_OF(float, units_f32);
+
+/* Floats are added up at most eight abreast, so that AVX-512 rounds as AVX2 does. */
+typedef float units_sums __attribute__((vector_size(UNITS_BYTES == 16 ? 16 : 32)));
 
 UNITS_INLINE units_u32 units_each_word(uint32_t word) { return (units_u32){0} + word; }
 
@@ -63,7 +70,7 @@ UNITS_INLINE units_u32 units_add_dot_pairs(units_u32 sum, units_u16 a, units_u16
     sum += units_dot_pairs(a, b);
 #ifdef UNITS_X86
     /* Otherwise gcc copies all the weights to the stack, and then all the products. */
-    __asm__ volatile("" : "+x"(sum) : : "memory");
+    __asm__ volatile("" : "+v"(sum) : : "memory");
 #endif
     return sum;
 }
@@ -72,16 +79,33 @@ UNITS_INLINE units_u16 units_positive_narrowed(units_u32 a, int shift) {
     return (units_u16)((a & (units_u32)((units_i32)a > 0)) >> shift & 0x7FFF);
 }
 
-UNITS_INLINE int32_t units_total_words(units_u32 a) {
-#if UNITS_BYTES == 32
-    typedef uint32_t half __attribute__((vector_size(16)));
-    half sum = (half)_mm256_castsi256_si128((__m256i)a) + (half)_mm256_extracti128_si256((__m256i)a, 1);
-    sum += (half)_mm_shuffle_epi32((__m128i)sum, 0x4E);
-    return (int32_t)(sum[0] + sum[1]);
-#elif defined(UNITS_NEON)
-    return (int32_t)vaddvq_u32((uint32x4_t)a);
+UNITS_INLINE void units_total_four(const units_u32* four, int32_t* totals) {
+#ifdef UNITS_X86
+#define UNITS_FOLD(size, a, b) \
+    ((units_u32)UNITS_X86(unpacklo_##size)(UNITS_M(a), UNITS_M(b)) + \
+     (units_u32)UNITS_X86(unpackhi_##size)(UNITS_M(a), UNITS_M(b)))
+    units_u32 low = UNITS_FOLD(epi32, four[0], four[1]), high = UNITS_FOLD(epi32, four[2], four[3]);
+    units_u32 sums = UNITS_FOLD(epi64, low, high);
+#if UNITS_BYTES == 64
+    __m256i eight = _mm256_add_epi32(
+        _mm512_castsi512_si256(UNITS_M(sums)), _mm512_extracti64x4_epi64(UNITS_M(sums), 1));
+#elif UNITS_BYTES == 32
+    __m256i eight = UNITS_M(sums);
+#endif
+#if UNITS_BYTES == 16
+    _mm_storeu_si128((__m128i*)totals, UNITS_M(sums));
 #else
-    return (int32_t)(a[0] + a[1] + a[2] + a[3]);
+    _mm_storeu_si128((__m128i*)totals,
+        _mm_add_epi32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256(eight, 1)));
+#endif
+#elif defined(UNITS_NEON)
+    vst1q_u32((uint32_t*)totals, vpaddq_u32(
+        vpaddq_u32((uint32x4_t)four[0], (uint32x4_t)four[1]),
+        vpaddq_u32((uint32x4_t)four[2], (uint32x4_t)four[3])));
+#else
+    for (int i = 0; i < 4; i++) {
+        totals[i] = (int32_t)(four[i][0] + four[i][1] + four[i][2] + four[i][3]);
+    }
 #endif
 }
 
@@ -92,7 +116,9 @@ UNITS_INLINE units_f32 units_where_positive(units_f32 test, units_f32 value) {
 }
 
 UNITS_INLINE unsigned units_positive_bits(units_f32 a) {
-#ifdef UNITS_X86
+#if UNITS_BYTES == 64
+    return _mm512_cmp_ps_mask(a, (units_f32){0}, _CMP_GT_OQ);
+#elif defined(UNITS_X86)
     return (unsigned)UNITS_X86(movemask_ps)((units_f32)(a > (units_f32){0}));
 #elif defined(UNITS_NEON)
     return vaddvq_u32(vcgtzq_f32((float32x4_t)a) & (uint32x4_t){1, 2, 4, 8});
@@ -101,11 +127,21 @@ UNITS_INLINE unsigned units_positive_bits(units_f32 a) {
 #endif
 }
 
-UNITS_INLINE float units_total_floats(units_f32 a) {
-#if UNITS_BYTES == 32
-    __m128 b = _mm256_castps256_ps128(a) + _mm256_extractf128_ps(a, 1);
+#define units_no_sums() ((units_sums){0})
+
+UNITS_INLINE units_sums units_add_floats(units_sums sums, units_f32 a) {
+#if UNITS_BYTES == 64
+    return sums + _mm512_castps512_ps256(a) + _mm512_extractf32x8_ps(a, 1);
 #else
-    units_f32 b = a;
+    return sums + a;
+#endif
+}
+
+UNITS_INLINE float units_total_sums(units_sums a) {
+#if UNITS_BYTES == 16
+    units_sums b = a;
+#else
+    __m128 b = _mm256_castps256_ps128(a) + _mm256_extractf128_ps(a, 1);
 #endif
     return (b[0] + b[2]) + (b[1] + b[3]);
 }
@@ -122,9 +158,13 @@ UNITS_INLINE units_f32 units_square_root(units_f32 a) {
 }
 
 UNITS_INLINE int units_any_word(units_u32 a) {
-    uint32_t any = 0;
-    for (int i = 0; i < UNITS_WORDS; i++) any |= a[i];
-    return any != 0;
+#if UNITS_BYTES == 64
+    return _mm512_test_epi32_mask(UNITS_M(a), UNITS_M(a)) != 0;
+#elif UNITS_BYTES == 32
+    return !_mm256_testz_si256(UNITS_M(a), UNITS_M(a));
+#else
+    return (a[0] | a[1] | a[2] | a[3]) != 0;
+#endif
 }
 
 #define units_to_words(a) ((units_u32)__builtin_convertvector(a, units_i32))

@@ -12,6 +12,7 @@ cdef extern from "cardcore/base/units.h" nogil:
     ctypedef unsigned long long Shorts "units_u16"
     ctypedef unsigned long long Words "units_u32"
     ctypedef float Floats "units_f32"
+    ctypedef float Sums "units_sums"  # partial sums of floats
 
     Words each_word "units_each_word"(uint32_t word) noexcept
     Shorts positive_shorts "units_positive_shorts"(Shorts a) noexcept  # max(a, 0)
@@ -19,13 +20,15 @@ cdef extern from "cardcore/base/units.h" nogil:
     Words add_dot_pairs "units_add_dot_pairs"(Words sum, Shorts a, Shorts b) noexcept
     # max(a, 0) >> shift, in the low short of each word.
     Shorts positive_narrowed "units_positive_narrowed"(Words a, int shift) noexcept
-    int32_t total_words "units_total_words"(Words a) noexcept
+    void total_four "units_total_four"(const Words* four, int32_t* totals) noexcept  # one each
     bint any_word "units_any_word"(Words a) noexcept
 
     Floats each_float "units_each_float"(float value) noexcept
     Floats where_positive "units_where_positive"(Floats test, Floats value) noexcept  # else 0
     unsigned positive_bits "units_positive_bits"(Floats a) noexcept
-    float total_floats "units_total_floats"(Floats a) noexcept
+    Sums no_sums "units_no_sums"() noexcept
+    Sums add_floats "units_add_floats"(Sums sums, Floats a) noexcept
+    float total_sums "units_total_sums"(Sums sums) noexcept
     Floats square_root "units_square_root"(Floats a) noexcept
     Words to_words "units_to_words"(Floats a) noexcept
     Floats to_floats "units_to_floats"(Words a) noexcept

@@ -8,8 +8,7 @@ from cardcore.games.history cimport World
 from cardcore.games.position cimport AnyPosition
 from cardcore.games.vtable cimport Rules
 from cardcore.parts.facts cimport PublicFacts
-from cardcore.parts.features.match cimport ScoreSheet
-from cardcore.parts.features.rows cimport Description, FeatureSet, Groups
+from cardcore.parts.features.active cimport ActiveFeatures, FeatureSet, Groups, ScoreSheet
 
 # See games/features.pxd.in. All but the first need an unfinished deal.
 cdef struct Features:
@@ -19,17 +18,9 @@ cdef struct Features:
     ) noexcept nogil
     void (*describe_moves)(
         const AnyPosition* position, const PublicFacts* facts, ScoreSheet sheet,
-        const Groups* groups, Description* description,
+        const Groups* groups, ActiveFeatures* active,
     ) noexcept nogil
-    # Writes the first layer for each group: the sum of those rows of a table, after the ReLU.
-    void (*add_up_moves)(
-        const AnyPosition* position, const PublicFacts* facts, ScoreSheet sheet,
-        const Groups* groups, const int16_t* table, int16_t* first_layers,
-    ) noexcept nogil
-    void (*describe_seats)(const AnyPosition* position, Description* description) noexcept nogil
-    void (*add_up_seats)(
-        const AnyPosition* position, const int16_t* table, int16_t* first_layers
-    ) noexcept nogil
+    void (*describe_seats)(const AnyPosition* position, ActiveFeatures* active) noexcept nogil
     # Makes a legal move, and groups the moves after it. False if the deal is then over.
     bint (*play_and_group)(
         AnyPosition* position, PublicFacts* facts, int move, Groups* groups
@@ -45,6 +36,7 @@ cdef struct Network:
     const Rules* rules
     const Features* features
     const int16_t* rows  # those of the features
+    int zero_row
     const Network* critic  # of a policy
 
 

@@ -1,5 +1,5 @@
 # cython: language_level=3, cdivision=True
-"""The network of network.pxd in floats, with its gradient and the step that follows it.
+"""The network of forward.pxd in floats, with its gradient and the step that follows it.
 
 Gradients are added up as integers, so their sum does not depend on how threads share the work.
 """
@@ -7,6 +7,7 @@ Gradients are added up as integers, so their sum does not depend on how threads 
 from libc.stdint cimport int32_t, uint16_t
 
 from cardcore.base.bits cimport Mask, pop_lowest_bit
+from cardcore.base.moveset cimport MoveSet, pop_move
 from cardcore.base.units cimport (
     DIRECT_ROW,
     HEAD_ROWS,
@@ -17,18 +18,21 @@ from cardcore.base.units cimport (
     WIDTH_IN_WORDS,
     WORDS,
     Floats,
+    Sums,
     Words,
+    add_floats,
     any_word,
     each_float,
     each_word,
+    no_sums,
     positive_bits,
     square_root,
     to_floats,
     to_words,
-    total_floats,
+    total_sums,
     where_positive,
 )
-from cardcore.parts.features.rows cimport Description
+from cardcore.parts.features.active cimport ActiveFeatures, column_of
 
 cdef enum:
     GRADIENT_SCALE = 1 << 16
@@ -59,12 +63,16 @@ cdef inline const Floats* row_of(const Learner* learner, size_t row) noexcept no
 
 
 cdef inline void add_rows(
-    Floats* sums, const Learner* learner, const Description* description, int first, int end
+    Floats* sums, const Learner* learner, const uint16_t* rows, size_t count, size_t stride
 ) noexcept nogil:
-    cdef int index, part
-    for index in range(first, end):
+    cdef const uint16_t* end = rows + count * stride
+    cdef const Floats* row
+    cdef int part
+    while rows != end:
+        row = row_of(learner, <size_t>HEAD_ROWS + rows[0])
         for part in range(WIDTH_IN_WORDS):
-            sums[part] += row_of(learner, <size_t>HEAD_ROWS + description.rows[index])[part]
+            sums[part] += row[part]
+        rows += stride
 
 
 cdef inline float score_of(
@@ -74,13 +82,13 @@ cdef inline float score_of(
     # Two sums, so that each addition need not wait for the one before.
     cdef Floats even[HIDDEN_IN_WORDS]
     cdef Floats odd[HIDDEN_IN_WORDS]
-    cdef Floats score = each_float(0)
+    cdef Sums score = no_sums()
     cdef Floats units
     cdef int part, pair
     for part in range(WIDTH_IN_WORDS):
         units = where_positive(sums[part], sums[part])
         (<Floats*>activity.first)[part] = units
-        score += units * row_of(learner, DIRECT_ROW)[part]
+        score = add_floats(score, units * row_of(learner, DIRECT_ROW)[part])
     for part in range(HIDDEN_IN_WORDS):
         even[part] = last[part]
         odd[part] = each_float(0)
@@ -93,35 +101,42 @@ cdef inline float score_of(
     for part in range(HIDDEN_IN_WORDS):
         units = where_positive(even[part] + odd[part], even[part] + odd[part])
         (<Floats*>activity.second)[part] = units
-        score += units * last[<int>HIDDEN_IN_WORDS + part]
-    return total_floats(score)
+        score = add_floats(score, units * last[<int>HIDDEN_IN_WORDS + part])
+    return total_sums(score)
 
 
 cdef inline void score_candidates(
-    const Learner* learner, const Description* description, Activity* activities, float* scores
+    const Learner* learner, const ActiveFeatures* active, int count, Activity* activities,
+    float* scores,
 ) noexcept nogil:
     cdef Floats shared[WIDTH_IN_WORDS]
     cdef Floats sums[WIDTH_IN_WORDS]
-    cdef int index, part
+    cdef MoveSet columns = active.columns
+    cdef int index, part, column
     for part in range(WIDTH_IN_WORDS):
         shared[part] = each_float(0)
-    add_rows(shared, learner, description, 0, description.ends[0])
-    for index in range(description.count):
+    add_rows(shared, learner, active.shared, active.num_shared, 1)
+    for index in range(count):
+        column = pop_move(&columns)
         for part in range(WIDTH_IN_WORDS):
             sums[part] = shared[part]
-        add_rows(sums, learner, description, description.ends[index], description.ends[index + 1])
+        add_rows(
+            sums, learner, column_of(active, column), active.lengths[column], active.row_stride
+        )
         scores[index] = score_of(learner, sums, &activities[index])
 
 
 cdef inline void add_to_rows(
-    int32_t* gradient, const Words* change, const Description* description, int first, int end
+    int32_t* gradient, const Words* change, const uint16_t* rows, size_t count, size_t stride
 ) noexcept nogil:
+    cdef const uint16_t* end = rows + count * stride
     cdef Words* row
-    cdef int index, part
-    for index in range(first, end):
-        row = <Words*>(gradient + (<size_t>HEAD_ROWS + description.rows[index]) * WIDTH)
+    cdef int part
+    while rows != end:
+        row = <Words*>(gradient + (<size_t>HEAD_ROWS + rows[0]) * WIDTH)
         for part in range(WIDTH_IN_WORDS):
             row[part] += change[part]
+        rows += stride
 
 
 cdef inline void back_through_head(
@@ -159,27 +174,30 @@ cdef inline void back_through_head(
 
 
 cdef inline void add_gradient(
-    const Learner* learner, const Description* description, const Activity* activities,
+    const Learner* learner, const ActiveFeatures* active, int count, const Activity* activities,
     const float* slopes, int32_t* gradient,
 ) noexcept nogil:
     """Add the gradient of the sum of the scores times their slopes."""
     cdef Words shared[WIDTH_IN_WORDS]
     cdef Words change[WIDTH_IN_WORDS]
+    cdef MoveSet columns = active.columns
     cdef bint any_slope = False
-    cdef int index, part
+    cdef int index, part, column
     for part in range(WIDTH_IN_WORDS):
         shared[part] = each_word(0)
-    for index in range(description.count):
+    for index in range(count):
+        column = pop_move(&columns)
         if slopes[index] != 0:
             any_slope = True
             back_through_head(learner, &activities[index], slopes[index], gradient, change)
             add_to_rows(
-                gradient, change, description, description.ends[index], description.ends[index + 1]
+                gradient, change, column_of(active, column), active.lengths[column],
+                active.row_stride,
             )
             for part in range(WIDTH_IN_WORDS):
                 shared[part] += change[part]
     if any_slope:
-        add_to_rows(gradient, shared, description, 0, description.ends[0])
+        add_to_rows(gradient, shared, active.shared, active.num_shared, 1)
 
 
 cdef inline bint is_blank(const Words* row) noexcept nogil:

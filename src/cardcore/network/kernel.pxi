@@ -1,187 +1,183 @@
-"""The network, as a chooser, as an evaluator and in training.
-
-It reaches a game through its `Features`.
-"""
+"""The network in play and in training. It reaches a game through its `Features`."""
 
 from cpython.pycapsule cimport PyCapsule_New
 from libc.math cimport logf
-from libc.stdint cimport uint32_t, uint64_t, uint8_t
+from libc.stdint cimport int32_t, uint64_t, uint8_t
 
 from cardcore.base.deck cimport MAX_SEATS
-from cardcore.base.moveset cimport MAX_LENGTH, MAX_MOVES, MoveSet
-from cardcore.base.rng cimport Rng, random_word
+from cardcore.base.moveset cimport MAX_LENGTH, MAX_MOVES
+from cardcore.base.rng cimport Rng
 from cardcore.base.units cimport WIDTH, WIDTH_IN_WORDS, Words, each_word
 from cardcore.games.history cimport World
+from cardcore.games.vtable cimport Rules
+from cardcore.network.features_vtable cimport Network
+from cardcore.network.forward cimport MOST_SCORES, score_moves, score_seats
 from cardcore.network.gradient cimport is_blank, move_gradient, step_row
-from cardcore.network.vtable cimport Learning, Logits, Tables
-from cardcore.network.network cimport (
-    best_move,
-    find_odds,
-    list_chances,
-    move_by_odds,
-    score_seats,
-    sharpness_at,
+from cardcore.network.rollouts cimport (
+    CHUNK,
+    choose_in_rows,
+    group_unfinished,
+    play_forced_moves,
+    play_out,
+    play_out_by,
+    sort_by_groups,
 )
 from cardcore.network.self_play cimport learn_from_deal
-from cardcore.network.shared_prefix cimport play_out_in_company
-from cardcore.network.features_vtable cimport Features, Network
-from cardcore.games.vtable cimport Rules
+from cardcore.network.shared_prefix cimport play_out_from
+from cardcore.network.softmax cimport (
+    Softmax,
+    best_move,
+    inverse_of,
+    list_moves,
+    share_out,
+    softmax_of,
+)
 from cardcore.network.values cimport add_scores
-from cardcore.parts.features.rows cimport Groups
-from cardcore.parts.turn cimport PHASE_OVER, Shape
-from cardcore.search.interfaces cimport Chooser, Evaluator, choose_evenly, value_by_playout
+from cardcore.network.vtable cimport Learning, Logits, Tables
+from cardcore.parts.features.active cimport Groups
+from cardcore.parts.turn cimport Shape
+from cardcore.search.interfaces cimport Chooser, Evaluator
 
 
-cdef int move_probabilities(
-    const World* world, const Chooser* chooser, uint8_t* moves, float* chances
-) noexcept nogil:
-    cdef uint64_t sharpness = sharpness_at(chooser.temperature)
-    cdef Groups groups
-    chooser.network.features.group_moves(&world.position, &world.facts, &groups)
-    return list_chances(chooser.network, world, &groups, sharpness, moves, chances)
-
-
-cdef int next_move(
-    const World* world, const Chooser* chooser, const Groups* groups, uint64_t sharpness, Rng* rng
-) noexcept nogil:
-    """A forced move takes a random number too, so playouts that share them stay in step."""
-    cdef uint32_t odds[MAX_MOVES]
-    if sharpness == 0:
-        return best_move(chooser.network, world, groups)
-    cdef uint32_t total = find_odds(chooser.network, world, groups, sharpness, odds)
-    return move_by_odds(groups, odds, total, random_word(rng))
-
-
-cdef int choose(const World* world, const Chooser* chooser, Rng* rng) noexcept nogil:
-    cdef Groups groups
-    chooser.network.features.group_moves(&world.position, &world.facts, &groups)
-    return next_move(world, chooser, &groups, sharpness_at(chooser.temperature), rng)
-
-
-cdef inline bint play_to_horizon(
-    World* world, const Chooser* chooser, Rng* rng, int horizon
-) noexcept nogil:
-    """Make so many moves, and then the forced ones. Say whether the deal goes on."""
-    cdef const Features* features = chooser.network.features
-    cdef uint64_t sharpness = sharpness_at(chooser.temperature)
-    cdef Groups groups
-    cdef int move
-    if world.position.turn.phase == PHASE_OVER:
-        return False
-    features.group_moves(&world.position, &world.facts, &groups)
-    while horizon > 0 or groups.count == 1:
-        move = next_move(world, chooser, &groups, sharpness, rng)
-        if not features.play_and_group(&world.position, &world.facts, move, &groups):
-            return False
-        horizon -= 1
-    return True
-
-
-cdef void play_out(World* world, const Chooser* chooser, Rng* rng) noexcept nogil:
-    play_to_horizon(world, chooser, rng, MAX_LENGTH)
-
-
-cdef void value_by_critic(
-    World* world, const Evaluator* evaluator, Rng* rng, float* values
-) noexcept nogil:
-    """It judges only real choices, since it has learned only those."""
-    cdef const Chooser* chooser = evaluator.chooser
-    cdef Shape shape = chooser.rules.shape(&world.position)
-    cdef float unit = chooser.network.features.feature_set(&world.position).return_unit
-    cdef int seat
-    if not play_to_horizon(world, chooser, rng, evaluator.horizon):
-        value_by_playout(world, evaluator, rng, values)
-        return
-    score_seats(chooser.network.critic, world, values)
-    add_scores(chooser.rules, world, &shape, shape.score_sign / unit, values)
-    for seat in range(shape.players):
-        values[seat] *= unit
-
-
-cdef inline Chooser chooser_for(const Network* policy, float temperature) noexcept nogil:
-    cdef Chooser chooser = learning.chooser
-    chooser.rules = policy.rules
-    chooser.network = policy
-    chooser.temperature = temperature
-    return chooser
-
-
-cdef void logits_of_worlds(
+cdef void write_logits(
     const Network* policy, const World* const* worlds, int count, Logits* out
 ) noexcept nogil:
-    cdef Chooser chooser = chooser_for(policy, 1)
-    cdef int row, index
-    for row in range(count):
-        out[row].count = 0
-        if worlds[row].position.turn.phase != PHASE_OVER:
-            out[row].count = move_probabilities(
-                worlds[row], &chooser, out[row].moves, out[row].logits
-            )
-        for index in range(out[row].count):
-            out[row].logits[index] = logf(out[row].logits[index])
+    cdef int32_t all_scores[MOST_SCORES]
+    cdef const int32_t* scores = all_scores
+    cdef float by_group[MAX_MOVES]
+    cdef Groups groups[CHUNK]
+    cdef uint8_t listed[CHUNK]
+    cdef uint8_t rows[CHUNK]
+    cdef Softmax softmax
+    cdef int size, num_rows, forced, scored, index, row, group
+    while count:
+        size = min(count, <int>CHUNK)
+        for row in range(size):
+            out[row].count = 0
+        num_rows = group_unfinished(policy.features, worlds, size, groups, listed)
+        scored = forced = sort_by_groups(groups, listed, num_rows, rows)
+        for index in range(forced):
+            row = rows[index]
+            softmax.sizes[0] = out[row].count = list_moves(&groups[row], out[row].moves)
+            by_group[0] = logf(<float>1 / out[row].count)
+            share_out(&groups[row], &softmax, by_group, out[row].logits)
+        for index in range(forced, num_rows):
+            if index == scored:
+                scored += score_moves(
+                    policy, worlds, groups, rows + index, num_rows - index, all_scores
+                )
+                scores = all_scores
+            row = rows[index]
+            out[row].count = list_moves(&groups[row], out[row].moves)
+            softmax_of(&groups[row], scores, inverse_of(1), &softmax)
+            for group in range(groups[row].count):
+                by_group[group] = logf(softmax.weights[group] / <double>softmax.total)
+            share_out(&groups[row], &softmax, by_group, out[row].logits)
+            scores += groups[row].count
+        count, worlds, out = count - size, worlds + size, out + size
 
 
-cdef void choose_in_worlds(
+cdef void choose_moves(
     const Network* policy, const World* const* worlds, int count, float temperature, Rng* rngs,
     uint8_t* moves,
 ) noexcept nogil:
-    cdef Chooser chooser = chooser_for(policy, temperature)
-    cdef int row
-    for row in range(count):
-        moves[row] = choose(worlds[row], &chooser, &rngs[row])
+    cdef uint64_t inverse_temperature = inverse_of(temperature)
+    cdef Groups groups[CHUNK]
+    cdef uint8_t rows[CHUNK]
+    cdef int size, num_rows
+    while count:
+        size = min(count, <int>CHUNK)
+        num_rows = group_unfinished(policy.features, worlds, size, groups, rows)
+        choose_in_rows(policy, worlds, groups, rows, num_rows, inverse_temperature, rngs, moves)
+        count, worlds, moves = count - size, worlds + size, moves + size
+        if inverse_temperature:
+            rngs += size
 
 
 cdef void play_out_worlds(
     const Rules* rules, const Network* const* by_seat, World* const* worlds, int count,
     int horizon, float temperature, Rng* rngs, uint8_t* moves, int* lengths,
 ) noexcept nogil:
-    cdef Chooser chooser
-    cdef World* world
-    cdef MoveSet legal
-    cdef int row, length, move
-    chooser.rules = rules
-    chooser.temperature = temperature
-    for row in range(count):
-        world = worlds[row]
-        length = 0
-        while length < horizon and world.position.turn.phase != PHASE_OVER:
-            chooser.network = by_seat[world.position.turn.player]
-            if chooser.network == NULL:
-                move = choose_evenly(world, &chooser, &rngs[row])
-            else:
-                move = choose(world, &chooser, &rngs[row])
-            rules.advance(world, move, &legal)
-            if moves != NULL:
-                moves[<size_t>row * MAX_LENGTH + length] = move
-            length += 1
-        if moves != NULL:
-            lengths[row] = length
+    play_out(rules, by_seat, worlds, count, horizon, inverse_of(temperature), rngs, moves, lengths)
 
 
-cdef void values_of_worlds(
+cdef void write_returns(const Rules* rules, const World* world, float* values) noexcept nogil:
+    cdef double returns[MAX_SEATS]
+    cdef int seat
+    rules.returns(&world.position, returns)
+    for seat in range(world.position.turn.players):
+        values[seat] = returns[seat]
+
+
+cdef void value_next_choice(
+    const Network* critic, World* world, Rng* rng, float* values
+) noexcept nogil:
+    """The critic has learned only real choices, so the forced moves are made first."""
+    cdef Shape shape = critic.rules.shape(&world.position)
+    cdef float unit = critic.features.feature_set(&world.position).return_unit
+    cdef int seat
+    if not play_forced_moves(critic.features, world, rng):
+        write_returns(critic.rules, world, values)
+        return
+    score_seats(critic, world, values)
+    add_scores(critic.rules, world, &shape, shape.score_sign / unit, values)
+    for seat in range(shape.players):
+        values[seat] *= unit
+
+
+cdef void write_values(
     const Network* critic, const World* const* worlds, int count, float* out
 ) noexcept nogil:
-    cdef Chooser chooser = chooser_for(critic, 0)
-    cdef double returns[MAX_SEATS]
-    cdef float* values
     cdef World world
-    cdef Shape shape
-    cdef float unit
-    cdef int row, seat
+    cdef int row
     for row in range(count):
         world = worlds[row][0]
-        values = out + <size_t>row * MAX_SEATS
-        shape = critic.rules.shape(&world.position)
-        unit = critic.features.feature_set(&world.position).return_unit
-        if play_to_horizon(&world, &chooser, NULL, 0):
-            score_seats(critic, &world, values)
-            add_scores(critic.rules, &world, &shape, shape.score_sign / unit, values)
-            for seat in range(shape.players):
-                values[seat] *= unit
-        else:
-            critic.rules.returns(&world.position, returns)
-            for seat in range(shape.players):
-                values[seat] = returns[seat]
+        value_next_choice(critic, &world, NULL, out + <size_t>row * MAX_SEATS)
+
+
+cdef int move_probabilities(
+    const World* world, const Chooser* chooser, uint8_t* moves, float* chances
+) noexcept nogil:
+    cdef uint64_t inverse_temperature = inverse_of(chooser.temperature)
+    cdef int32_t scores[MOST_SCORES]
+    cdef float by_group[MAX_MOVES]
+    cdef uint8_t row = 0
+    cdef Softmax softmax
+    cdef Groups groups
+    cdef int index, best
+    chooser.network.features.group_moves(&world.position, &world.facts, &groups)
+    cdef int count = list_moves(&groups, moves)
+    scores[0] = 0
+    score_moves(chooser.network, &world, &groups, &row, groups.count > 1, scores)
+    if inverse_temperature:
+        softmax_of(&groups, scores, inverse_temperature, &softmax)
+        for index in range(groups.count):
+            by_group[index] = softmax.weights[index] / <double>softmax.total
+        share_out(&groups, &softmax, by_group, chances)
+    else:
+        best = best_move(&groups, scores)
+        for index in range(count):
+            chances[index] = moves[index] == best
+    return count
+
+
+cdef int choose_one(const World* world, const Chooser* chooser, Rng* rng) noexcept nogil:
+    cdef uint8_t move = 0
+    choose_moves(chooser.network, &world, 1, chooser.temperature, rng, &move)
+    return move
+
+
+cdef void play_out_one(World* world, const Chooser* chooser, Rng* rng) noexcept nogil:
+    play_out_by(chooser.network, &world, 1, MAX_LENGTH, inverse_of(chooser.temperature), rng)
+
+
+cdef void value_by_critic(
+    World* world, const Evaluator* evaluator, Rng* rng, float* values
+) noexcept nogil:
+    cdef const Network* policy = evaluator.chooser.network
+    cdef uint64_t inverse_temperature = inverse_of(evaluator.chooser.temperature)
+    play_out_by(policy, &world, 1, evaluator.horizon, inverse_temperature, rng)
+    value_next_choice(policy.critic, world, rng if inverse_temperature else NULL, values)
 
 
 cdef void step_rows(void* context, uint64_t first, uint64_t count) noexcept nogil:
@@ -204,15 +200,15 @@ cdef void step_rows(void* context, uint64_t first, uint64_t count) noexcept nogi
 
 
 cdef Learning learning
-learning.logits = logits_of_worlds
-learning.choose = choose_in_worlds
+learning.logits = write_logits
+learning.choose = choose_moves
 learning.play_out = play_out_worlds
-learning.values = values_of_worlds
+learning.values = write_values
 learning.chooser.move_probabilities = move_probabilities
-learning.chooser.choose = choose
-learning.chooser.play_out = play_out
+learning.chooser.choose = choose_one
+learning.chooser.play_out = play_out_one
 learning.value_by_critic = value_by_critic
-learning.play_out_in_company = play_out_in_company
+learning.play_out_from = play_out_from
 learning.learn_from_deal = learn_from_deal
 learning.step_rows = step_rows
 

@@ -11,7 +11,7 @@ from cardcore.base.rng cimport Rng, random_below
 from cardcore.games.history cimport World
 from cardcore.games.position cimport AnyPosition
 from cardcore.games.vtable cimport Rules
-from cardcore.parts.features.rows cimport FeatureSet
+from cardcore.parts.features.active cimport FeatureSet
 from cardcore.parts.turn cimport Shape
 
 cdef enum:
@@ -52,11 +52,14 @@ cdef inline Mask final_winners(const Rules* rules, const World* world) noexcept 
     return rules.winners(&world.position, totals, world.target)
 
 
-cdef inline void guess_odds(
+cdef inline void guess_weights(
     const World* world, const Shape* shape, const FeatureSet* scale, const float* values,
-    float* odds,
+    float* weights,
 ) noexcept nogil:
-    """Of winning the match, after a deal of these values. A lead counts more near the end."""
+    """Unnormalised chances of winning the match, after a deal of these values.
+
+    They are a softmax of the totals, whose temperature grows as the root of the deals left.
+    """
     cdef float highest = -1e30
     cdef float best = -1e30
     cdef float total, deals_left, spread
@@ -64,12 +67,12 @@ cdef inline void guess_odds(
     for seat in range(shape.players):
         total = world.deal.totals[seat] + shape.score_sign * scale.return_unit * values[seat]
         highest = max(highest, total + scale.pace)
-        odds[seat] = shape.score_sign * total
-        best = max(best, odds[seat])
+        weights[seat] = shape.score_sign * total
+        best = max(best, weights[seat])
     deals_left = 0.25 + max(world.target - highest, <float>0) / scale.pace
     spread = 0.7 * scale.return_unit * sqrtf(deals_left)
     for seat in range(shape.players):
-        odds[seat] = expf((odds[seat] - best) / spread)
+        weights[seat] = expf((weights[seat] - best) / spread)
 
 
 cdef inline void value_for_match(
@@ -79,12 +82,12 @@ cdef inline void value_for_match(
 
     Points keep some worth, so that a seat with no hope still plays well.
     """
-    cdef float odds[MAX_SEATS]
-    cdef float all_odds = 0
+    cdef float weights[MAX_SEATS]
+    cdef float total = 0
     cdef int seat
-    guess_odds(world, shape, scale, values, odds)
+    guess_weights(world, shape, scale, values, weights)
     for seat in range(shape.players):
-        odds[seat] = has_bit(winners, seat) if winners else odds[seat]
-        all_odds += odds[seat]
+        weights[seat] = has_bit(winners, seat) if winners else weights[seat]
+        total += weights[seat]
     for seat in range(shape.players):
-        values[seat] = 0.4 * values[seat] + <int>WORTH_OF_A_WIN * odds[seat] / all_odds
+        values[seat] = 0.4 * values[seat] + <int>WORTH_OF_A_WIN * weights[seat] / total

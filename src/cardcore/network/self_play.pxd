@@ -7,7 +7,7 @@ critic still learns the deal's returns, and the policy what they are worth for w
 """
 
 from libc.math cimport expf, fabsf, logf
-from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memset
 
 from cardcore.base.deck cimport MAX_SEATS
@@ -19,11 +19,10 @@ from cardcore.games.vtable cimport Rules
 from cardcore.network.dealing cimport deal_world
 from cardcore.network.gradient cimport Activity, Learner, add_gradient, score_candidates
 from cardcore.network.match_play cimport draw_totals, final_winners, value_for_match
-from cardcore.network.network cimport move_in_group
 from cardcore.network.features_vtable cimport Features, sheet_of
+from cardcore.network.softmax cimport forced_move, list_sizes, move_in_group
 from cardcore.network.values cimport add_scores
-from cardcore.parts.features.match cimport is_under_way
-from cardcore.parts.features.rows cimport Description, FeatureSet, Groups
+from cardcore.parts.features.active cimport ActiveFeatures, FeatureSet, Groups, is_under_way
 from cardcore.parts.turn cimport Shape
 
 # What all threads read during one step of training.
@@ -50,9 +49,10 @@ cdef struct Choice:
     float targets[MAX_SEATS]
     float chances[MAX_MOVES]  # of each group
     float log_chances[MAX_MOVES]  # of each move of a group
+    uint8_t sizes[MAX_MOVES]
     Groups groups
-    Description moves
-    Description seats
+    ActiveFeatures moves
+    ActiveFeatures seats
     Activity of_seats[MAX_SEATS]
     Activity of_moves[MAX_MOVES]
 
@@ -64,22 +64,23 @@ cdef struct Workbench:
     Choice choices[MAX_LENGTH + 1]
 
 
-cdef inline float unit_draw(uint64_t luck) noexcept nogil:
-    return <int>(luck >> 40) * (<float>1 / (1 << 24))
+cdef inline float unit_draw(uint64_t random) noexcept nogil:
+    return <int>(random >> 40) * (<float>1 / (1 << 24))
 
 
-cdef inline void choose_group(const Lesson* lesson, Choice* choice, float luck) noexcept nogil:
+cdef inline void choose_group(const Lesson* lesson, Choice* choice, float random) noexcept nogil:
     cdef float* logs = choice.log_chances
     cdef float total = 0
     cdef float best, log_total
     cdef int index
-    score_candidates(&lesson.policy, &choice.moves, choice.of_moves, logs)
+    list_sizes(&choice.groups, choice.sizes)
+    score_candidates(&lesson.policy, &choice.moves, choice.groups.count, choice.of_moves, logs)
     best = logs[0]
     for index in range(choice.groups.count):
         best = max(best, logs[index])
     for index in range(choice.groups.count):
         logs[index] = max(logs[index] - best, <float>-30)
-        choice.chances[index] = expf(logs[index]) * choice.groups.sizes[index]
+        choice.chances[index] = expf(logs[index]) * choice.sizes[index]
         total += choice.chances[index]
     log_total = logf(total)
     choice.entropy = choice.chosen = 0
@@ -87,8 +88,8 @@ cdef inline void choose_group(const Lesson* lesson, Choice* choice, float luck) 
         logs[index] -= log_total
         choice.chances[index] /= total
         choice.entropy -= choice.chances[index] * logs[index]
-        luck -= choice.chances[index]
-        choice.chosen += luck >= 0
+        random -= choice.chances[index]
+        choice.chosen += random >= 0
     choice.chosen = min(choice.chosen, choice.groups.count - 1)
 
 
@@ -100,23 +101,27 @@ cdef inline void play_deal(
     cdef int unit = features.feature_set(&world.position).return_unit
     cdef float per_point = <float>shape.score_sign / unit
     cdef Choice* choice = bench.choices
-    cdef uint64_t luck
+    cdef uint64_t random
     cdef int move
     features.group_moves(&world.position, &world.facts, &choice.groups)
     while True:
-        luck = random_word(rng)
+        random = random_word(rng)
         if choice.groups.count == 1:
-            move = move_in_group(&choice.groups, 0, <uint32_t>luck)
+            move = forced_move(&choice.groups, <uint32_t>random)
         else:
             choice.seat = world.position.turn.player
             features.describe_moves(
                 &world.position, &world.facts, sheet_of(world), &choice.groups, &choice.moves
             )
             features.describe_seats(&world.position, &choice.seats)
-            choose_group(lesson, choice, unit_draw(luck))
-            score_candidates(&lesson.critic, &choice.seats, choice.of_seats, choice.values)
+            choose_group(lesson, choice, unit_draw(random))
+            score_candidates(
+                &lesson.critic, &choice.seats, shape.players, choice.of_seats, choice.values
+            )
             add_scores(lesson.rules, world, shape, per_point, choice.values)
-            move = move_in_group(&choice.groups, choice.chosen, <uint32_t>luck)
+            move = move_in_group(
+                &choice.groups, choice.chosen, choice.sizes[choice.chosen], <uint32_t>random
+            )
             choice += 1
         if not features.play_and_group(&world.position, &world.facts, move, &choice.groups):
             break
@@ -159,17 +164,19 @@ cdef inline void teach_policy(
     cdef int num_moves = 0
     cdef int index
     for index in range(choice.groups.count):
-        num_moves += choice.groups.sizes[index]
+        num_moves += choice.sizes[index]
     even = <float>1 / num_moves
     for index in range(choice.groups.count):
         chance = choice.chances[index]
         slopes[index] = (
             advantage * (<int>(index == choice.chosen) - chance)
             - lesson.entropy_bonus * chance * (choice.log_chances[index] + choice.entropy)
-            + lesson.pull * (choice.groups.sizes[index] * even - chance)
+            + lesson.pull * (choice.sizes[index] * even - chance)
         )
     thin_out(slopes, choice.groups.count, lesson.least_slope, rng)
-    add_gradient(&lesson.policy, &choice.moves, choice.of_moves, slopes, gradient)
+    add_gradient(
+        &lesson.policy, &choice.moves, choice.groups.count, choice.of_moves, slopes, gradient
+    )
 
 
 cdef inline void teach_critic(
@@ -181,7 +188,7 @@ cdef inline void teach_critic(
     for seat in range(shape.players):
         errors[seat] = choice.targets[seat] - choice.values[seat]
     thin_out(errors, shape.players, 4 * lesson.least_slope, rng)
-    add_gradient(&lesson.critic, &choice.seats, choice.of_seats, errors, gradient)
+    add_gradient(&lesson.critic, &choice.seats, shape.players, choice.of_seats, errors, gradient)
 
 
 cdef inline void learn_from_deal(

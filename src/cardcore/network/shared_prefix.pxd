@@ -1,37 +1,60 @@
 # cython: language_level=3, cdivision=True
-"""Many playouts from one world. As long as their moves are the same, the network is asked once.
+"""Shared-prefix rollouts: many from one world, with one call of the network for all that have made
+the same moves so far. A rollout that has parted from all others joins the lockstep of rollouts.pxd.
 
 Each draws from its own generator, so it goes exactly as it would have gone alone.
 """
 
-from libc.stdint cimport int16_t, uint32_t
+from libc.stdint cimport int16_t, int32_t, uint8_t
 
-from cardcore.base.moveset cimport MAX_MOVES, MoveSet
+from cardcore.base.moveset cimport MAX_LENGTH, MoveSet
 from cardcore.base.rng cimport Rng, random_word
 from cardcore.games.history cimport World
-from cardcore.network.network cimport find_odds, move_by_odds, sharpness_at
-from cardcore.parts.features.rows cimport Groups
+from cardcore.network.features_vtable cimport Network
+from cardcore.network.forward cimport MOST_SCORES, score_moves
+from cardcore.network.rollouts cimport CHUNK, play_out_by
+from cardcore.network.softmax cimport Softmax, draw_move, inverse_of, softmax_of
+from cardcore.parts.features.active cimport Groups
 from cardcore.parts.turn cimport PHASE_OVER
-from cardcore.search.interfaces cimport Chooser
 
 cdef struct Playout:
     Rng rng
     int16_t* scores
     int move  # the next
 
+# The rollouts that go on alone.
+cdef struct Parted:
+    int count
+    World worlds[CHUNK]
+    Rng rngs[CHUNK]
+    int16_t* scores[CHUNK]
+
+
+cdef inline void finish_parted(const Network* policy, Parted* parted) noexcept nogil:
+    cdef World* worlds[CHUNK]
+    cdef int row
+    for row in range(CHUNK):
+        worlds[row] = &parted.worlds[row]
+    play_out_by(policy, worlds, parted.count, MAX_LENGTH, inverse_of(1), parted.rngs)
+    for row in range(parted.count):
+        policy.rules.scores(&worlds[row].position, parted.scores[row])
+    parted.count = 0
+
 
 cdef inline void draw_for_each(
-    const World* world, const Chooser* chooser, Playout* playouts, int count
+    const Network* policy, const World* world, Playout* playouts, int count
 ) noexcept nogil:
-    cdef uint32_t odds[MAX_MOVES]
+    cdef int32_t scores[MOST_SCORES]
+    cdef uint8_t row = 0
+    cdef Softmax softmax
     cdef Groups groups
     cdef int index
-    chooser.network.features.group_moves(&world.position, &world.facts, &groups)
-    cdef uint32_t total = find_odds(
-        chooser.network, world, &groups, sharpness_at(chooser.temperature), odds
-    )
+    policy.features.group_moves(&world.position, &world.facts, &groups)
+    scores[0] = 0
+    score_moves(policy, &world, &groups, &row, groups.count > 1, scores)
+    softmax_of(&groups, scores, inverse_of(1), &softmax)
     for index in range(count):
-        playouts[index].move = move_by_odds(&groups, odds, total, random_word(&playouts[index].rng))
+        playouts[index].move = draw_move(&groups, &softmax, random_word(&playouts[index].rng))
 
 
 cdef inline int bring_forward(Playout* playouts, int count, int move) noexcept nogil:
@@ -45,27 +68,43 @@ cdef inline int bring_forward(Playout* playouts, int count, int move) noexcept n
     return found
 
 
-cdef inline void play_out_in_company(
-    World* world, const Chooser* chooser, Playout* playouts, int count
+cdef inline void follow_prefix(
+    const Network* policy, World* world, Playout* playouts, int count, Parted* parted
 ) noexcept nogil:
-    """Write each one's scores. The temperature must be above 0."""
     cdef World branch
     cdef MoveSet legal
     cdef int leaving, index
     while count > 1 and world.position.turn.phase != PHASE_OVER:
-        draw_for_each(world, chooser, playouts, count)
+        draw_for_each(policy, world, playouts, count)
         leaving = bring_forward(playouts, count, playouts.move)
         while leaving < count:
             # At most half of them leave, which keeps the stack shallow.
             if 2 * leaving > count:
                 leaving = bring_forward(playouts, count, playouts[leaving].move)
             branch = world[0]
-            chooser.rules.advance(&branch, playouts.move, &legal)
-            play_out_in_company(&branch, chooser, playouts, leaving)
+            policy.rules.advance(&branch, playouts.move, &legal)
+            follow_prefix(policy, &branch, playouts, leaving, parted)
             playouts += leaving
             count -= leaving
             leaving = bring_forward(playouts, count, playouts.move)
-        chooser.rules.advance(world, playouts.move, &legal)
-    chooser.play_out(world, chooser, &playouts.rng)
-    for index in range(count):
-        chooser.rules.scores(&world.position, playouts[index].scores)
+        policy.rules.advance(world, playouts.move, &legal)
+    if world.position.turn.phase == PHASE_OVER:
+        for index in range(count):
+            policy.rules.scores(&world.position, playouts[index].scores)
+        return
+    parted.worlds[parted.count] = world[0]
+    parted.rngs[parted.count] = playouts.rng
+    parted.scores[parted.count] = playouts.scores
+    parted.count += 1
+    if parted.count == CHUNK:
+        finish_parted(policy, parted)
+
+
+cdef inline void play_out_from(
+    const Network* policy, const World* start, Playout* playouts, int count
+) noexcept nogil:
+    cdef World world = start[0]
+    cdef Parted parted
+    parted.count = 0
+    follow_prefix(policy, &world, playouts, count, &parted)
+    finish_parted(policy, &parted)

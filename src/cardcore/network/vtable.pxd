@@ -58,8 +58,9 @@ cdef struct Learning:
     void (*value_by_critic)(
         World* world, const Evaluator* evaluator, Rng* rng, float* values
     ) noexcept nogil
-    void (*play_out_in_company)(
-        World* world, const Chooser* chooser, Playout* playouts, int count
+    # Shared-prefix rollouts at temperature 1. Writes each one's scores, and reorders them.
+    void (*play_out_from)(
+        const Network* policy, const World* world, Playout* playouts, int count
     ) noexcept nogil
     void (*learn_from_deal)(const Lesson* lesson, Workbench* bench, uint64_t number) noexcept nogil
     # A job for threads, over `Tables`: steps some rows along their gradients, and clears those.

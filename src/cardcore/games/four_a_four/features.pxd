@@ -40,26 +40,60 @@ from cardcore.games.four_a_four.plan cimport RANK_JACK, Plan, plan_for, turns_in
 from cardcore.games.four_a_four.position cimport NOTHING, NUM_CARDS, PLAYERS, FourAFourPosition
 from cardcore.games.four_a_four.rules cimport legal_moves
 from cardcore.parts.facts cimport PublicFacts
-from cardcore.parts.features.match cimport ScoreSheet
-from cardcore.parts.features.rows cimport (
-    FeatureSet,
-    Groups,
-    Notes,
-    Trait,
+from cardcore.parts.features.active cimport MOST_OWN, ActiveFeatures, FeatureSet, Groups, ScoreSheet
+from cardcore.parts.features.categorical cimport (
+    Feature,
+    RowList,
+    activate,
+    category,
     cross,
     cross3,
     cross4,
     cross5,
-    end_candidate,
+    end_own,
     end_shared,
     how_many,
-    note,
-    note_one_of_many,
-    skip,
-    trait,
+    own_rows,
+    shared_rows,
+    start_columns,
     whether,
 )
 from cardcore.parts.turn cimport PHASE_PLAY
+
+# The first row of each block of the policy's table.
+cdef enum:
+    RULES = 0
+    TO_BEAT = 48
+    OWN_PROSPECTS = 187
+    SEATS = 259
+    HIGH_CARDS = 739
+    THEIR_BOMBS = 814
+    RANKS = 886
+    # Those of a candidate.
+    MOVE = 1261
+    PLAN_COST = 1539
+    BEATERS = 1863
+    PROSPECTS = 2619
+    WEAK_PARTS = 3123
+    CARDS_LEFT = 3603
+    DANGER = 4359
+    ANSWER = 6303
+    COPIES = 8247
+    REENTRY = 9147
+    PENALTY = 10119
+    EXTREMES = 10215
+    POLICY_ROWS = 10575
+
+# The same for the critic's table.
+cdef enum:
+    CRITIC_RULES = 0
+    SEAT_PROSPECTS = 4
+    SEAT_WEAK_PARTS = 76
+    SEAT_COST = 316
+    SEAT_PENALTY = 508
+    SEAT_TURN = 868
+    SEAT_RANKS = 2212
+    CRITIC_ROWS = 2587
 
 cdef enum Form:
     FORM_PASS
@@ -78,31 +112,28 @@ cdef struct Outlook:
     Holding holding
     Holding theirs
     Plan plan
-    Trait leads
-    Trait fewest  # cards in a rival's hand
-    Trait next_size
-    Trait last_size  # of the hand of the seat that played last
-    Trait last_seat
+    Feature leads
+    Feature fewest  # cards in a rival's hand
+    Feature next_size
+    Feature last_size  # of the hand of the seat that played last
+    Feature last_seat
 
 
 cdef inline FeatureSet feature_set() noexcept nogil:
-    return FeatureSet(version=1, return_unit=20, pace=0)
+    return FeatureSet(
+        version=1, policy_rows=POLICY_ROWS, critic_rows=CRITIC_ROWS, return_unit=20, pace=0
+    )
 
 
 cdef inline void group_moves(
     const FourAFourPosition* position, const PublicFacts* facts, Groups* groups
 ) noexcept nogil:
-    cdef MoveSet legal = legal_moves(position)
-    cdef int index
-    groups.legal = legal
-    groups.count = count_moves(&legal)
-    for index in range(groups.count):
-        groups.lowest[index] = pop_move(&legal)
-        groups.sizes[index] = 1
+    groups.legal = groups.lowest = legal_moves(position)
+    groups.count = count_moves(&groups.legal)
 
 
-cdef inline Trait form_of(int move) noexcept nogil:
-    return trait(
+cdef inline Feature form_of(int move) noexcept nogil:
+    return category(
         (move >= FIRST_SINGLE) + (move >= FIRST_PAIR) + (move >= FIRST_DRAGON)
         + (move >= FIRST_DOUBLE_DRAGON) + (move >= FIRST_SMALL_BOMB) + (move >= FIRST_BIG_BOMB)
         + (move >= FORK) + (move >= HOOK),
@@ -110,12 +141,12 @@ cdef inline Trait form_of(int move) noexcept nogil:
     )
 
 
-cdef inline Trait roughly(int count) noexcept nogil:
+cdef inline Feature roughly(int count) noexcept nogil:
     """0, 1, 2, 3 or 4, 5 to 8, or more."""
-    return trait(min(count, 3) + (count > 4) + (count > 8), 6)
+    return category(min(count, 3) + (count > 4) + (count > 8), 6)
 
 
-cdef inline Trait copies_of(Holding holding, int rank) noexcept nogil:
+cdef inline Feature copies_of(Holding holding, int rank) noexcept nogil:
     return how_many(holding & all_copies_of(bit(rank)), 5)
 
 
@@ -127,34 +158,37 @@ cdef inline bint doubles_penalty(Holding holding) noexcept nogil:
     return has_rocket(holding) | has_both_jokers(holding)
 
 
-cdef inline Trait prospects_of(const Plan* plan, Holding theirs) noexcept nogil:
+cdef inline Feature prospects_of(const Plan* plan, Holding theirs) noexcept nogil:
     """The combinations that give up the lead, and those that keep it against all but bombs."""
     cdef int bombs = count_bits(plan.bombs) + plan.rockets
     cdef int masters = (
         count_bits(plan.singles >> highest_bit(held_at_least(theirs, 1) | 1))
         + count_bits(plan.pairs >> highest_bit(held_at_least(theirs, 2) | 1))
     )
-    return cross3(trait(turns_in(plan) - masters - bombs, 8), trait(masters, 3), trait(bombs, 3))
+    return cross3(
+        category(turns_in(plan) - masters - bombs, 8), category(masters, 3), category(bombs, 3)
+    )
 
 
-cdef inline Trait weak_parts(const Plan* plan) noexcept nogil:
+cdef inline Feature weak_parts(const Plan* plan) noexcept nogil:
     return cross4(
         how_many(plan.singles & bits_below(RANK_JACK), 5),
         how_many(plan.pairs & bits_below(RANK_JACK), 4),
         how_many((plan.singles | plan.pairs) >> (RANK_ACE + 1), 4),
-        trait(plan.dragons, 3),
+        category(plan.dragons, 3),
     )
 
 
-cdef inline void note_ranks(Notes* notes, Holding holding, Holding theirs) noexcept nogil:
+cdef inline void describe_ranks(
+    RowList* rows, int block, Holding holding, Holding theirs
+) noexcept nogil:
     cdef Mask ranks = held_at_least(holding, 1)
     cdef int rank
     while ranks:
         rank = pop_lowest_bit(&ranks)
-        note_one_of_many(notes, cross3(
-            trait(rank, NUM_RANKS), copies_of(holding, rank), copies_of(theirs, rank)
+        activate(rows, block, cross3(
+            category(rank, NUM_RANKS), copies_of(holding, rank), copies_of(theirs, rank)
         ))
-    skip(notes, NUM_RANKS * 5 * 5)
 
 
 cdef inline Outlook outlook_of(
@@ -177,42 +211,44 @@ cdef inline Outlook outlook_of(
     outlook.fewest = roughly(fewest)
     outlook.next_size = roughly(facts.hand_sizes[(seat + 1) & 3])
     outlook.last_size = roughly(facts.hand_sizes[position.last_player])
-    outlook.last_seat = trait((position.last_player - seat) & 3, PLAYERS)
+    outlook.last_seat = category((position.last_player - seat) & 3, PLAYERS)
     return outlook
 
 
-cdef inline void note_outlook(
-    Notes* notes, const FourAFourPosition* position, const PublicFacts* facts,
+cdef inline void describe_outlook(
+    RowList* rows, const FourAFourPosition* position, const PublicFacts* facts,
     const Outlook* outlook,
 ) noexcept nogil:
     cdef Holding theirs = outlook.theirs
+    cdef Feature feature
     cdef int step, seat
-    note(notes, cross4(
-        trait(position.options.settlement, 2),
+    activate(rows, RULES, cross4(
+        category(position.options.settlement, 2),
         whether(position.options.forks),
-        trait(position.turn.phase - PHASE_PLAY, 3),
+        category(position.turn.phase - PHASE_PLAY, 3),
         outlook.last_seat,
     ))
-    note(notes, trait(position.to_beat, NUM_MOVES))
-    note(notes, prospects_of(&outlook.plan, theirs))
+    activate(rows, TO_BEAT, category(position.to_beat, NUM_MOVES))
+    activate(rows, OWN_PROSPECTS, prospects_of(&outlook.plan, theirs))
     for step in range(PLAYERS):
         seat = (position.turn.player + step) & 3
-        note(notes, cross3(
-            trait(facts.hand_sizes[seat], 15),
+        feature = cross3(
+            category(facts.hand_sizes[seat], 15),
             whether(has_bit(position.has_played, seat)),
-            trait(cards_above(facts.played[seat], RANK_ACE), 4),
-        ))
-    note(notes, cross3(
-        trait(cards_above(theirs, RANK_ACE + 2), 3),
+            category(cards_above(facts.played[seat], RANK_ACE), 4),
+        )
+        activate(rows, SEATS + step * feature.span, feature)
+    activate(rows, HIGH_CARDS, cross3(
+        category(cards_above(theirs, RANK_ACE + 2), 3),
         copies_of(theirs, RANK_ACE + 2),
         copies_of(theirs, RANK_ACE + 1),
     ))
-    note(notes, cross3(
+    activate(rows, THEIR_BOMBS, cross3(
         how_many(held_at_least(theirs, 3), 9),
         how_many(held_at_least(theirs, 4), 4),
         whether(has_rocket(theirs)),
     ))
-    note_ranks(notes, outlook.holding, theirs)
+    describe_ranks(rows, RANKS, outlook.holding, theirs)
 
 
 cdef inline Holding holding_after(const FourAFourPosition* position, int move) noexcept nogil:
@@ -222,88 +258,106 @@ cdef inline Holding holding_after(const FourAFourPosition* position, int move) n
     return holding if move == PASS else after_playing(holding, move)
 
 
-cdef inline void note_move(
-    Notes* notes, const FourAFourPosition* position, const Outlook* outlook, int move
+cdef inline void describe_move(
+    RowList* rows, const FourAFourPosition* position, const Outlook* outlook, int move
 ) noexcept nogil:
     cdef Holding after = holding_after(position, move)
     cdef Holding gone = outlook.holding ^ after
     cdef Holding theirs = outlook.theirs
     cdef int top = highest_bit((gone | gone >> 16 | gone >> 32 | gone >> 48) & 0xFFFF | 1)
     cdef Plan plan = outlook.plan if move == PASS else plan_for(after)
-    cdef Trait form = form_of(move)
-    cdef Trait use = cross(form, outlook.leads)
+    cdef Feature form = form_of(move)
+    cdef Feature use = cross(form, outlook.leads)
     cdef int copies = min(max(count_bits(gone & all_copies_of(bit(top))), 1), 4)
-    cdef Trait beaters = roughly(
+    cdef Feature beaters = roughly(
         cards_above(theirs, top) if copies == 1
         else count_bits(held_at_least(theirs, copies) >> (top + 1))
     )
-    cdef Trait turns = trait(turns_in(&plan), 7)
-    cdef Trait prospects = prospects_of(&plan, theirs)
+    cdef Feature turns = category(turns_in(&plan), 7)
+    cdef Feature prospects = prospects_of(&plan, theirs)
     cdef Mask like_it = plan.pairs if form.value == FORM_PAIR else plan.singles
     cdef Mask forkable = held_at_least(after, 2) & held_at_least(theirs, 1)
-    note(notes, cross(trait(move, NUM_MOVES), outlook.leads))
-    note(notes, cross(use, trait(max(plan.cost - outlook.plan.cost + 5, 0), 18)))
-    note(notes, cross3(use, beaters, turns))
-    note(notes, cross(prospects, trait(beaters.value if move != PASS else 6, 7)))
-    note(notes, cross(weak_parts(&plan), whether(move == PASS)))
-    note(notes, cross3(form, how_many(after, 14), outlook.fewest))
-    note(notes, cross4(use, outlook.fewest, outlook.next_size, trait(beaters.value // 2, 3)))
-    note(notes, cross4(form, form_of(position.to_beat), outlook.last_seat, outlook.last_size))
-    note(notes, cross4(
+    activate(rows, MOVE, cross(category(move, NUM_MOVES), outlook.leads))
+    activate(rows, PLAN_COST, cross(use, category(max(plan.cost - outlook.plan.cost + 5, 0), 18)))
+    activate(rows, BEATERS, cross3(use, beaters, turns))
+    activate(rows, PROSPECTS, cross(prospects, category(beaters.value if move != PASS else 6, 7)))
+    activate(rows, WEAK_PARTS, cross(weak_parts(&plan), whether(move == PASS)))
+    activate(rows, CARDS_LEFT, cross3(form, how_many(after, 14), outlook.fewest))
+    activate(rows, DANGER, cross4(
+        use, outlook.fewest, outlook.next_size, category(beaters.value // 2, 3)
+    ))
+    activate(rows, ANSWER, cross4(
+        form, form_of(position.to_beat), outlook.last_seat, outlook.last_size
+    ))
+    activate(rows, COPIES, cross4(
         use, copies_of(after, top), copies_of(theirs, top), whether(position.options.forks)
     ))
     # Whether it keeps a combination of the same form to win the lead back with.
-    note(notes, cross4(
+    activate(rows, REENTRY, cross4(
         use,
         how_many(like_it & bits_below(top), 3),
         how_many(like_it >> top, 3),
         roughly(cards_above(theirs, highest_bit(like_it | 1))),
     ))
-    note(notes, cross4(
+    activate(rows, PENALTY, cross4(
         whether(doubles_penalty(after)),
         whether(move != PASS or has_bit(position.has_played, position.turn.player)),
         outlook.fewest,
-        trait(count_bits(forkable) * position.options.forks, 4),
+        category(count_bits(forkable) * position.options.forks, 4),
     ))
-    note(notes, cross3(
-        trait(highest_bit(held_at_least(after, 1) | 1), NUM_RANKS),
-        trait(lowest_bit(plan.singles | bit(NUM_RANKS)) // 2, 8),
-        trait(turns.value // 2, 3),
+    activate(rows, EXTREMES, cross3(
+        category(highest_bit(held_at_least(after, 1) | 1), NUM_RANKS),
+        category(lowest_bit(plan.singles | bit(NUM_RANKS)) // 2, 8),
+        category(turns.value // 2, 3),
     ))
 
 
 cdef inline void describe_moves(
     const FourAFourPosition* position, const PublicFacts* facts, ScoreSheet sheet,
-    const Groups* groups, Notes* notes,
+    const Groups* groups, ActiveFeatures* active,
 ) noexcept nogil:
     cdef Outlook outlook = outlook_of(position, facts)
+    cdef RowList rows = shared_rows(active)
+    cdef MoveSet moves = groups.legal
     cdef int index
-    note_outlook(notes, position, facts, &outlook)
-    end_shared(notes)
+    describe_outlook(&rows, position, facts, &outlook)
+    end_shared(active, rows)
+    start_columns(active, groups.count, MOST_OWN)
     for index in range(groups.count):
-        note_move(notes, position, &outlook, groups.lowest[index])
-        end_candidate(notes)
+        rows = own_rows(active, index)
+        describe_move(&rows, position, &outlook, pop_move(&moves))
+        end_own(active, index, rows)
 
 
-cdef inline Trait best_answer(const FourAFourPosition* position, int seat) noexcept nogil:
+cdef inline Feature best_answer(const FourAFourPosition* position, int seat) noexcept nogil:
     """The seat cannot beat the last combination, can with a bomb alone, or can without one."""
     cdef MoveSet moves = combinations_in(position.holdings[seat], position.to_beat >= FIRST_DRAGON)
     cdef int word, move
     for word in range(MOVE_WORDS):
         moves.words[word] &= position.answers.words[word]
     move = pop_move(&moves)
-    return trait(0 if move < 0 else 1 if move >= FIRST_SMALL_BOMB else 2, 3)
+    return category(0 if move < 0 else 1 if move >= FIRST_SMALL_BOMB else 2, 3)
 
 
-cdef inline void describe_seats(const FourAFourPosition* position, Notes* notes) noexcept nogil:
+cdef inline void describe_seats(
+    const FourAFourPosition* position, ActiveFeatures* active
+) noexcept nogil:
+    cdef RowList rows = shared_rows(active)
     cdef Plan plans[PLAYERS]
     cdef Holding holding, theirs
+    cdef int form_to_beat = (
+        form_of(position.to_beat).value if position.turn.phase == PHASE_PLAY else 6
+    )
     cdef int seat, step, other, least_cost, fewest_turns
     for seat in range(PLAYERS):
         plans[seat] = plan_for(position.holdings[seat])
-    note(notes, cross(trait(position.options.settlement, 2), whether(position.options.forks)))
-    end_shared(notes)
+    activate(&rows, CRITIC_RULES, cross(
+        category(position.options.settlement, 2), whether(position.options.forks)
+    ))
+    end_shared(active, rows)
+    start_columns(active, PLAYERS, 2 * MOST_OWN)
     for seat in range(PLAYERS):
+        rows = own_rows(active, seat)
         holding = position.holdings[seat]
         theirs = 0  # the most that any one rival has of each rank
         least_cost = fewest_turns = NUM_CARDS
@@ -312,23 +366,24 @@ cdef inline void describe_seats(const FourAFourPosition* position, Notes* notes)
             theirs |= position.holdings[other]
             least_cost = min(least_cost, plans[other].cost)
             fewest_turns = min(fewest_turns, turns_in(&plans[other]))
-        note(notes, prospects_of(&plans[seat], theirs))
-        note(notes, weak_parts(&plans[seat]))
-        note(notes, cross(
-            trait(max(plans[seat].cost + 4, 0) // 2, 16), trait(max(least_cost + 4, 0) // 2, 12)
+        activate(&rows, SEAT_PROSPECTS, prospects_of(&plans[seat], theirs))
+        activate(&rows, SEAT_WEAK_PARTS, weak_parts(&plans[seat]))
+        activate(&rows, SEAT_COST, cross(
+            category(max(plans[seat].cost + 4, 0) // 2, 16),
+            category(max(least_cost + 4, 0) // 2, 12),
         ))
-        note(notes, cross4(
+        activate(&rows, SEAT_PENALTY, cross4(
             how_many(holding, 15),
             whether(doubles_penalty(holding)),
             whether(has_bit(position.has_played, seat)),
-            trait(fewest_turns, 6),
+            category(fewest_turns, 6),
         ))
-        note(notes, cross5(
-            trait((seat - position.turn.player) & 3, PLAYERS),
-            trait((seat - position.last_player) & 3, PLAYERS),
+        activate(&rows, SEAT_TURN, cross5(
+            category((seat - position.turn.player) & 3, PLAYERS),
+            category((seat - position.last_player) & 3, PLAYERS),
             best_answer(position, seat),
-            trait(form_of(position.to_beat).value if position.turn.phase == PHASE_PLAY else 6, 7),
-            trait(turns_in(&plans[seat]) - 1, 4),
+            category(form_to_beat, 7),
+            category(turns_in(&plans[seat]) - 1, 4),
         ))
-        note_ranks(notes, holding, theirs)
-        end_candidate(notes)
+        describe_ranks(&rows, SEAT_RANKS, holding, theirs)
+        end_own(active, seat, rows)

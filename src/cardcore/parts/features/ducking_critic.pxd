@@ -3,18 +3,29 @@
 
 from cardcore.base.bits cimport Mask, count_bits, highest_bit, lowest_bit
 from cardcore.base.deck cimport MAX_SEATS, SUITS
-from cardcore.parts.features.ducking cimport Sorts, Stakes, all_picks_of, note_cards, sort_cards
-from cardcore.parts.features.rows cimport (
-    Notes,
-    Trait,
+from cardcore.base.shorts cimport SHORT_LANES
+from cardcore.parts.features.card_lanes cimport (
+    CardList,
+    Cards,
+    Standing,
+    activate_hand,
+    cards_in_lanes,
+    list_cards,
+    load_cards,
+    standing_of,
+)
+from cardcore.parts.features.categorical cimport (
+    Feature,
+    RowList,
+    activate,
+    category,
     cross,
     cross4,
     cross5,
     how_many,
-    note,
-    trait,
     whether,
 )
+from cardcore.parts.features.ducking cimport Stakes, all_picks_of, held_card, types_of
 from cardcore.parts.features.tricks cimport nth_suit, seat_after, steps_to
 from cardcore.parts.passing cimport Passing
 from cardcore.parts.trick cimport Tricks
@@ -30,13 +41,21 @@ cdef enum Prospect:
     MUST_OVERTAKE
     NUM_PROSPECTS
 
+# The first row of each feature's block, which differs between the games.
+cdef struct CriticBlocks:
+    int picks
+    int stage
+    int trick
+    int suit_lengths  # one block for each suit
+    int hand
+
 cdef struct OpenTable:
     Mask hands[MAX_SEATS]  # with the picks so far delivered
     Mask in_hands
-    Sorts sorts
+    CardList listed[MAX_SEATS]
     int prospects[MAX_SEATS]
     int taker  # of the trick, if each seat plays as low as it can; or NOBODY
-    Trait penalty_risk  # the card stays out of the trick, may fall on it, or is in it
+    Feature penalty_risk  # the card stays out of the trick, may fall on it, or is in it
     int fewest[SUITS]  # the length of the shortest holding in each suit
     int next_fewest[SUITS]
 
@@ -68,7 +87,7 @@ cdef inline void foresee_trick(
             if lowest_bit(following) > forced:
                 forced = lowest_bit(following)
                 table.taker = seat
-    table.penalty_risk = trait(risk, 3)
+    table.penalty_risk = category(risk, 3)
 
 
 cdef inline void lay_open(
@@ -84,7 +103,7 @@ cdef inline void lay_open(
                 passing, steps_to(passing.offset, seat, stakes.players), stakes.picks
             )
         table.in_hands |= table.hands[seat]
-    sort_cards(&table.sorts, stakes, table.in_hands | tricks.on_table)
+        list_cards(&table.listed[seat], table.hands[seat])
     for index in range(SUITS):
         table.fewest[index] = table.next_fewest[index] = stakes.suit_size
         for seat in range(stakes.players):
@@ -104,40 +123,55 @@ cdef inline int picks_left(
     return min(max((seat + 1) * stakes.picks - passing.made, 0), stakes.picks)
 
 
-cdef inline void note_open_seat(
-    Notes* notes, const Stakes* stakes, const OpenTable* table, const Turn* turn,
-    const Tricks* tricks, const Passing* passing, int seat, Trait situation,
+cdef inline void describe_open_seat(
+    RowList* rows, const CriticBlocks* blocks, const Stakes* stakes, const OpenTable* table,
+    const Turn* turn, const Tricks* tricks, const Passing* passing, int seat, Feature situation,
 ) noexcept nogil:
     cdef Mask hand = table.hands[seat]
     cdef int giver = steps_to(passing.offset, seat, stakes.players)
-    cdef Trait turns_away = trait(steps_to(turn.player, seat, stakes.players), stakes.most_players)
-    cdef Trait prospect = cross(
-        trait(table.prospects[seat], NUM_PROSPECTS), whether(seat == table.taker)
+    cdef int steps = steps_to(turn.player, seat, stakes.players)
+    cdef Feature turns_away = category(steps, stakes.seat_span)
+    cdef Feature prospect = cross(
+        category(table.prospects[seat], NUM_PROSPECTS), whether(seat == table.taker)
     )
-    cdef Trait hearts = how_many(tricks.on_table & stakes.hearts, 4)
-    cdef Trait holds_penalty = whether(hand & stakes.penalty != 0)
+    cdef Feature hearts = how_many(tricks.on_table & stakes.hearts, 4)
+    cdef Feature holds_penalty = whether(hand & stakes.penalty != 0)
+    cdef Feature feature
+    cdef Standing standing
+    cdef Cards cards
     cdef Mask suit
     cdef int index, length, rivals_fewest
-    note(notes, cross4(
-        trait(picks_left(stakes, turn, passing, seat), 4),
-        trait(picks_left(stakes, turn, passing, giver), 4),
-        trait(passing.offset, 4),
+    activate(rows, blocks.picks, cross4(
+        category(picks_left(stakes, turn, passing, seat), 4),
+        category(picks_left(stakes, turn, passing, giver), 4),
+        category(passing.offset, 4),
         holds_penalty,
     ))
-    note(notes, cross4(
+    activate(rows, blocks.stage, cross4(
         how_many(hand, 14), turns_away, whether(tricks.size), holds_penalty
     ))
-    note(notes, cross5(prospect, hearts, table.penalty_risk, holds_penalty, situation))
+    activate(rows, blocks.trick, cross5(
+        prospect, hearts, table.penalty_risk, holds_penalty, situation
+    ))
     for index in range(SUITS):
         suit = nth_suit(index, stakes.suit_size)
         length = count_bits(hand & suit)
         rivals_fewest = table.fewest[index]
         if length == rivals_fewest:
             rivals_fewest = table.next_fewest[index]
-        note(notes, cross4(
-            trait(length, 8),
-            trait(rivals_fewest, 4),
-            trait((count_bits(table.in_hands & suit) - length + 1) // 2, 5),
-            trait(holds_penalty.value + (table.in_hands & stakes.penalty != 0), 3),
-        ))
-    note_cards(notes, hand, table.in_hands ^ hand, &table.sorts, stakes.suit_size)
+        feature = cross4(
+            category(length, 8),
+            category(rivals_fewest, 4),
+            category((count_bits(table.in_hands & suit) - length + 1) // 2, 5),
+            category(holds_penalty.value + (table.in_hands & stakes.penalty != 0), 3),
+        )
+        activate(rows, blocks.suit_lengths + index * feature.span, feature)
+    for index from 0 <= index < count_bits(hand) by SHORT_LANES:
+        cards = cards_in_lanes(load_cards(&table.listed[seat], index), stakes.suit_size, False)
+        standing = standing_of(&cards, table.in_hands ^ hand)
+        activate_hand(
+            rows,
+            blocks.hand,
+            held_card(types_of(&cards, stakes, table.in_hands | tricks.on_table), &standing),
+            count_bits(hand) - index,
+        )

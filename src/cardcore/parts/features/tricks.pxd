@@ -1,17 +1,15 @@
 # cython: language_level=3, cdivision=True
 """What the features of all trick games use."""
 
-from cardcore.base.bits cimport Mask, bit, bits_below, count_bits, pop_lowest_bit
+from cardcore.base.bits cimport Mask, bit, bits_below, count_bits
 from cardcore.base.moveset cimport moves_from_mask
 from cardcore.parts.facts cimport PublicFacts
-from cardcore.parts.features.rows cimport Groups, Trait
+from cardcore.parts.features.active cimport Groups
+from cardcore.parts.features.categorical cimport Feature
 from cardcore.parts.trick cimport Tricks
 
-cdef extern from "cardcore/parts/features/lookups.h" nogil:
-    Mask suit_around "cardcore_suit_around"(size_t card, size_t suit_size) noexcept
-
-cdef enum:
-    MOST_AROUND = 11  # cards below or above one, as far as they are told apart
+cdef extern from * nogil:
+    bint is_constant "__builtin_constant_p"(int value) noexcept
 
 cdef enum Task:
     LEADING
@@ -20,45 +18,38 @@ cdef enum Task:
     BEFORE_PLAY
     NUM_TASKS
 
-# A card is known by the rivals' cards around it, since ranks mean less as a suit is played out.
-cdef struct Standing:
-    Mask suit
-    Mask below
-    Mask above
-
 
 cdef inline Mask nth_suit(int index, int suit_size) noexcept nogil:
     return bits_below(suit_size) << index * suit_size
 
 
-cdef inline Standing standing_of(unsigned card, Mask theirs, int suit_size) noexcept nogil:
-    cdef Mask suit = suit_around(card, suit_size)
-    return Standing(suit, theirs & suit & bits_below(card), (theirs & suit) >> card)
+cdef inline Mask suit_around(unsigned card, unsigned suit_size) noexcept nogil:
+    return nth_suit(card // suit_size, suit_size)
 
 
 cdef inline int seat_after(int seat, int steps, int players) noexcept nogil:
     """For steps from 0 to `players`."""
-    if players == 4:
+    if is_constant(players) and players == 4:
         return (seat + steps) & 3
     return seat + steps - (players if seat + steps >= players else 0)
 
 
 cdef inline int steps_to(int seat, int other, int players) noexcept nogil:
-    if players == 4:
+    if is_constant(players) and players == 4:
         return (other - seat) & 3
     return other - seat + (players if other < seat else 0)
 
 
-cdef inline Mask unplayed_cards(const PublicFacts* facts, Mask deck, int players) noexcept nogil:
+cdef inline Mask unplayed_cards(const PublicFacts* facts, Mask deck, int most_seats) noexcept nogil:
     cdef int seat
-    for seat in range(players):
+    for seat in range(most_seats):
         deck &= ~facts.played[seat]
     return deck & ~facts.gone
 
 
-cdef inline Trait task_of(const Tricks* tricks, Mask hand, bint is_playing) noexcept nogil:
+cdef inline Feature task_of(const Tricks* tricks, Mask hand, bint is_playing) noexcept nogil:
     cdef int after_lead = DISCARDING - (hand & tricks.suit_led != 0)
-    return Trait(after_lead * (tricks.size != 0) + BEFORE_PLAY * (not is_playing), NUM_TASKS)
+    return Feature(after_lead * (tricks.size != 0) + BEFORE_PLAY * (not is_playing), NUM_TASKS)
 
 
 cdef inline Mask four_bits_apart(int distance) noexcept nogil:
@@ -80,13 +71,6 @@ cdef inline unsigned void_suits(Mask lacks, int suit_size) noexcept nogil:
 
 cdef inline void group_cards(Groups* groups, Mask legal, Mask lowest) noexcept nogil:
     """Start a group at each card of `lowest`, which has the lowest legal card."""
-    cdef int count = 0
-    cdef Mask higher
     groups.legal = moves_from_mask(legal)
-    while lowest:
-        groups.lowest[count] = pop_lowest_bit(&lowest)
-        higher = legal & (lowest | -lowest)
-        groups.sizes[count] = count_bits(legal ^ higher)
-        legal = higher
-        count += 1
-    groups.count = count
+    groups.lowest = moves_from_mask(lowest)
+    groups.count = count_bits(lowest)

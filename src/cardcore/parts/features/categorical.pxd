@@ -1,0 +1,142 @@
+# cython: language_level=3, cdivision=True
+"""Categorical features, their crosses, and the lists of the rows that they make active.
+
+A feature takes one of `span` values. The cross of a and b has a value for each pair:
+a.value * b.span + b.value. Each feature of a game owns a block of `span` rows in the network's
+table, and makes the row `block + value` active. Saved policies freeze both blocks and spans.
+"""
+
+from libc.stdint cimport uint16_t
+from libc.string cimport memcpy
+
+from cardcore.base.bits cimport Mask, bits_below, count_bits
+from cardcore.base.moveset cimport MOVE_WORDS
+from cardcore.base.vector cimport Shorts
+from cardcore.parts.features.active cimport ActiveFeatures
+
+cdef extern from "cardcore/parts/features/intrinsics.h" nogil:
+    size_t capped "cardcore_capped"(size_t count, size_t cap) noexcept  # for both up to 64
+    # Unlike `each` of shorts.pxd, it lets the compiler fold a constant into its one use.
+    Shorts each "shorts_plain"(int value) noexcept
+    Shorts times "shorts_times"(Shorts a, int factor) noexcept
+    Shorts smaller "shorts_smaller"(Shorts a, Shorts b) noexcept
+
+cdef struct Feature:
+    size_t value
+    size_t span
+
+# One feature of many cards, with a card in each SIMD lane.
+cdef struct CardFeature:
+    Shorts value
+    size_t span
+
+ctypedef fused AnyFeature:
+    Feature
+    CardFeature
+
+# Where the next active row goes. As a local variable it stays in registers.
+cdef struct RowList:
+    uint16_t* next
+    size_t stride
+
+
+cdef inline Feature category(unsigned value, unsigned span) noexcept nogil:
+    """The last value stands for all higher ones too, so no row can lie outside its block."""
+    return Feature(min(value, span - 1), span)
+
+
+cdef inline Feature how_many(Mask members, size_t span) noexcept nogil:
+    return Feature(capped(<unsigned>count_bits(members), span - 1), span)
+
+
+cdef inline Feature whether(bint condition) noexcept nogil:
+    return Feature(condition != 0, 2)
+
+
+cdef inline CardFeature card_feature(Shorts values, size_t span) noexcept nogil:
+    """Cython cannot call a struct's name with a vector."""
+    cdef CardFeature feature
+    feature.value = values
+    feature.span = span
+    return feature
+
+
+cdef inline CardFeature categories(Shorts values, size_t span) noexcept nogil:
+    return card_feature(smaller(values, each(span - 1)), span)
+
+
+cdef inline CardFeature which(Shorts flags) noexcept nogil:
+    return card_feature(flags >> 15, 2)
+
+
+cdef inline CardFeature for_all(Feature feature) noexcept nogil:
+    return card_feature(each(feature.value), feature.span)
+
+
+cdef inline AnyFeature cross(AnyFeature a, AnyFeature b) noexcept nogil:
+    if AnyFeature is Feature:
+        a.value = a.value * b.span + b.value
+    else:
+        a.value = times(a.value, b.span) + b.value
+    a.span *= b.span
+    return a
+
+
+cdef inline AnyFeature cross3(AnyFeature a, AnyFeature b, AnyFeature c) noexcept nogil:
+    return cross(cross(a, b), c)
+
+
+cdef inline AnyFeature cross4(
+    AnyFeature a, AnyFeature b, AnyFeature c, AnyFeature d
+) noexcept nogil:
+    return cross(cross3(a, b, c), d)
+
+
+cdef inline AnyFeature cross5(
+    AnyFeature a, AnyFeature b, AnyFeature c, AnyFeature d, AnyFeature e
+) noexcept nogil:
+    return cross(cross4(a, b, c, d), e)
+
+
+cdef inline void activate(RowList* rows, int block, AnyFeature feature) noexcept nogil:
+    """A `CardFeature` fills one column for each lane."""
+    if AnyFeature is Feature:
+        rows.next[0] = block + feature.value
+    else:
+        feature.value += each(block)
+        memcpy(rows.next, &feature.value, sizeof(Shorts))
+    rows.next += rows.stride
+
+
+cdef inline void activate_if(
+    RowList* rows, bint matters, int block, Feature feature
+) noexcept nogil:
+    """Without a branch, for a condition that is hard to predict."""
+    rows.next[0] = block + feature.value
+    rows.next += rows.stride * (matters != 0)
+
+
+cdef inline RowList shared_rows(ActiveFeatures* active) noexcept nogil:
+    return RowList(&active.shared[0], 1)
+
+
+cdef inline void end_shared(ActiveFeatures* active, RowList rows) noexcept nogil:
+    active.num_shared = rows.next - &active.shared[0]
+
+
+cdef inline void start_columns(ActiveFeatures* active, int count, int most_rows) noexcept nogil:
+    """For candidates that are described one at a time, between `own_rows` and `end_own`."""
+    cdef int word, left
+    active.column_stride = most_rows
+    active.row_stride = 1
+    for word in range(MOVE_WORDS):
+        left = max(count - 64 * word, 0)
+        active.columns.words[word] = bits_below(left) if left < 64 else ~(<Mask>0)
+
+
+cdef inline RowList own_rows(ActiveFeatures* active, int column) noexcept nogil:
+    return RowList(&active.own[column * active.column_stride], 1)
+
+
+cdef inline void end_own(ActiveFeatures* active, int column, RowList rows) noexcept nogil:
+    active.lengths[column] = rows.next - own_rows(active, column).next
