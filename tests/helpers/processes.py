@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -69,3 +70,15 @@ def started(*args, command=COMMAND, **options):
             with suppress(ProcessLookupError):
                 process.kill() if IS_WINDOWS else os.killpg(process.pid, signal.SIGKILL)
             raise
+
+
+@contextmanager
+def interrupt_soon():
+    """Ctrl-C comes to this process shortly after the block begins."""
+    timer = threading.Timer(0.02, signal.raise_signal, [signal.SIGINT])
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        timer.join()

@@ -23,7 +23,7 @@ LAYERS = [
     # 4A4's samplers serve the interface of belief/, whose kernels then name them.
     [f"games.four_a_four.{part}" for part in ("counting", "sampler", "weighted_sampler")],
     ["belief.kernel"],
-    ["network", "search"],
+    ["network", "policies", "search"],
     ["inference", "solver", "batch", "dealing", "c_api"],
     ["_kernels"],
     ["_bindings", *(f"_notation.{part}" for part in ("hands", "piles", "vocabulary", "weights"))],
@@ -94,6 +94,8 @@ def test_there_is_no_cycle():
         uses[module_of(top, path)] |= imports_of(path) - {module_of(top, path)}
     # States make views and views make states. The first import waits until it is needed.
     uses["_bindings.state"].remove("_bindings.view")
+    # So it is with views and batches.
+    uses["_bindings.view"].remove("_bindings.batch")
     assert set(TopologicalSorter(uses).static_order()) == MODULES
 
 

@@ -8,6 +8,7 @@ from cardcore._basics.arguments import Seed
 from cardcore._bindings.state import State
 from cardcore._bindings.view import View
 from cardcore._games.base import Game
+from cardcore._learning.policy import AnyPolicy
 
 MAX_SIZE: int
 
@@ -62,6 +63,14 @@ class Batch:
         totals: ArrayLike | None = None,
         threads: SupportsIndex = 1,
     ) -> Batch: ...
+    @staticmethod
+    def from_worlds(
+        view: View,
+        hands: ArrayLike | Batch,
+        seed: Seed | None = None,
+        *,
+        threads: SupportsIndex = 1,
+    ) -> Batch: ...
     @property
     def game(self) -> Game: ...
     @property
@@ -90,6 +99,32 @@ class Batch:
     def keys(self, *, rows: ArrayLike | None = None) -> NDArray[np.int64]: ...
     def scores(self, *, rows: ArrayLike | None = None) -> NDArray[np.int64]: ...
     def totals(self, *, rows: ArrayLike | None = None) -> NDArray[np.int64]: ...
+    def history(
+        self, *, rows: ArrayLike | None = None, seat: SupportsIndex | ArrayLike | None = None
+    ) -> NDArray[np.int16]: ...
+    def logits(
+        self, policy: AnyPolicy, *, rows: ArrayLike | None = None
+    ) -> NDArray[np.float32]: ...
+    def values(
+        self, policy: AnyPolicy, *, rows: ArrayLike | None = None
+    ) -> NDArray[np.float64]: ...
+    def log_likelihoods(
+        self,
+        policy: AnyPolicy | Sequence[AnyPolicy],
+        *,
+        temperature: float = 1.0,
+        rows: ArrayLike | None = None,
+    ) -> NDArray[np.float64]: ...
+    def play_out(
+        self,
+        policy: AnyPolicy | Sequence[AnyPolicy],
+        *,
+        horizon: SupportsIndex | None = None,
+        streams: ArrayLike | None = None,
+        temperature: float = 1.0,
+        seed: Seed | None = None,
+        rows: ArrayLike | None = None,
+    ) -> None: ...
     def choose(
         self,
         logits: ArrayLike | _Player | None = None,
@@ -117,6 +152,15 @@ class Batch:
     def _views(self) -> list[View]: ...
     def __len__(self) -> int: ...
 
+def inferred(
+    view: View,
+    policy: object,
+    n: object,
+    seed: object,
+    weights: object,
+    robust: object,
+    threads: object,
+) -> Batch: ...
 def restored(
     states: object,
     seed: object,

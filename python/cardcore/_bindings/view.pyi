@@ -1,15 +1,16 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, SupportsIndex, final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cardcore._basics.arguments import Model, Seed
+from cardcore._bindings.batch import Batch
 from cardcore._bindings.cardset import CardSet
 from cardcore._bindings.public_state import PublicState
 from cardcore._bindings.state import State
 from cardcore._games.base import Game
-from cardcore._learning.policy import Policy
+from cardcore._learning.policy import AnyPolicy, Policy
 from cardcore._notation.vocabulary import Cards
 
 @final
@@ -33,6 +34,7 @@ class View(PublicState):
     def received(self) -> CardSet: ...
     def history(self) -> list[tuple[int, int]]: ...
     def legal_moves(self) -> list[int]: ...
+    def distinct_moves(self) -> list[int]: ...
     def key(self) -> int: ...
     def tensor(self, out: NDArray[np.int8] | None = None) -> NDArray[np.int8]: ...
     def count_worlds(self) -> int: ...
@@ -48,6 +50,16 @@ class View(PublicState):
     def world(self, masks: Iterable[Cards], seed: Seed | None = None) -> State: ...
     def marginals(self, *, weights: ArrayLike | None = None) -> NDArray[np.float64]: ...
     def fit_weights(self, chances: ArrayLike) -> NDArray[np.float64]: ...
+    def infer(
+        self,
+        policy: AnyPolicy | Sequence[AnyPolicy],
+        n: SupportsIndex,
+        seed: Seed | None = None,
+        *,
+        weights: ArrayLike | None = None,
+        robust: bool = True,
+        threads: SupportsIndex = 1,
+    ) -> Batch: ...
     def evaluate(
         self,
         n: SupportsIndex,

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple, Self, SupportsIndex, cast, datacla
 import numpy as np
 from numpy.typing import NDArray
 
-from cardcore._basics.arguments import Seed
+from cardcore._basics.arguments import MAX_TOTAL, Seed
 from cardcore._bindings.cardset import CardSet
 from cardcore._bindings.public_state import PublicState
 from cardcore._bindings.state import State, replayed, shuffled
@@ -242,6 +242,15 @@ class Game(Vocabulary):
     def __repr__(self) -> str:
         changed = (f"{name}={value!r}" for name, value in self._changed_options().items())
         return f"{type(self).__name__}({', '.join(changed)})"
+
+    @property
+    def teams(self) -> tuple[tuple[int, ...], ...]:
+        """The sides, each as a tuple of its seats. A seat that plays for itself is a side."""
+        return tuple(tuple(range(side, self.players, self._sides)) for side in range(self._sides))
+
+    def _least_total_to_stop(self) -> int:
+        """From this total on, the target may cut a deal short."""
+        return MAX_TOTAL + 1
 
     def __reduce__(self) -> tuple[Any, ...]:
         has_own_init = type(self).__init__ is not Game.__init__

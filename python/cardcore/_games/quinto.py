@@ -78,9 +78,14 @@ class Quinto(Game):
             calls = "; the calls are pass, double and redouble" if self.doubling else ""
             raise NotationError(f"{error}{calls}") from None
 
+    def _most_quint_points(self) -> int:
+        return (2 + self.fives) * sum(_QUINT_VALUES.values()) + _JOKER_VALUE * self.joker
+
+    def _least_total_to_stop(self) -> int:
+        return self.target - self._most_quint_points()
+
     def _return_bounds(self) -> tuple[float, float]:
-        quints = (2 + self.fives) * sum(_QUINT_VALUES.values()) + _JOKER_VALUE * self.joker
-        most = quints + 13 * (20 if self.doubling else 5)
+        most = self._most_quint_points() + 13 * (20 if self.doubling else 5)
         return -most / 2, most / 2
 
     def _check_totals(self, totals: Sequence[int]) -> None:

@@ -6,11 +6,11 @@ import json
 import math
 import os
 from importlib import resources
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
-from cardcore._basics.arguments import MAX_COUNT
+from cardcore._basics.arguments import MAX_COUNT, MAX_TOTAL, Model
 from cardcore._basics.printable import printable
 from cardcore._bindings.network import CompiledPolicy
 from cardcore._bindings.view import View, chances_in
@@ -22,6 +22,8 @@ from cardcore._wording.describe import counted
 from cardcore.errors import quote
 
 Path = str | os.PathLike[str]
+# A critic misjudges options that it has hardly met.
+LEAST_DEALS_OF_CRITIC = 100_000
 
 
 class Policy(CompiledPolicy):
@@ -81,6 +83,19 @@ class Policy(CompiledPolicy):
         chances = chances_in(view, self, 1)
         total = math.fsum(chances.values())
         return {move: chance / total for move, chance in chances.items()}
+
+    def can_value(self, view: View) -> bool:
+        """Say whether the critic has learned the options and the totals of this view's deal."""
+        if not isinstance(view, View):
+            raise TypeError(f"can_value takes a View, not {quote(view)}")
+        self._check_game(view.game)
+        return max(view.totals) < self._critic_limit(view.game)
+
+    def _critic_limit(self, game: Game) -> int:
+        """The critic serves while all totals are below this: it does not know that play stops."""
+        if self._deals_under(game) < LEAST_DEALS_OF_CRITIC:
+            return -MAX_TOTAL
+        return game._least_total_to_stop()
 
     def _policy_for(self, game: Game) -> "Policy | None":
         """What the arena may play by in this player's place."""
@@ -156,6 +171,9 @@ class Policy(CompiledPolicy):
             if values != [quote(option.default)]:
                 changed.append(f"{name}={'|'.join(values)}")
         return f" under {', '.join(changed) or 'the default options'}" if games else ""
+
+
+AnyPolicy = Policy | Model | Literal["uniform"]
 
 
 def policy_from(contents: Contents) -> Policy:

@@ -24,29 +24,49 @@ from cardcore._bindings.batch_input cimport (
     NativePlayer,
     copy_of_moves,
     in_row,
+    is_same_game,
     read_flag,
     read_logits,
     read_opponents,
     read_rows,
     read_seats,
     read_of_one_game,
+    read_streams,
     read_temperature,
     native_player,
 )
 from cardcore._bindings.cpu cimport kernel_vtable
 from cardcore._bindings.engine cimport Engine, checked_engine, read_move, start_deal
+from cardcore._bindings.inference cimport infer_rows
 from cardcore._bindings.piles cimport read_dealt_piles
+from cardcore._bindings.policies cimport Policies, read_policies, read_policy
 from cardcore._bindings.sharing cimport Section, end_claim, lock, try_claim, unlock
 from cardcore._bindings.solver cimport BatchSolve
 from cardcore._bindings.state cimport State, state_from_history
-from cardcore._bindings.threads cimport run_in_chunks
-from cardcore._bindings.view cimport View, Worlds, believed_worlds, new_view
+from cardcore._bindings.threads cimport Job, run_in_chunks
+from cardcore._bindings.view cimport View, Worlds, believed_worlds, new_view, sampling_of
+from cardcore._bindings.worlds cimport complete_worlds, read_world_piles
 from cardcore.base.bits cimport Mask
 from cardcore.base.deck cimport Deal
 from cardcore.base.interrupt cimport check_interrupt
-from cardcore.base.moveset cimport has_move
+from cardcore.base.moveset cimport MAX_LENGTH, has_move
 from cardcore.base.rng cimport Rng, random_word
-from cardcore.batch.choice cimport FOR_TAKE, FOR_VIEWS, seed_for_choose, seed_for_opponent, seed_row
+from cardcore.batch.choice cimport (
+    FOR_PLAY_OUT,
+    FOR_TAKE,
+    FOR_VIEWS,
+    seed_for_choose,
+    seed_for_opponent,
+    seed_row,
+)
+from cardcore.batch.histories cimport HistoryCall, write_histories
+from cardcore.batch.policy_jobs cimport (
+    PolicyCall,
+    play_rows_out,
+    write_log_likelihoods,
+    write_logits,
+    write_values,
+)
 from cardcore.batch.vtable cimport (
     CALLER,
     DEAL_OVER,
@@ -79,6 +99,8 @@ cdef enum:
     # And for those that sample worlds or ask players.
     HEAVY_ROWS_PER_THREAD = 256
     VIEWS_AT_ONCE = 1024
+    # Inference takes about 1 KiB for each world.
+    MAX_INFERRED = 1 << 20
 
 cdef dict LOGIT_ERRORS = {
     LOGIT_IS_NAN: "the logit of a legal move is NaN",
@@ -204,6 +226,25 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
         batch.start(batch.jobs.replay)
         return batch
 
+    @staticmethod
+    def from_worlds(view, hands, seed=None, *, threads=1):
+        """Make a batch with a world of a view for each row of masks, as `view.sample_hands` gives.
+
+        The seed draws what the masks leave open, as in `view.world`. `hands` may also be a batch,
+        whose rows are checked against the view and copied. The batch does not reset by itself.
+        """
+        if not isinstance(view, View):
+            raise TypeError(f"view must be a View, such as state.view(0), not {quote(view)}")
+        cdef Output piles = None if type(hands) is Batch else read_world_piles(view, hands)
+        size = len(hands if piles is None else piles.array)
+        cdef Batch batch = blank_batch(view, size, seed, threads)
+        if piles is None:
+            (<Batch>hands).copy_worlds_of(view, batch)
+        else:
+            complete_worlds(view, piles, &batch.context)
+        batch.start(batch.jobs.replay)
+        return batch
+
     @property
     def game(self):
         """The game, with its options."""
@@ -260,6 +301,100 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
     def totals(self, *, rows=None):
         """Return each row's `state.totals`, before its deal: int64, of shape (size, players)."""
         return self.filled(self.jobs.totals, None, rows, self.engine.shape.players, np.int64)
+
+    def history(self, *, rows=None, seat=None):
+        """Return each mover's `view.history()`, padded with -1: int16, (size, max_length, 2).
+
+        A deal that is over gives only padding. `seat` is as in `observe`.
+        """
+        cdef Output chosen = self.read_chosen(rows)
+        cdef int size = self.count_of(chosen)
+        cdef Output seats = None if seat is None else read_seats(self.engine, seat, size)
+        cdef int length = read_int(self.engine.max_length, "max_length", 0, MAX_LENGTH)
+        cdef Output output = open_output(None, (size, length, 2), np.int16)
+        cdef HistoryCall call = HistoryCall(&self.context, sampling_of(self.engine), length)
+        self.claim(chosen)
+        try:
+            self.context.out, self.context.seats = output.data, <int64_t*>data_of(seats)
+            run_in_chunks(write_histories, &call, size, HEAVY_ROWS_PER_THREAD, self.most_threads)
+        finally:
+            end_claim(&self.is_busy)
+        return output.array
+
+    def logits(self, policy, *, rows=None):
+        """Return the logarithm of each move's probability: float32, of shape (size, num_moves).
+
+        `policy` is a `Policy`, a model or "uniform". An illegal move has -inf.
+        """
+        cdef PolicyCall call
+        call.num_moves = self.engine.shape.num_moves
+        policies = read_policy(self.engine, policy)
+        return self.apply(write_logits, &call, policies, rows, call.num_moves, np.float32)
+
+    def values(self, policy, *, rows=None):
+        """Return each seat's expected return from its deal: float64, of shape (size, players).
+
+        That is by a policy's critic, which sees every hand, or by a model's values, after any
+        forced moves. Without either it is the returns of one playout. The rows do not change.
+        """
+        cdef Policies policies = read_policy(self.engine, policy)
+        cdef PolicyCall call
+        call.critic_limit = policies.critic_limit()
+        return self.apply(write_values, &call, policies, rows, self.engine.shape.players, float)
+
+    def log_likelihoods(self, policy, *, temperature=1.0, rows=None):
+        """Return the log probability of each seat's moves so far: float64, (size, players).
+
+        Picks and refusals count too. `policy` may be a list, with one for each seat.
+        """
+        cdef Policies policies = read_policies(self.engine, policy)
+        cdef PolicyCall call
+        call.temperature = read_temperature(temperature)
+        return self.apply(
+            write_log_likelihoods, &call, policies, rows, self.engine.shape.players, float
+        )
+
+    def play_out(
+        self, policy, *, horizon=None, streams=None, temperature=1.0, seed=None, rows=None
+    ):
+        """Play every seat on, in place, to the end of the deal or for `horizon` moves of any kind.
+
+        `policy` may be a list, with one for each seat. `streams` has an int for each row, and an
+        equal seed and stream give the same random numbers. On an error no row changes.
+        """
+        if self.context.auto_reset:
+            raise ValueError(
+                "play_out needs a batch with auto_reset=False: a step may have dealt a row anew"
+            )
+        cdef Policies policies = read_policies(self.engine, policy)
+        cdef Output chosen = self.read_chosen(rows)
+        cdef int size = self.count_of(chosen)
+        cdef Output numbers = None if streams is None else read_streams(streams, size)
+        cdef Output lengths = open_output(None, (size,), np.uint8)
+        cdef PolicyCall call
+        cdef Rng rng
+        cdef int entry
+        call.horizon = MAX_LENGTH
+        if horizon is not None:
+            call.horizon = min(read_int(horizon, "horizon", 0, INT64_MAX), MAX_LENGTH)
+        call.temperature = read_temperature(temperature)
+        call.streams = <const int64_t*>data_of(numbers)
+        call.seed = 0 if seed is None else read_seed(seed)
+        self.claim(chosen)
+        try:
+            if seed is None:
+                seed_row(&rng, self.context.seed, 0, FOR_PLAY_OUT, self.context.choices)
+                call.seed = random_word(&rng)
+            for entry in range(size):
+                (<uint8_t*>lengths.data)[entry] = self.history_at(entry).length
+            try:
+                self.run_with(policies, play_rows_out, &call, size)
+            except BaseException:
+                self.take_moves_back(<const uint8_t*>lengths.data, size)
+                raise
+            self.context.choices += seed is None
+        finally:
+            end_claim(&self.is_busy)
 
     def choose(self, logits=None, temperature=1.0, *, rows=None):
         """Return a legal move for each row, or -1 where the deal is over, and make none of them.
@@ -530,6 +665,60 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
             end_claim(&self.is_busy)
         return output.array
 
+    cdef History* history_at(self, int entry) noexcept:
+        return &self.context.rows[row_number(self.context.chosen, entry)].history
+
+    cdef int run_with(self, Policies policies, Job job, PolicyCall* call, int size) except -1:
+        call.batch, call.profile = &self.context, &policies.profile
+        policies.name_items("the batch's row", self.context.chosen)
+        cdef int threads = max(1, min(self.most_threads, size // HEAVY_ROWS_PER_THREAD))
+        return policies.run(job, call, size, threads)
+
+    cdef object apply(self, Job job, PolicyCall* call, Policies policies, rows, int width, dtype):
+        """The array that a job of batch/policy_jobs.pxd writes."""
+        cdef Output chosen = self.read_chosen(rows)
+        cdef int size = self.count_of(chosen)
+        cdef Output output = open_output(None, (size, width), dtype)
+        call.out = output.data
+        self.claim(chosen)
+        try:
+            self.run_with(policies, job, call, size)
+        finally:
+            end_claim(&self.is_busy)
+        return output.array
+
+    cdef void take_moves_back(self, const uint8_t* lengths, int size) noexcept:
+        cdef History* history
+        cdef Row* row
+        cdef int entry
+        for entry in range(size):
+            row = &self.context.rows[row_number(self.context.chosen, entry)]
+            history = &row.history
+            if history.length != lengths[entry]:
+                history.length = lengths[entry]
+                self.engine.rules.replay_with_facts(
+                    &history.position, &row.facts, &history.deal, history.moves, history.length
+                )
+                history.legal = self.engine.rules.legal_moves(&history.position)
+
+    cdef int copy_worlds_of(self, View view, Batch copies) except -1:
+        cdef int index
+        if not is_same_game(self.engine, view.engine):
+            raise ValueError(f"the batch is of {self.engine!r}, and the view of {view.engine!r}")
+        self.claim(None)
+        try:
+            for index in range(self.count):
+                check_interrupt()
+                if new_view(view.engine, self.history_at(index), view.info.seat) != view:
+                    raise ValueError(
+                        f"row {index} is no world of the view: seat {view.seat} would have seen "
+                        "other cards, moves or totals there"
+                    )
+                copies.context.rows[index].history = self.history_at(index)[0]
+        finally:
+            end_claim(&self.is_busy)
+        return 0
+
     cdef int change(self, RowJob job, int size) except -1:
         """Do a job that moves in the chosen rows, and the opponents' moves: all or nothing."""
         cdef Row* before = NULL
@@ -638,6 +827,24 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
 
     cdef State state_at(self, int index):
         return state_from_history(self.engine, &self.context.rows[index].history)
+
+
+cdef Batch blank_batch(View view, size, seed, threads):
+    """A batch for worlds of a view, whose histories are still to be written."""
+    cdef Batch batch = Batch(BLANK, 0)
+    batch.set_up(view.engine, size, seed, (threads, False, None, False, False))
+    return batch
+
+
+def inferred(View view not None, policy, n, seed, weights, robust, threads):
+    """See `View.infer`."""
+    cdef Batch batch = blank_batch(view, read_int(n, "n", 1, MAX_INFERRED), seed, threads)
+    infer_rows(
+        view, policy, weights, read_flag(robust, "robust"), &batch.context, batch.count,
+        batch.most_threads,
+    )
+    batch.start(batch.jobs.replay)
+    return batch
 
 
 cdef inline void* data_of(Output array) noexcept:

@@ -113,6 +113,15 @@ cdef Output read_seats(Engine game, object seat, int size):
     return own_ints(given)
 
 
+cdef Output read_streams(object streams, int size):
+    given = as_array(streams, "streams", size)
+    if given.shape != (size,):
+        raise ValueError(f"streams must have shape ({size},), one for each row, not {given.shape}")
+    if given.dtype.kind not in "iu" and size:
+        raise TypeError(f"streams must be ints of at most 64 bits, not {given.dtype}")
+    return own_ints(given)
+
+
 @cython.boundscheck(True)  # reading one item may shorten the list
 cdef object copy_of_moves(Engine game, object moves, int size, dict unreadable):
     """An array of ints that no other thread can change between the check and the step.

@@ -8,23 +8,26 @@ cimport cython
 from cpython.buffer cimport PyBUF_STRIDES, PyBuffer_Release, PyObject_GetBuffer
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY, expf, isfinite
-from libc.stdint cimport int8_t, uint8_t
+from libc.stdint cimport int64_t, int8_t, uint8_t
 from libc.string cimport memset
 
 from cardcore._bindings.arguments cimport Output, as_array, open_output
 from cardcore._bindings.engine cimport Engine
 from cardcore._bindings.network cimport CompiledPolicy
+from cardcore.base.bits cimport Mask, has_bit
 from cardcore.base.moveset cimport MAX_MOVES, MoveSet, count_moves, pop_move
 from cardcore.base.prefetch cimport prefetch
 from cardcore.base.rng cimport Rng
 from cardcore.games.history cimport World
 from cardcore.parts.turn cimport left_of
-from cardcore.search.priors cimport Priors, draw_index
+from cardcore.policies.priors cimport Priors, draw_index
+from cardcore.policies.profile cimport Request, mover_of
 
 from cardcore.errors import quote
 
 # No finite logit counts as further below the best than this, so that its probability is above 0.
 cdef double MAX_GAP = 80
+cdef Mask ANY_SEAT = <Mask>-1
 
 
 @cython.final
@@ -48,27 +51,55 @@ cdef class Model:
     """A model, and room for the evaluation requests of one batch."""
 
     cdef int evaluate(self, Py_ssize_t count) except -1:
-        # A model that is compiled code would never look for Ctrl-C.
-        PyErr_CheckSignals()
-        if count == 0:
-            return 0
-        tensors, legal = inputs_of(self, count)
-        try:
-            answer = self.function(tensors, legal)
-        except Exception as error:
-            if isinstance(error, TypeError) and takes_one_argument(self.function):
-                raise TypeError(
-                    f"{quote(self.function)} is a player, which takes a view. cardcore was "
-                    "calling model(tensors, legal): give a model, or as `policy` a cardcore.Policy"
-                ) from None
-            error.add_note(f"cardcore was calling model(tensors, legal) on {count:,} rows")
-            raise
-        logits, values = split_answer(answer, count * self.engine.shape.num_moves)
-        read_logits(self, matrix_of(logits, "logits", (count, self.engine.shape.num_moves)))
-        self.gave_values = values is not None
-        if self.gave_values:
-            read_values(self, matrix_of(values, "values", (count, self.engine.shape.players)))
+        return answer_requests(self, self.requests, count, ANY_SEAT)
+
+    cdef int raise_error(self) except -1:
+        error, self.error = self.error, None
+        if error is not None:
+            raise error
         return 0
+
+
+cdef bint call_model(void* model, Request* requests, int count, Mask seats) noexcept nogil:
+    with gil:
+        try:
+            answer_requests(<Model>model, requests, count, seats)
+        except BaseException as error:
+            (<Model>model).error = error
+            return False
+    return True
+
+
+cdef int answer_requests(Model model, Request* requests, Py_ssize_t total, Mask seats) except -1:
+    cdef Output pointers = reserve(total, sizeof(Request*))
+    cdef Request** asked = <Request**>pointers.data
+    cdef Py_ssize_t row, count = 0
+    for row in range(total):
+        asked[count] = &requests[row]
+        count += seats == ANY_SEAT or has_bit(seats, mover_of(&requests[row]))
+    # A model that is compiled code would never look for Ctrl-C.
+    PyErr_CheckSignals()
+    if count == 0:
+        return 0
+    tensors, legal = inputs_of(model, asked, count)
+    try:
+        answer = model.function(tensors, legal)
+    except Exception as error:
+        if isinstance(error, TypeError) and takes_one_argument(model.function):
+            raise TypeError(
+                f"{quote(model.function)} is a player, which takes a view. cardcore was "
+                "calling model(tensors, legal): give a model, or as `policy` a cardcore.Policy"
+            ) from None
+        error.add_note(f"cardcore was calling model(tensors, legal) on {count:,} rows")
+        raise
+    logits, values = split_answer(answer, count * model.engine.shape.num_moves)
+    read_logits(model, asked, matrix_of(logits, "logits", (count, model.engine.shape.num_moves)))
+    model.gave_values = values is not None
+    for row in range(count):
+        asked[row].has_values = model.gave_values
+    if model.gave_values:
+        read_values(model, asked, matrix_of(values, "values", (count, model.engine.shape.players)))
+    return 0
 
 
 cdef bint takes_one_argument(object function) except -1:
@@ -101,7 +132,7 @@ cdef Model open_model(Engine engine, object function, Py_ssize_t most_rows, str 
     return model
 
 
-cdef tuple inputs_of(Model model, Py_ssize_t count):
+cdef tuple inputs_of(Model model, Request** asked, Py_ssize_t count):
     """The arrays are new for each call, so the model may keep them or write in them."""
     cdef Engine engine = model.engine
     cdef int size = engine.rules.tensor_size(&engine.blank)
@@ -116,14 +147,14 @@ cdef tuple inputs_of(Model model, Py_ssize_t count):
     memset(legal.data, 0, count * num_moves)
     for row in range(count):
         if row + 2 < count:
-            prefetch(model.requests[row + 2].world, model.requests[row + 2].world + 1)
-        world = model.requests[row].world
+            prefetch(asked[row + 2].world, asked[row + 2].world + 1)
+        world = asked[row].world
         engine.rules.write_tensor(
             &world.position, &world.facts, &world.deal, world.target, world.position.turn.player,
             <int8_t*>tensors.data + row * size,
         )
-        moves = model.requests[row].legal
-        priors = &model.requests[row].priors
+        moves = asked[row].legal
+        priors = &asked[row].priors
         priors.count = count_moves(&moves)
         for index in range(priors.count):
             priors.moves[index] = pop_move(&moves)
@@ -169,13 +200,16 @@ cdef Matrix matrix_of(object given, str name, tuple shape):
     return matrix
 
 
-cdef str name_row(Model model, Py_ssize_t row):
+cdef str name_row(Model model, Request** asked, Py_ssize_t row):
     if model.owner_noun is None:
         return f"row {row}"
-    return f"row {row}, which is for {model.owner_noun} {model.requests[row].owner}"
+    cdef int64_t owner = model.first_owner + asked[row].owner
+    if model.owner_numbers != NULL:
+        owner = model.owner_numbers[owner]
+    return f"row {row}, which is for {model.owner_noun} {owner}"
 
 
-cdef int read_logits(Model model, Matrix logits) except -1:
+cdef int read_logits(Model model, Request** asked, Matrix logits) except -1:
     cdef double legal_logits[MAX_MOVES]
     cdef Priors* priors
     cdef double logit, top
@@ -183,7 +217,7 @@ cdef int read_logits(Model model, Matrix logits) except -1:
     cdef Py_ssize_t row
     cdef int index
     for row in range(logits.buffer.shape[0]):
-        priors = &model.requests[row].priors
+        priors = &asked[row].priors
         top = -INFINITY
         for index in range(priors.count):
             logit = legal_logits[index] = logits.at(row, priors.moves[index])
@@ -191,11 +225,13 @@ cdef int read_logits(Model model, Matrix logits) except -1:
                 name = model.engine.move_name(priors.moves[index])
                 raise ValueError(
                     f"the model's logit for the legal move {name} is {spell(logit)} "
-                    f"in {name_row(model, row)}"
+                    f"in {name_row(model, asked, row)}"
                 )
             top = max(top, logit)
         if top == -INFINITY:
-            raise ValueError(f"the model gave no finite legal logit in {name_row(model, row)}")
+            raise ValueError(
+                f"the model gave no finite legal logit in {name_row(model, asked, row)}"
+            )
         total = 0
         for index in range(priors.count):
             logit = legal_logits[index]
@@ -206,20 +242,20 @@ cdef int read_logits(Model model, Matrix logits) except -1:
     return 0
 
 
-cdef int read_values(Model model, Matrix values) except -1:
+cdef int read_values(Model model, Request** asked, Matrix values) except -1:
     cdef int players = model.engine.shape.players
     cdef Request* request
     cdef Py_ssize_t row
     cdef int place, seat
     for row in range(values.buffer.shape[0]):
-        request = &model.requests[row]
+        request = asked[row]
         seat = request.world.position.turn.player
         for place in range(players):
             request.values[seat] = values.at(row, place)
             if not isfinite(request.values[seat]):
                 raise ValueError(
                     f"the model's values must be finite as float32, and one is "
-                    f"{spell(values.at(row, place))} in {name_row(model, row)}"
+                    f"{spell(values.at(row, place))} in {name_row(model, asked, row)}"
                 )
             seat = left_of(seat, players)
     return 0

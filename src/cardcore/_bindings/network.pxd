@@ -14,6 +14,8 @@ cdef class CompiledPolicy:
 # How a policy chooses in this game, at temperature 1; or the uniform chooser, for None. It is
 # valid while the game and the policy live.
 cdef int chooser_of(Engine engine, object policy, Chooser* chooser) except -1
+# The network of a `CompiledPolicy`, which must be for this game.
+cdef const Network* network_of(Engine engine, object policy) except NULL
 cdef const Learning* learning_kernel() noexcept nogil
 cdef object aligned_zeros(tuple shape, object dtype)
 cdef void* address_of(object array) except NULL

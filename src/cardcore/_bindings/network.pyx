@@ -118,3 +118,9 @@ cdef int chooser_of(Engine engine, object policy, Chooser* chooser) except -1:
     chooser.network = compiled.network
     chooser.temperature = 1
     return 0
+
+
+cdef const Network* network_of(Engine engine, object policy) except NULL:
+    cdef Chooser chooser
+    chooser_of(engine, policy, &chooser)
+    return chooser.network

@@ -9,7 +9,7 @@ from cardcore.base.bits cimport Mask, count_bits
 from cardcore._basics.arguments import MAX_BATCH_SIZE
 
 
-cdef Output read_piles(Engine game, object hands, Mask cards, PileCheck check, object context):
+cdef Output read_piles(Engine game, object hands, Mask cards):
     cdef int players = game.shape.players
     given = as_array(hands, "hands", MAX_BATCH_SIZE * (players + 1))
     if given.ndim != 2 or given.shape[1] not in (players, players + 1):
@@ -22,21 +22,22 @@ cdef Output read_piles(Engine game, object hands, Mask cards, PileCheck check, o
     if given.dtype.kind not in "iu":
         raise TypeError(f"hands must be masks, which are ints below 2**63, not {given.dtype}")
     cdef Output table = open_output(None, (len(given), players + 1), np.int64)
-    cdef Mask* piles = <Mask*>table.data
-    cdef Py_ssize_t row
     table.array[:, :given.shape[1]] = given
     if given.shape[1] == players:
         table.array[:, players] = cards & ~np.bitwise_or.reduce(table.array[:, :players], axis=1)
-    for row in range(len(given)):
-        fault = partition_fault(game, piles, cards) or check(game, piles, context)
-        if fault is not None:
-            raise ValueError(f"row {row}: {fault}")
-        piles += players + 1
     return table
 
 
 cdef Output read_dealt_piles(Engine game, object hands):
-    return read_piles(game, hands, game.shape.deck, size_fault, None)
+    cdef Output table = read_piles(game, hands, game.shape.deck)
+    cdef const Mask* piles = <const Mask*>table.data
+    cdef Py_ssize_t row
+    for row in range(len(table.array)):
+        fault = partition_fault(game, piles, game.shape.deck) or size_fault(game, piles)
+        if fault is not None:
+            raise ValueError(f"row {row}: {fault}")
+        piles += game.shape.players + 1
+    return table
 
 
 cdef object partition_fault(Engine game, const Mask* piles, Mask cards):
@@ -53,7 +54,7 @@ cdef object partition_fault(Engine game, const Mask* piles, Mask cards):
     return None if seen == cards else f"no pile has {game.deck.spell(cards & ~seen)}"
 
 
-cdef object size_fault(Engine game, const Mask* piles, object unused):
+cdef object size_fault(Engine game, const Mask* piles):
     """As in `game.from_hands`, any seats may have the long hands."""
     cdef int least = game.shape.hand_size
     cdef int long_hands = 0

@@ -25,7 +25,7 @@ from cardcore.inference.repicking cimport Repicking, repicking_source
 from cardcore.inference.swapping cimport Swapping
 from cardcore.parts.turn cimport PHASE_PASS
 from cardcore.search.interfaces cimport Chooser, Evaluator, playout_evaluator
-from cardcore.search.priors cimport Priors
+from cardcore.policies.priors cimport Priors
 from cardcore.search.quota cimport Quota, count_simulation, has_spent, read_clock
 from cardcore.search.touching cimport merge_touching
 

@@ -6,7 +6,6 @@ from cardcore._bindings.arguments cimport Output, read_int, read_seed
 from cardcore._bindings.engine cimport Engine
 from cardcore._bindings.models cimport (
     Model,
-    Request,
     is_model,
     open_model,
     play_out_by_model,
@@ -19,8 +18,9 @@ from cardcore.base.rng cimport FOR_WORLDS, Rng, hash_in, seed_rng
 from cardcore.games.history cimport World
 from cardcore.inference.repicking cimport Repicking, repicking_source
 from cardcore.parts.turn cimport PHASE_PASS
+from cardcore.policies.profile cimport Request
 from cardcore.search.interfaces cimport Chooser, Evaluator, playout_evaluator
-from cardcore.search.priors cimport Priors
+from cardcore.policies.priors cimport Priors
 from cardcore.search.quota cimport Quota, count_simulation, has_spent, read_clock, start_quota
 from cardcore.search.touching cimport merge_touching
 from cardcore.search.tree cimport (

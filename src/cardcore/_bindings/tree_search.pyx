@@ -12,7 +12,6 @@ from cardcore._bindings.batch_input cimport is_same_game, read_temperature
 from cardcore._bindings.engine cimport Engine, checked_engine
 from cardcore._bindings.models cimport (
     Model,
-    Request,
     is_model,
     open_model,
     play_out_by_model,
@@ -27,6 +26,7 @@ from cardcore.base.rng cimport Rng, hash_in
 from cardcore.belief.source cimport WorldSource
 from cardcore.games.history cimport World
 from cardcore.games.position cimport has_tricks
+from cardcore.policies.profile cimport Request
 from cardcore.search.interfaces cimport Chooser, Evaluator, playout_evaluator
 from cardcore.search.sequential_halving cimport (
     Halving,

@@ -10,6 +10,7 @@ from cardcore._bindings.engine cimport Engine
 from cardcore._bindings.public_state cimport PublicState
 from cardcore.belief.info_set cimport InfoSet
 from cardcore.belief.sampler cimport Sampler
+from cardcore.belief.vtable cimport Sampling
 from cardcore.games.history cimport History, World
 from cardcore.parts.facts cimport PublicFacts
 
@@ -32,6 +33,7 @@ cdef class Worlds:
     cdef Sampler* weighted  # owned, or NULL if the view's own sampler serves
 
 
+cdef const Sampling* sampling_of(Engine game) noexcept
 # What a seat, which must be in range, knows of a deal.
 cdef View new_view(Engine game, const History* history, int seat)
 # It is valid while the view lives, and never changes, so threads can share it without the GIL.

@@ -36,6 +36,7 @@ from cardcore.games.history cimport History, World
 from cardcore.games.position cimport NUM_KINDS, AnyPosition
 from cardcore.parts.turn cimport PHASE_OVER
 from cardcore.search.interfaces cimport Chooser
+from cardcore.search.touching cimport distinct_to_mover
 
 from cardcore._basics import arguments as limits
 from cardcore._notation.piles import explain_misfit, read_piles
@@ -118,6 +119,18 @@ cdef class View(PublicState):
     def legal_moves(self):
         """Return this seat's legal moves as a list of ids, ascending. Empty out of turn."""
         return list_of_moves(self.so_far.legal)
+
+    def distinct_moves(self):
+        """Return the legal moves, with only the lowest of those that are alike in every world."""
+        cdef Worlds worlds
+        cdef AnyPosition position
+        cdef Rng rng
+        if count_moves(&self.so_far.legal) < 2 or not self.engine._has_tricks:
+            return self.legal_moves()
+        worlds = worlds_of(self, None)
+        seed_rng(&rng, 0, FOR_WORLDS, 0)
+        worlds.sampler.draw_position(worlds.sampler, &rng, &position)
+        return list_of_moves(distinct_to_mover(self.engine.rules, position))
 
     def key(self):
         """Return a hash below 2**63 of all that this seat has seen, and in what order."""
@@ -214,6 +227,16 @@ cdef class View(PublicState):
         """
         return fitted_weights(self, chances)
 
+    def infer(self, policy, n, seed=None, *, weights=None, robust=True, threads=1):
+        """Return a `Batch` of n worlds, drawn by how likely the other seats' moves are in them.
+
+        The others are taken to follow `policy`, or a list with one for each seat. `weights` are
+        the prior, as in `sample`. With `robust` a seat may also play more or less at random. The
+        rows of one call depend on each other, and those of calls with other seeds do not.
+        """
+        from cardcore._bindings.batch import inferred
+        return inferred(self, policy, n, seed, weights, robust, threads)
+
     def evaluate(self, n, seed=None, threads=1, *, policy=None, weights=None):
         """Return a dict from each legal move to this seat's mean return over n sampled worlds.
 
@@ -304,6 +327,10 @@ cdef class Worlds:
 
 
 seal(Worlds)
+
+
+cdef const Sampling* sampling_of(Engine game) noexcept:
+    return kernels[game.blank.turn.kind]
 
 
 cdef inline bint is_over(View view) noexcept:

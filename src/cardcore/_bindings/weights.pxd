@@ -1,3 +1,5 @@
+from cardcore._bindings.arguments cimport Output
+from cardcore._bindings.engine cimport Engine
 from cardcore._bindings.public_state cimport PublicState
 from cardcore.belief.sampler cimport Sampler
 
@@ -8,3 +10,5 @@ cdef int weigh_worlds(
     PublicState view, const Sampler* even, object weights, Sampler** weighted
 ) except -1
 cdef object fitted_weights(PublicState view, object chances)
+# A double for each pile and card, finite and not negative.
+cdef Output checked_copy(Engine game, object given, str name)

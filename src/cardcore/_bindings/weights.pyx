@@ -25,7 +25,6 @@ for each_kind in range(<int>NUM_KINDS):
 
 
 cdef Output checked_copy(Engine game, object given, str name):
-    """A double for each pile and card, finite and not negative."""
     shape = (game.shape.players + 1, game.shape.num_cards)
     cdef Output table = open_output(read_by_pile(given, name, shape), shape, float)
     cdef const double* numbers = <const double*>table.data

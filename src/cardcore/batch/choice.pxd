@@ -33,6 +33,8 @@ cdef enum Draw:
     FOR_CHOOSE = 1000
     FOR_TAKE
     FOR_VIEWS
+    FOR_PLAY_OUT
+    FOR_VALUES  # and up, by the number of moves made
 
 
 cdef inline void seed_row(

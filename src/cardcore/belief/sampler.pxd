@@ -5,6 +5,8 @@ A sampler never changes once it is prepared, so any number of threads may draw f
 each with an `Rng` of its own. An `Rng` in a given state draws the same world on every CPU path.
 """
 
+from libc.stdint cimport uint8_t
+
 from cardcore.base.bits cimport Mask, pop_lowest_bit
 from cardcore.base.choices cimport Wide
 from cardcore.base.deck cimport MAX_SEATS
@@ -31,6 +33,12 @@ cdef struct Sampler:
     # Draws among the worlds with these piles, and says whether there is any.
     bint (*complete)(
         const Sampler* sampler, const Mask* piles, Rng* rng, History* history
+    ) noexcept nogil
+    # Says whether these piles as dealt and these picks fit the view, and if so makes their history,
+    # unless that is NULL. They must be a world's with some of the other seats' cards swapped, in a
+    # deal that is past its pass and not over. A weighted sampler lacks this call.
+    bint (*rebuild)(
+        const Sampler* sampler, const Mask* dealt, const uint8_t* picks, History* history
     ) noexcept nogil
     # Writes, in a zeroed row of `num_cards` for each pile, the chance that it holds each card.
     # False means that memory ran out.

@@ -274,6 +274,40 @@ cdef inline bint complete(
     return True
 
 
+cdef inline bint rebuild(
+    const Sampler* base, const Mask* dealt, const uint8_t* picks, History* history
+) noexcept nogil:
+    cdef const TrickSampler* sampler = <const TrickSampler*>base
+    cdef const Passing* passing = passing_in(&sampler.history.position)
+    cdef int players = sampler.history.position.turn.players
+    cdef int per_seat = 0 if passing == NULL else passing.per_seat
+    cdef Mask piles[MAX_PILES]
+    cdef Mask misplaced = 0
+    cdef Mask passed
+    cdef int seat, taker, index
+    memcpy(piles, dealt, sizeof(piles))
+    for seat in range(players if per_seat else 0):
+        taker = seat + passing.offset - (players if seat + passing.offset >= players else 0)
+        passed = 0
+        for index in range(seat * per_seat, (seat + 1) * per_seat):
+            passed |= bit(picks[index])
+        piles[seat] ^= passed
+        piles[taker] ^= passed
+    for seat in range(players + 1):
+        piles[seat] ^= sampler.played[seat] if seat < players else 0
+        misplaced |= piles[seat] & ~sampler.placing.limits.possible[seat]
+    if misplaced or history == NULL:
+        return not misplaced
+    memcpy(history, &sampler.history, sizeof(History))
+    lay_out(sampler, piles, NULL, &history.position)
+    memcpy(history.deal.hands, dealt, players * sizeof(Mask))
+    if per_seat:
+        memcpy(passing_in(&history.position).picks, picks, passing.made)
+        memcpy(history.moves, picks, passing.made)
+    history.legal = moves_from_mask(rules.legal_cards(&history.position))
+    return True
+
+
 cdef inline bint find_chances(const Sampler* base, int num_cards, double* chances) noexcept nogil:
     return counting.find_chances(&(<const TrickSampler*>base).placing, num_cards, chances)
 
@@ -322,6 +356,7 @@ cdef inline Verdict prepare(
     sampler.base.draw_piles = draw_piles
     sampler.base.draw_history = draw_history
     sampler.base.complete = complete
+    sampler.base.rebuild = rebuild
     sampler.base.find_chances = find_chances
     sampler.base.release = release
     sampler.base.count = sampler.placing.count

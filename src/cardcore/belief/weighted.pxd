@@ -75,5 +75,6 @@ cdef inline void start_weighted(WeightedSampler* sampler, const Sampler* even) n
     """The caller sets the calls that draw, and `find_chances`."""
     sampler.base = even[0]
     sampler.base.complete = complete
+    sampler.base.rebuild = NULL
     sampler.base.release = release
     sampler.even = even

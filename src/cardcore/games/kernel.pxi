@@ -6,6 +6,7 @@ from libc.string cimport memset
 cimport cardcore.games.facts as public_facts
 cimport cardcore.games.rules as rules
 cimport cardcore.games.tensor as tensor
+from cardcore.base.bits cimport Mask, has_bit
 from cardcore.base.deck cimport Deal
 from cardcore.base.interrupt cimport count_step
 from cardcore.base.moveset cimport MoveSet, count_moves, pop_move
@@ -54,6 +55,20 @@ cdef void replay_with_facts(
     cdef PublicFacts noted
     public_facts.replay_with_facts(&current, &noted, deal, moves, count)
     position[0], facts[0] = current, noted
+
+
+cdef int replay_to_choice(
+    Position* position, World* world, const uint8_t* moves, int least, int count, Mask seats,
+    MoveSet* legal,
+) noexcept nogil:
+    cdef int index
+    for index in range(count):
+        if index >= least and has_bit(seats, position.turn.player):
+            legal[0] = rules.legal_moves(position)
+            if count_moves(legal) > 1:
+                return index
+        public_facts.play_with_facts(position, &world.facts, moves[index])
+    return count
 
 
 cdef int count_leaves(

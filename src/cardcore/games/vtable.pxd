@@ -43,6 +43,11 @@ cdef struct Rules:
     void (*replay_with_facts)(
         AnyPosition* position, PublicFacts* facts, const Deal* deal, const uint8_t* moves, int count
     ) noexcept nogil
+    # Makes at least `least` of `count` legal moves, and goes on until one of `seats` has a choice.
+    # Returns how many it made. If that is not all, it lists the legal moves.
+    int (*replay_to_choice)(
+        World* world, const uint8_t* moves, int least, int count, Mask seats, MoveSet* legal
+    ) noexcept nogil
     # Fails only on Ctrl-C.
     int (*perft)(const AnyPosition* position, int depth, uint64_t* leaves) except -1 nogil
     int (*tensor_size)(const AnyPosition* options) noexcept nogil

@@ -7,22 +7,25 @@ from cardcore.games.position cimport AnyPosition, has_tricks
 from cardcore.games.vtable cimport Rules
 from cardcore.parts.trick cimport Tricks
 from cardcore.parts.turn cimport left_of
-from cardcore.search.priors cimport Priors
+from cardcore.policies.priors cimport Priors
+
+
+cdef inline MoveSet distinct_to_mover(const Rules* rules, AnyPosition position) noexcept nogil:
+    """Of legal moves that are the same in every world that the mover may be in, the lowest."""
+    cdef Tricks* tricks = &position.trick_game.tricks
+    if has_tricks(&position):
+        # In another world a face-down card may be in play, and part two cards that touch here.
+        tricks.hands[left_of(position.turn.player, position.turn.players)] |= tricks.face_down
+    return rules.distinct_moves(&position)
 
 
 cdef inline void merge_touching(
     const Rules* rules, const World* world, Priors* priors
 ) noexcept nogil:
-    """Of moves that are the same in every world, keep the lowest, with the chances of all."""
-    cdef AnyPosition position = world.position
-    cdef Tricks* tricks = &position.trick_game.tricks
+    """Keep only the distinct moves, each with the chances of all that are the same."""
+    cdef MoveSet distinct = distinct_to_mover(rules, world.position)
     cdef int kept = 0
-    cdef MoveSet distinct
     cdef int index
-    if has_tricks(&position):
-        # In another world a face-down card may be in play, and part two cards that touch here.
-        tricks.hands[left_of(position.turn.player, position.turn.players)] |= tricks.face_down
-    distinct = rules.distinct_moves(&position)
     for index in range(priors.count):
         if has_move(&distinct, priors.moves[index]):
             priors.moves[kept], priors.chances[kept] = priors.moves[index], priors.chances[index]

@@ -29,7 +29,7 @@ from cardcore.games.position cimport has_tricks
 from cardcore.games.vtable cimport Rules
 from cardcore.parts.turn cimport PHASE_FORK, PHASE_HOOK, PHASE_OVER, PHASE_PASS, Turn, pack
 from cardcore.search.interfaces cimport Evaluator
-from cardcore.search.priors cimport Priors, draw_index
+from cardcore.policies.priors cimport Priors, draw_index
 
 cdef extern from *:
     # The share of each prior that is spread evenly, so that no move is beyond the search's reach.

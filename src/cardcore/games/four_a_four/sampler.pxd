@@ -5,14 +5,14 @@ A seat may always pass, and may always decline to fork or hook. So moves that ar
 deal that gives each seat the cards it played are legal in all such deals.
 """
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint64_t, uint8_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memset
 
 cimport cardcore.games.four_a_four.counting as ranks
 cimport cardcore.games.four_a_four.rules as four_a_four
 cimport cardcore.games.rules as rules
-from cardcore.base.bits cimport Mask, bit, bits_below, count_bits, pop_lowest_bit
+from cardcore.base.bits cimport Mask, bit, bits_below, count_bits, has_bit, pop_lowest_bit
 from cardcore.base.choices cimport random_index
 from cardcore.base.deck cimport is_given
 from cardcore.base.moveset cimport has_move
@@ -59,7 +59,12 @@ from cardcore.games.four_a_four.holding cimport (
     holding_of,
     with_one_more,
 )
-from cardcore.games.four_a_four.position cimport NUM_CARDS, PLAYERS, FourAFourPosition
+from cardcore.games.four_a_four.position cimport (
+    NUM_CARDS,
+    PLAYERS,
+    THREE_OF_HEARTS,
+    FourAFourPosition,
+)
 from cardcore.games.four_a_four.setup cimport rank_to_fork, seats_that_played
 from cardcore.games.history cimport History, World
 from cardcore.games.position cimport AnyPosition
@@ -274,6 +279,23 @@ cdef inline bint complete(
     return retrace(sampler, deal, history)
 
 
+cdef inline bint rebuild(
+    const Sampler* base, const Mask* dealt, const uint8_t* picks, History* history
+) noexcept nogil:
+    cdef const RankSampler* sampler = <const RankSampler*>base
+    cdef Mask hand
+    cdef int rival
+    for rival in range(RIVALS):
+        hand = dealt[seat_of(sampler, rival)]
+        if sampler.dealing.played[rival] & ~holding_of(hand):
+            return False
+        if has_bit(hand, THREE_OF_HEARTS) and not has_bit(sampler.dealing.openers, rival):
+            return False
+    if history != NULL:
+        retrace(sampler, Share(dealt[seat_of(sampler, 0)], dealt[seat_of(sampler, 1)]), history)
+    return True
+
+
 cdef inline void tally_rank(
     const Dealing* dealing, const Ways* lower_ranks, int rank, uint64_t* holding
 ) noexcept nogil:
@@ -354,6 +376,7 @@ cdef inline Verdict prepare(
     sampler.base.draw_piles = draw_piles
     sampler.base.draw_history = draw_history
     sampler.base.complete = complete
+    sampler.base.rebuild = rebuild
     sampler.base.find_chances = find_chances
     sampler.base.release = release
     memcpy(&sampler.position, options, sizeof(FourAFourPosition))

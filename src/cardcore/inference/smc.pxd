@@ -1,0 +1,290 @@
+# cython: language_level=3, cdivision=True
+"""Draws worlds from the posterior, given the other seats' moves: sequential Monte Carlo.
+
+The particles start as exact draws from the prior, and move through the tempered targets
+prior * likelihood ** beta, as beta goes from 0 to 1. Each stage weights them for the next beta,
+resamples a few, and runs a Metropolis-Hastings chain from each. Every state of a chain becomes a
+particle, so no evaluation of the policy is wasted.
+
+A card's *place* is the pile that it was dealt to or, if it was passed, its pick. A chain moves by
+swapping the places of two cards, so the picks that the viewer never saw are inferred like the
+rest. Evaluating the policy is dear and a swap is cheap. So a proposal is many swaps under a
+surrogate, the product of the particles' marginals, and the acceptance ratio divides that out.
+"""
+
+from libc.math cimport INFINITY, exp, log
+from libc.stdint cimport int64_t, uint64_t, uint8_t
+from libc.stdlib cimport free
+from libc.string cimport memcpy, memset
+
+from cardcore.base.bits cimport Mask, bit, pop_lowest_bit
+from cardcore.base.deck cimport MAX_CARDS, MAX_SEATS
+from cardcore.base.rng cimport FOR_WORLDS, Rng, hash_in, random_fraction, random_word, seed_rng
+from cardcore.belief.sampler cimport MAX_PILES, Sampler
+from cardcore.games.history cimport History
+from cardcore.inference.likelihood cimport Scored, Scoring, find_log_likelihoods
+from cardcore.parts.passing cimport MAX_PICKS
+from cardcore.policies.profile cimport Profile, scratch
+
+cdef enum:
+    FIRST_PICK = MAX_PILES  # the places before it are the piles
+    MAX_PLACES = FIRST_PICK + MAX_PICKS
+
+cdef struct Particle:
+    Mask dealt[MAX_PILES]
+    uint8_t picks[MAX_PICKS]
+    uint8_t places[MAX_CARDS]
+    double log_prior
+    double log_likelihoods[MAX_SEATS]
+
+cdef struct Proposal:
+    Particle particle
+    History history
+    double log_threshold  # it is accepted if the log of the target rises by more
+    int64_t index
+
+cdef struct Smc:
+    Profile* profile
+    Scoring scoring
+    const Sampler* sampler  # without weights
+    const Sampler* prior_sampler
+    const double* prior  # a weight for each pile and card, or NULL
+    int num_cards
+    uint64_t seed
+    Mask others  # the seats whose moves are evidence
+    int num_picks
+    uint8_t pile_of[MAX_PLACES]  # where a place's card was dealt
+    uint8_t seats_of[MAX_PLACES]  # the seats that hold it at some time
+    uint8_t movable[MAX_CARDS]  # the cards that were not dealt to the viewer
+    int num_movable
+    # Chain c has the particles c * chain_length and up.
+    Particle* particles
+    double* weights
+    int64_t num_chains
+    int chain_length
+    double beta
+    float surrogate[MAX_CARDS][MAX_PLACES]
+    # Of the step in hand.
+    int stage, step, swaps
+    int64_t accepted
+
+cdef extern from * nogil:
+    int RELAXED "__ATOMIC_RELAXED"
+    int64_t fetch_and_add "__atomic_fetch_add"(int64_t* total, int64_t amount, int order)
+
+
+cdef inline int64_t num_particles(const Smc* smc) noexcept nogil:
+    return smc.num_chains * smc.chain_length
+
+
+cdef inline void seed_particle(const Smc* smc, int64_t index, Rng* rng) noexcept nogil:
+    """By the stage and the particle alone, so that threads change nothing."""
+    seed_rng(rng, hash_in(smc.seed, smc.stage), FOR_WORLDS, index)
+
+
+cdef inline double log_likelihood(const Smc* smc, const Particle* particle) noexcept nogil:
+    cdef double total = 0
+    cdef int seat
+    for seat in range(smc.profile.players):
+        total += particle.log_likelihoods[seat]
+    return total
+
+
+cdef inline double log_prior(const Smc* smc, const History* history) noexcept nogil:
+    cdef double total = 0
+    cdef Mask cards
+    cdef int pile
+    for pile in range(smc.profile.players + 1 if smc.prior != NULL else 0):
+        if smc.others >> pile & 1 or pile == smc.profile.players:
+            cards = smc.profile.rules.pile(&history.position, pile)
+            while cards:
+                total += log(smc.prior[pile * smc.num_cards + pop_lowest_bit(&cards)])
+    return total
+
+
+cdef inline void read_particle(
+    const Smc* smc, const History* history, Particle* particle
+) noexcept nogil:
+    cdef int players = smc.profile.players
+    cdef Mask cards
+    cdef int pile, index
+    memset(particle, 0, sizeof(Particle))
+    memcpy(particle.dealt, history.deal.hands, players * sizeof(Mask))
+    particle.dealt[players] = smc.profile.rules.pile(&history.position, players)
+    for pile in range(players + 1):
+        cards = particle.dealt[pile]
+        while cards:
+            particle.places[pop_lowest_bit(&cards)] = pile
+    for index in range(smc.num_picks):
+        particle.picks[index] = history.moves[index]
+        particle.places[history.moves[index]] = FIRST_PICK + index
+    particle.log_prior = log_prior(smc, history)
+
+
+cdef inline void draw_from_prior(void* context, uint64_t first, uint64_t count) noexcept nogil:
+    """A job over the particles."""
+    cdef Smc* smc = <Smc*>context
+    cdef History* histories = <History*>scratch(
+        smc.profile, count, sizeof(History) + sizeof(Scored)
+    )
+    if histories == NULL:
+        return
+    cdef Scored* deals = <Scored*>(histories + count)
+    cdef Particle* particle
+    cdef uint64_t row
+    cdef Rng rng
+    for row in range(count):
+        particle = &smc.particles[first + row]
+        seed_particle(smc, first + row, &rng)
+        smc.prior_sampler.draw_history(smc.prior_sampler, &rng, &histories[row])
+        read_particle(smc, &histories[row], particle)
+        deals[row] = Scored(&histories[row], smc.others, &particle.log_likelihoods[0])
+    find_log_likelihoods(smc.profile, &smc.scoring, deals, count)
+    free(histories)
+
+
+cdef inline void swap_cards(const Smc* smc, Particle* particle, int a, int b) noexcept nogil:
+    cdef int of_a = particle.places[a]
+    cdef int of_b = particle.places[b]
+    particle.places[a], particle.places[b] = of_b, of_a
+    particle.dealt[smc.pile_of[of_a]] ^= bit(a) | bit(b)
+    particle.dealt[smc.pile_of[of_b]] ^= bit(a) | bit(b)
+    if of_a >= FIRST_PICK:
+        particle.picks[of_a - FIRST_PICK] = b
+    if of_b >= FIRST_PICK:
+        particle.picks[of_b - FIRST_PICK] = a
+
+
+cdef inline Mask propose(const Smc* smc, Proposal* proposal, Rng* rng) noexcept nogil:
+    """Run a Metropolis chain on the surrogate. Return the seats whose cards have changed."""
+    cdef Particle* particle = &proposal.particle
+    cdef double surrogate_gain = 1
+    cdef float before, after
+    cdef uint64_t luck
+    cdef Mask seats = 0
+    cdef int a, b, of_a, of_b
+    for _ in range(smc.swaps):
+        luck = random_word(rng)
+        a = smc.movable[(luck & 0xFFFFF) * smc.num_movable >> 20]
+        b = smc.movable[(luck >> 20 & 0xFFFFF) * smc.num_movable >> 20]
+        of_a, of_b = particle.places[a], particle.places[b]
+        before = smc.surrogate[a][of_a] * smc.surrogate[b][of_b]
+        after = smc.surrogate[a][of_b] * smc.surrogate[b][of_a]
+        if (of_a != of_b) & (after * (1 << 24) > before * <int>(luck >> 40)):
+            swap_cards(smc, particle, a, b)
+            if smc.sampler.rebuild(smc.sampler, particle.dealt, particle.picks, NULL):
+                surrogate_gain *= after / before
+                seats |= smc.seats_of[of_a] | smc.seats_of[of_b]
+            else:
+                swap_cards(smc, particle, a, b)
+    proposal.log_threshold = log(random_fraction(rng) * surrogate_gain)
+    return seats & smc.others
+
+
+cdef inline double log_target(const Smc* smc, const Particle* particle) noexcept nogil:
+    return particle.log_prior + smc.beta * log_likelihood(smc, particle)
+
+
+cdef inline void step_chains(void* context, uint64_t first, uint64_t count) noexcept nogil:
+    """A job over the chains: each makes its particle number `step` from the one before."""
+    cdef Smc* smc = <Smc*>context
+    cdef Proposal* proposals = <Proposal*>scratch(
+        smc.profile, count, sizeof(Proposal) + sizeof(Scored)
+    )
+    if proposals == NULL:
+        return
+    cdef Scored* deals = <Scored*>(proposals + count)
+    cdef Proposal* proposal
+    cdef Particle* particle
+    cdef int64_t accepted = count
+    cdef int changed = 0
+    cdef uint64_t chain
+    cdef Mask seats
+    cdef Rng rng
+    cdef int row
+    for chain in range(first, first + count):
+        proposal = &proposals[changed]
+        proposal.index = chain * smc.chain_length + smc.step
+        particle = &proposal.particle
+        particle[0] = smc.particles[proposal.index] = smc.particles[proposal.index - 1]
+        seed_particle(smc, proposal.index, &rng)
+        seats = propose(smc, proposal, &rng)
+        if seats:
+            smc.sampler.rebuild(smc.sampler, particle.dealt, particle.picks, &proposal.history)
+            particle.log_prior = log_prior(smc, &proposal.history)
+            deals[changed] = Scored(&proposal.history, seats, &particle.log_likelihoods[0])
+            changed += 1
+    find_log_likelihoods(smc.profile, &smc.scoring, deals, changed)
+    for row in range(changed):
+        proposal = &proposals[row]
+        particle = &smc.particles[proposal.index]
+        if log_target(smc, &proposal.particle) - log_target(smc, particle) > proposal.log_threshold:
+            particle[0] = proposal.particle
+        else:
+            accepted -= 1
+    fetch_and_add(&smc.accepted, accepted, RELAXED)
+    free(proposals)
+
+
+cdef inline double reweight(Smc* smc, double beta) noexcept nogil:
+    """Weight the particles for another beta, and return their effective share of all."""
+    cdef double highest = -INFINITY
+    cdef double total = 0
+    cdef double squares = 0
+    cdef int64_t index
+    for index in range(num_particles(smc)):
+        smc.weights[index] = log_likelihood(smc, &smc.particles[index])
+        highest = max(highest, smc.weights[index])
+    for index in range(num_particles(smc)):
+        smc.weights[index] = exp((beta - smc.beta) * (smc.weights[index] - highest))
+        total += smc.weights[index]
+        squares += smc.weights[index] * smc.weights[index]
+    for index in range(num_particles(smc)):
+        smc.weights[index] /= total
+    return total * total / (squares * num_particles(smc))
+
+
+cdef inline bint drop_impossible(Smc* smc) noexcept nogil:
+    """Take the weight off the particles that a policy rules out. False if none is left."""
+    cdef double total = 0
+    cdef int64_t index
+    for index in range(num_particles(smc)):
+        smc.weights[index] *= log_likelihood(smc, &smc.particles[index]) > smc.scoring.impossible
+        total += smc.weights[index]
+    for index in range(num_particles(smc)):
+        smc.weights[index] /= total
+    return total > 0
+
+
+cdef inline void fit_surrogate(Smc* smc, float memory) noexcept nogil:
+    """The weighted particles' marginals, smoothed by some of the last surrogate."""
+    cdef const uint8_t* places
+    cdef float weight
+    cdef int64_t index
+    cdef int card, place
+    for card in range(smc.num_cards):
+        for place in range(MAX_PLACES):
+            smc.surrogate[card][place] *= memory
+    for index in range(num_particles(smc)):
+        places, weight = smc.particles[index].places, (1 - memory) * smc.weights[index]
+        for card in range(smc.num_cards):
+            smc.surrogate[card][places[card]] += weight
+
+
+cdef inline void resample(const Smc* smc, int64_t count, int64_t* chosen) noexcept nogil:
+    """Systematic resampling: choose each particle `count` times its weight, give or take one."""
+    cdef int64_t drawn = 0
+    cdef int64_t last = 0
+    cdef int64_t index
+    cdef Rng rng
+    seed_particle(smc, -1, &rng)
+    cdef double due = random_fraction(&rng)
+    for index in range(num_particles(smc)):
+        due += count * smc.weights[index]
+        last = index if smc.weights[index] > 0 else last
+        while drawn + 1 <= due and drawn < count:
+            chosen[drawn] = index
+            drawn += 1
+    # Rounding may leave one over.
+    for index in range(drawn, count):
+        chosen[index] = last
