@@ -20,6 +20,7 @@ PLAYOUTS = 2048
 PERFT_LEAVES = 5000
 ROWS = 512
 ENDGAME_MOVES = 16
+SOLVED_ROWS = 32
 DEALS = 64
 TRAINING_DEALS = 256
 CONSTRAINED_DEALS = 8192
@@ -83,6 +84,7 @@ def operations_on_top(game: cc.Game) -> list[Operation]:
     ending = positions(game, moves=game.max_length)[0]
     for _ in range(ENDGAME_MOVES):
         ending.undo()
+    endings = cc.Batch.from_views([ending.view(seat)], SOLVED_ROWS, seed=1)
 
     def step_batch() -> None:
         batch.observe(tensors)
@@ -96,6 +98,7 @@ def operations_on_top(game: cc.Game) -> list[Operation]:
         Operation("batch_step", game, step_batch, ROWS),
         Operation("ismcts", game, lambda: ismcts(view), ROWS),
         Operation("solve", game, lambda: cc.solve(ending)),
+        Operation("batch_solve", game, lambda: endings.solve(seat), SOLVED_ROWS),
     ]
 
 

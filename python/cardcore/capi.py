@@ -1,4 +1,4 @@
-"""The rules, the sampler, tensors and policies as C function pointers, for ctypes, Numba and C.
+"""The rules, the sampler, tensors, policies and the solver as C functions, for ctypes, Numba and C.
 
     position = capi.position(state)
     capi.play(position, move)           # in Python
@@ -71,6 +71,7 @@ __all__ = [
     "sample",
     "sampler",
     "scores",
+    "solve",
     "tensor",
     "tensor_size",
     "trick",
@@ -98,6 +99,7 @@ _CALLS = (
     *("legal_moves", "legal_mask", "random_move", "players", "player", "phase", "hand", "trick"),
     *("scores", "returns", "key", "open_weighted_sampler", "open_policy", "close_policy"),
     *("tensor_size", "tensor", "policy_move", "playout"),
+    "solve",
 )
 _ADDRESSES = dict(zip(_CALLS, (c_void_p * len(_CALLS)).from_address(TABLE + 8), strict=True))
 # All that a call reads of something that is not a sampler or a policy.
@@ -137,6 +139,7 @@ _Moves = _buffer("moves", c_uint8, MAX_MOVES, is_written=True)
 _Trick = _buffer("moves", c_uint8, MAX_SEATS, is_written=True)
 _Scores = _buffer("scores", c_int32, MAX_SEATS, is_written=True)
 _Returns = _buffer("returns", c_double, MAX_SEATS, is_written=True)
+_Bounds = _buffer("bounds", c_double, 2, is_written=True)
 _Tensor = _buffer("tensor", c_int8, 0, is_written=True)
 
 
@@ -167,6 +170,10 @@ policy_move = _call("policy_move(position, policy, rng): its move", c_int, _Sour
 playout = _call(
     "playout(position, policy, rng, returns): finish a copy, and write each seat's return",
     *(c_int, _Source, _Policy, _Rng, _Returns),
+)
+solve = _call(
+    "solve(position, seat, bounds, max_nodes): replace a window with bounds on the seat's value",
+    *(c_int, _Source, c_int64, _Bounds, c_int64),
 )
 _Plain: Any = ctypes.CFUNCTYPE(c_int, _Source, c_int64, _Tensor)
 

@@ -64,5 +64,8 @@ cdef extern from "cardcore/cardcore.h":
         int (*playout)(
             const Position* position, const Policy* policy, uint64_t* rng, double* returns
         ) noexcept nogil
+        int (*solve)(
+            const Position* position, int64_t seat, double* bounds, int64_t max_nodes
+        ) noexcept nogil
 
     const Api* import_api "cardcore_import"() except NULL

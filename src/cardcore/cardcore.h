@@ -107,6 +107,11 @@ typedef struct cardcore_api {
     /* Finishes a copy of the deal by the policy, and then does as `returns` does. */
     int (*playout)(const cardcore_position *position, const cardcore_policy *policy, uint64_t *rng,
                    double *returns);
+    /* As Batch.solve. `bounds` holds a window, a < b, which may be infinite. Replaces it with a lower
+     * and an upper bound on the seat's double-dummy value, and returns 0. The search stops with the
+     * bounds that it has after `max_nodes`, which is not negative, or if there is no memory. */
+    int (*solve)(const cardcore_position *position, int64_t seat, double *bounds,
+                 int64_t max_nodes);
 } cardcore_api;
 
 /* Whether a table has every call that this header declares. */

@@ -1,4 +1,4 @@
-"""`Batch.solve`: its bounds hold the value that `solve` finds, under any window and limit."""
+"""`Batch.solve` and `capi.solve`: their bounds hold the value, under any window and limit."""
 
 import math
 import signal
@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import cardcore as cc
+from cardcore import capi
 from support import default_games, endgame, every_game, every_position
 
 
@@ -122,3 +123,26 @@ def test_ctrl_c_stops_a_long_row_on_any_thread(threads, long_row):
     timer.join()
     low, high = batch.solve(0, rows=[long_row - 1 if long_row else 1])
     assert low == high
+
+
+@default_games
+@pytest.mark.parametrize(
+    ("window", "limit"), [((-math.inf, math.inf), 2**63 - 1), ((0, 0.01), 10**9), ((-9, 9), 50)]
+)
+def test_compiled_callers_get_the_same_bounds(game, window, limit):
+    states, seats, _ = endgames(game, 20, 20)
+    expected = np.transpose(batch_of(states).solve(seats, window=window, max_nodes=limit))
+    for state, seat, row in zip(states, seats.tolist(), expected, strict=True):
+        position, bounds = capi.position(state), np.array(window, np.float64)
+        assert capi.solve(position, seat, bounds, limit) == 0
+        assert np.array_equal(bounds, row) and capi.key(position) == state.key()
+
+
+@pytest.mark.parametrize(
+    ("seat", "window", "limit"),
+    [(4, [0, 1], 9), (-1, [0, 1], 9), (0, [1, 1], 9), (0, [math.nan, 1], 9), (0, [0, 1], -1)],
+)
+def test_a_compiled_callers_mistake_changes_nothing(seat, window, limit):
+    position, bounds = capi.position(cc.Hearts().deal(0)), np.array(window, np.float64)
+    assert capi.solve(position, seat, bounds, limit) == capi.BAD_ARGUMENT
+    assert np.array_equal(bounds, window, equal_nan=True)

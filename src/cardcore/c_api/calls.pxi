@@ -39,6 +39,7 @@ from cardcore.games.vtable cimport Rules
 from cardcore.parts.facts cimport PublicFacts
 from cardcore.parts.turn cimport DETAIL_TO_BEAT, PHASE_DOUBLE, PHASE_OVER, PHASE_PLAY, asks_another
 from cardcore.search.interfaces cimport Chooser
+from cardcore.solver.vtable cimport Query, Solving, new_query
 
 cdef extern from * nogil:
     """
@@ -55,6 +56,7 @@ ctypedef int64_t (*PlayCall)(Slot* slot, int64_t move) noexcept nogil
 cdef capi.Api calls
 cdef PlayCall plays[PHASE_OVER + 1][NUM_KINDS]
 cdef Rules rules[NUM_KINDS]
+cdef Solving solvers[NUM_KINDS]
 
 
 cdef inline bint is_filled(const Slot* slot) noexcept nogil:
@@ -340,6 +342,20 @@ cdef int playout(
     return slot.position.turn.players
 
 
+cdef int solve(
+    const capi.Position* opaque, int64_t seat, double* bounds, int64_t max_nodes
+) noexcept nogil:
+    cdef const Slot* slot = <const Slot*>opaque
+    if not (is_filled(slot) and 0 <= seat < slot.position.turn.players):
+        return BAD_ARGUMENT
+    if not (is_aligned(bounds, 8) and bounds[0] < bounds[1] and max_nodes >= 0):
+        return BAD_ARGUMENT
+    cdef Query query = new_query(seat, bounds[0], bounds[1], max_nodes)
+    solvers[slot.position.turn.kind].solve(&slot.position, &query)
+    bounds[0], bounds[1] = query.low, query.high
+    return 0
+
+
 cdef int fill_calls() except -1:
     cdef int kind
     must_hold(sizeof(Slot) <= sizeof(capi.Position))
@@ -347,6 +363,7 @@ cdef int fill_calls() except -1:
     must_hold(<int>MAX_SEATS <= <int>capi.MAX_SEATS)
     for kind in range(<int>NUM_KINDS):
         rules[kind] = (<const Rules*>kernel_vtable("rules", kind))[0]
+        solvers[kind] = (<const Solving*>kernel_vtable("solver", kind))[0]
     calls.abi = capi.ABI
     calls.size = sizeof(capi.Api)
     calls.copy = copy
@@ -367,6 +384,7 @@ cdef int fill_calls() except -1:
     calls.tensor = tensor
     calls.policy_move = policy_move
     calls.playout = playout
+    calls.solve = solve
     return 0
 
 
