@@ -66,6 +66,10 @@ def comparisons() -> Iterator[Comparison]:
         ("from the middle of trick 7", moves_in_playouts(hearts, after=26)),
     ]:
         yield Comparison(f"Hearts playouts {work}", "moves", ours, DEALT_HEARTS, hearts_moves, 0.5)
+    for players in (3, 5):
+        ours = moves_in_playouts(hearts.replace(players=players))
+        work = f"Hearts playouts, {players} seats"
+        yield Comparison(work, "cards", ours, DEALT_HEARTS, hearts_moves, 0.7)
     for players in range(2, 7):
         ours = moves_in_playouts(cc.JinxHearts(players=players, passing=False))
         work = f"Jinx Hearts playouts, {players} seats"

@@ -7,7 +7,7 @@ import pytest
 
 import cardcore as cc
 from rule_models import MODELS
-from support import ALL_GAMES, lopsided_deal
+from support import ALL_GAMES, lopsided_deal, random_table
 
 
 def play_in_step(state, rng, **changed_rules):
@@ -41,6 +41,11 @@ def test_the_engine_agrees_with_the_model(game):
             game.deal(seed, seed, totals) if seed % 3 else lopsided_deal(game, seed, seed, totals)
         )
         play_in_step(start, rng)
+
+
+def test_the_engine_agrees_with_the_model_at_random_tables():
+    for seed in range(600):
+        play_in_step(random_table(seed).deal(seed, seed), random.Random(seed))
 
 
 @pytest.mark.parametrize(

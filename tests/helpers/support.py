@@ -4,6 +4,7 @@ import os
 import random
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 
@@ -62,6 +63,7 @@ ALL_GAMES = [
     cc.Quinto.preset("hoyle"),
     cc.FourAFour(settlement="winner"),
     cc.FourAFour(forks=False),
+    *OTHER_TABLES,
 ]
 
 every_game = pytest.mark.parametrize("game", ALL_GAMES, ids=repr)
@@ -102,6 +104,36 @@ def endgame(game, seed, moves_left, totals=None):
     for _ in range(min(moves_left, len(state.history()))):
         state.undo()
     return state
+
+
+def random_table(seed, most_cards=52):
+    """Hearts or Jinx Hearts with random seats, options and deck, and at most so many cards dealt."""
+    rng = random.Random(seed)
+    while True:
+        players = rng.randint(2, 6)
+        size = rng.randint(1, most_cards // players)
+        options = {"players": players, "passing": rng.random() < 0.5}
+        if seed % 3:
+            flags = [name for name, value in cc.Hearts().options.items() if type(value) is bool]
+            options |= {name: rng.random() < 0.5 for name in flags}
+            # A small deck draws on few ranks, so that it often has QS and JD.
+            ranks = range(max(0, 11 - players * size // 3), 13)
+            pool = [card for card in range(52) if card % 13 in ranks]
+            options |= {
+                "deck": rng.sample(pool, players * size),
+                "pass_order": rng.choice(["left-across-right", "left-right-across"]),
+                "moon": rng.choice(["others", "shooter", "off"]),
+                "jack_of_diamonds": rng.choice([0, -10]),
+                "no_trick_bonus": rng.choice([0, -5]),
+            }
+        else:
+            options |= {
+                "deck": rng.sample(range(37), rng.randint(2, 37)),
+                "jinx": rng.choice(["6C", "6D", "extra"]),
+                "hand_size": size,
+            }
+        with suppress(cc.OptionError):
+            return cc.game("hearts" if seed % 3 else "jinx", **options)
 
 
 def deck_of(game):

@@ -96,7 +96,7 @@ def shown_lacking(before, card):
             lacks |= deck - (points if game.hearts_before_queen else hearts)
     if game.name == "jinx" and is_first_trick and not before.trick and card in hearts:
         lacks |= deck - hearts
-    return lacks
+    return lacks & set(deck_of(game))
 
 
 def trick_game_fields(state, seats, unit):

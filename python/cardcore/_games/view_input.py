@@ -51,7 +51,7 @@ def build_view(
     viewer = read_int(seat, "seat", 0, game.players - 1)
     opener = history[0][0] if history else given
     leads = None if opener is None else opener == viewer
-    hand = int(game._read_dealt(own_hand(dealt, viewer), leads))
+    hand = int(game._read_dealt(own_hand(dealt, viewer, game.players), leads))
 
     def fit(first: int, seen: History) -> View | None:
         facts = (seat, hand, picks, got, picks_made, first, dealt_sizes, number, totals)

@@ -46,12 +46,11 @@ def read_hands_left(hands: object, deck: Deck, in_use: int, players: int) -> lis
     return masks
 
 
-def own_hand(cards: _Cards, seat: int) -> _Cards | str:
+def own_hand(cards: _Cards, seat: int, players: int) -> _Cards | str:
     """The seat's hand if the cards are a whole deal in PBN, and else the cards."""
     if not (isinstance(cards, str) and pbn.is_deal(cards)):
         return cards
-    hands = pbn.hands_in(cards)
-    if seat >= len(hands) or (hand := hands[seat]) is None:
+    if (hand := pbn.hands_in(cards, players)[seat]) is None:
         raise ValueError(f"this deal in PBN does not give seat {seat}'s hand: North is seat 0")
     return hand
 
@@ -74,9 +73,7 @@ def _read_pbn(text: str, deck: Deck, players: int, dealt: int | None) -> list[in
     """Where the cards `dealt` are known, one hand may be left open, and gets the rest."""
     if deck.family != "standard":
         raise NotationError(f"PBN cannot name the cards of {deck}: give a list of hands")
-    hands = pbn.hands_in(text)
-    if len(hands) != players:
-        raise ValueError(f"there must be {players} hands, not {len(hands)}")
+    hands = pbn.hands_in(text, players)
     masks = [_read_hand(hand or "", seat, deck) for seat, hand in enumerate(hands)]
     if None in hands:
         seat = hands.index(None)

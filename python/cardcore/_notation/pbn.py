@@ -1,4 +1,4 @@
-"""Hands and deals in Portable Bridge Notation: `AK32..QJT98.7654`, and `N:` before four such.
+"""Hands and deals in Portable Bridge Notation: `AK32..QJT98.7654`, and `N:` before several such.
 
 The suits run spades, hearts, diamonds, clubs. PBN has no jokers. Here they are a fifth group, or
 words after the hand.
@@ -21,7 +21,7 @@ _FIRST_SEAT = re.compile(r"\s*([^\s:]{1,9})\s*:")
 _WORD = re.compile(r"[^\s,]+")
 _RANK = re.compile("10|.")
 _JOKER = re.compile("JOKER|..?")
-# Four hands and two jokers.
+# Four hands and two jokers, or five hands and one too many.
 _MOST_WORDS = 6
 
 
@@ -49,8 +49,8 @@ def names_in(words: Iterable[str]) -> Iterator[str]:
             yield from _names_in_hand(word)
 
 
-def hands_in(text: str) -> list[str | None]:
-    """Split a deal into the hands of seats 0 to 3, North first. One that is left open is None."""
+def hands_in(text: str, players: int) -> list[str | None]:
+    """Split a deal into the seats' hands, North first. One that is left open is None."""
     bare = _without_comments(text)
     tags = [tag[1] for tag in islice(_TAG.finditer(bare), 2)]
     if len(tags) > 1:
@@ -60,17 +60,20 @@ def hands_in(text: str) -> list[str | None]:
     if not (tags or first) and _TAG.search(text):
         raise NotationError("the text has a Deal tag only in a comment: after ; or %, or inside {")
     seat = first[1].upper() if first else "N"
-    if seat not in tuple(_SEATS):
-        raise NotationError(f"a deal in PBN starts with N:, E:, S: or W:, not {quote(seat + ':')}")
+    if seat not in tuple(_SEATS[:players]):
+        *starts, last = (f"{letter}:" for letter in _SEATS[:players])
+        raise NotationError(
+            f"a deal in PBN starts with {', '.join(starts)} or {last}, not {quote(seat + ':')}"
+        )
     hands: list[str] = []
     for word in islice(_WORD.finditer(deal, first.end() if first else 0), _MOST_WORDS + 1):
         if not hands or word[0] == _UNKNOWN or "." in word[0]:
             hands.append(word[0])
         else:
             hands[-1] += f" {word[0]}"
-    if len(hands) != len(_SEATS):
-        count = "more" if len(hands) > len(_SEATS) else len(hands)
-        raise NotationError(f"a deal in PBN has 4 hands with spaces between them, not {count}")
+    if len(hands) != players:
+        count = "more" if len(hands) > players else len(hands)
+        raise NotationError(f"a deal in PBN has {players} hands with spaces between them, not {count}")
     turn = -_SEATS.index(seat)
     return [None if hand == _UNKNOWN else hand for hand in hands[turn:] + hands[:turn]]
 

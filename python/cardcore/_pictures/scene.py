@@ -137,11 +137,17 @@ def _scene(view: View, hands: list[list[Card]], bottom: int, description: str) -
         _add_combination(scene, view, seats)
     elif view.phase == Phase.PASS:
         scene.pass_offset = view.pass_offset
-        ways = {game.players - 1: "to the right", 1: "to the left"}
-        scene.caption = f"Pass {ways.get(view.pass_offset, 'across')}"
+        scene.caption = f"Pass {_direction(view.pass_offset, game.players)}"
     else:
         _add_trick(scene, view, seats)
     return scene
+
+
+def _direction(offset: int, players: int) -> str:
+    side, seats = ("left", offset) if 2 * offset <= players else ("right", players - offset)
+    if seats == 1:
+        return f"to the {side}"
+    return "across" if 2 * offset == players else f"{seats} to the {side}"
 
 
 def _seat(view: View, seat: int, hand: list[Card]) -> Seat:

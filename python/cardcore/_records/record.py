@@ -111,10 +111,10 @@ def _position(record: Mapping[str, Any]) -> dict[str, Any] | None:
     return fields
 
 
-def _hands(given: object) -> tuple[object, int]:
-    """The hands, and how many there are."""
+def _hands(given: object) -> tuple[object, int | None]:
+    """The hands, and how many there are if they are a list."""
     if isinstance(given, str) and pbn.is_deal(given):
-        return given, len(pbn.hands_in(given))
+        return given, None
     hands = [hand if type(hand) is str else whole_floats(hand) for hand in _list(given, "hands")]
     return hands, len(hands)
 
@@ -153,11 +153,12 @@ def _moves(moves: object, game: Game) -> Sequence[Any]:
     return () if moves is None else _list(moves, "moves")
 
 
-def _game(name: object, rules: object, hands: int) -> tuple[Game, dict[str, int]]:
+def _game(name: object, rules: object, hands: int | None) -> tuple[Game, dict[str, int]]:
     cls = game_class(name)
     options = read_rules(cls, rules)
     # Hearts with three hands and no `players` is likelier to have lost a hand.
-    if "players" in cls._options and "players" not in (*options, *cls._newer_options):
+    has_seats = "players" in cls._options and "players" not in cls._newer_options
+    if has_seats and hands is not None and "players" not in options:
         try:
             options["players"] = cls._options["players"].checked(hands)
         except OptionError as error:

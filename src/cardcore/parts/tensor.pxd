@@ -15,7 +15,7 @@ from cardcore.parts.tensor_fields cimport (
     put_seat_if,
     seat_at,
 )
-from cardcore.parts.trick cimport Tricks
+from cardcore.parts.trick cimport Tricks, deck_of
 from cardcore.parts.turn cimport PHASE_OVER, PHASE_PASS, TENSOR_PHASES, Turn
 
 
@@ -83,7 +83,7 @@ cdef inline int8_t* put_trick_play(
     cdef bint has_leader = turn.phase != PHASE_PASS and turn.phase != PHASE_OVER
     out = put_planes(out, viewer, facts.played, bits_below(width), width)
     out = put_planes(out, viewer, facts.played, tricks.on_table, width)
-    out = put_planes(out, viewer, facts.lacks, bits_below(width), width)
+    out = put_planes(out, viewer, facts.lacks, deck_of(tricks), width)
     out = put_common_fields(out, viewer, turn, facts, deal, unit)
     out = put_seat_if(out, viewer, tricks.leader, has_leader)
     out = put_seat_if(out, viewer, tricks.winner, tricks.winning_strength != 0)
