@@ -5,7 +5,7 @@ An operation does the same work in every run. Keep it to a few milliseconds: cal
 
 import ctypes
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,9 @@ from bench.deals import positions
 from cardcore import capi
 
 GAMES = [cc.Hearts(), cc.JinxHearts(), cc.Quinto(), cc.FourAFour()]
+OTHER_TABLES = {
+    "three_seats": cc.Hearts(players=3),
+    "five_seats": cc.Hearts(players=5)}
 PLAYOUTS = 2048
 PERFT_LEAVES = 5000
 ROWS = 512
@@ -200,6 +203,17 @@ def compiled_operations(game: cc.Game) -> list[Operation]:
     return [loop("rollouts", ROWS, sampler), loop("examples", SIMULATIONS, sampler, policy, tensor)]
 
 
+def table_operations() -> list[Operation]:
+    """What has code of its own at other tables."""
+    names = {"deal", "perft", "playouts", "simulate", "sample_hands", "batch_step", "solve"}
+    return [
+        replace(operation, name=f"{operation.name}_{table}")
+        for table, game in OTHER_TABLES.items()
+        for operation in (*core_operations(game), *operations_on_top(game))
+        if operation.name in names
+    ]
+
+
 def all_operations() -> list[Operation]:
     kinds = (
         core_operations,
@@ -210,4 +224,5 @@ def all_operations() -> list[Operation]:
         dealing_operations,
         compiled_operations,
     )
-    return [operation for game in GAMES for kind in kinds for operation in kind(game)]
+    usual = [operation for game in GAMES for kind in kinds for operation in kind(game)]
+    return usual + table_operations()

@@ -57,8 +57,8 @@ def mean_returns(start, int n, uint64_t seed):
     cdef uint64_t rng = seed
     cdef bint has_failed = False
     cdef int seat, code
-    if not isinstance(start.game, cc.Hearts):
-        raise ValueError("this policy plays Hearts")
+    if not isinstance(start.game, cc.Hearts) or start.game.players != 4:
+        raise ValueError("this policy plays Hearts for four")
     if isinstance(start, cc.State):
         calls.load(&root, start)
     else:

@@ -67,8 +67,8 @@ def total_returns(start: Bytes, is_sampler: bool, n: int, rng: Rng) -> Floats:
 
 def mean_returns(start: cc.State | cc.View, n: int, seed: int) -> list[float]:
     """Play a state out n times, or n worlds that fit a view, and return each seat's mean return."""
-    if not isinstance(start.game, cc.Hearts):
-        raise ValueError("this policy plays Hearts")
+    if not isinstance(start.game, cc.Hearts) or start.game.players != 4:
+        raise ValueError("this policy plays Hearts for four")
     buffer = capi.position(start) if isinstance(start, cc.State) else capi.sampler(start)
     totals = total_returns(buffer, not isinstance(start, cc.State), n, capi.rng(seed))
     return [float(total) / n for total in totals]

@@ -96,6 +96,8 @@ def test_threads_can_share_a_view(compiler):
 def test_the_rollouts_refuse_what_they_cannot_play(compiler):
     with pytest.raises(ValueError, match="plays Hearts"):
         ROLLOUTS[compiler]()(cc.FourAFour().deal(1), 1, 0)
+    with pytest.raises(ValueError, match="plays Hearts for four"):
+        ROLLOUTS[compiler]()(cc.Hearts(players=5).deal(1), 1, 0)
     with pytest.raises(TypeError, match=r"view must be a cardcore\.View, not Match"):
         ROLLOUTS[compiler]()(cc.Match(cc.Hearts()), 1, 0)
 
@@ -118,6 +120,13 @@ def test_the_torch_example_trains_duels_and_draws(tmp_path):
     assert "after 16 deals, the network over heuristic: " in output
     assert re.search(r"its search over the network: [-+]\d", output)
     assert (tmp_path / "learning-curve.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.skipif(not find_spec("pyspiel"), reason="needs the extra openspiel")
+def test_cfr_solves_tiny_jinx_hearts(tmp_path):
+    output = run_example(tmp_path, "solve_tiny.py")
+    at_random, solved, trained, expert = map(float, re.findall(r"exploitability (\S+)", output))
+    assert solved < 0.005 and max(trained, expert) < at_random
 
 
 def test_the_list_of_examples_is_whole():
