@@ -17,7 +17,15 @@ from scipy.stats import chisquare
 import cardcore as cc
 from cardcore import openspiel
 from cardcore._games import GAMES
-from support import default_games, endgame, every_game, every_position, play_randomly, run_python
+from support import (
+    deck_of,
+    default_games,
+    endgame,
+    every_game,
+    every_position,
+    play_randomly,
+    run_python,
+)
 
 PERFECT_RECALL = pyspiel.IIGObservationType(perfect_recall=True)
 
@@ -80,7 +88,7 @@ def test_chance_picks_the_number_and_deals_every_card_evenly(game):
     state = next(states)
     assert state.chance_outcomes() == [(number, 1 / game.players) for number in range(game.players)]
     while next(states).is_chance_node():
-        left = sorted(set(range(game.num_cards)) - set(state.history()[1:]))
+        left = sorted(set(deck_of(game)) - set(state.history()[1:]))
         assert state.chance_outcomes() == [(card, 1 / len(left)) for card in left]
     number, *cards = state.history()
     assert len(cards) + 1 == loaded.max_chance_nodes_in_history()

@@ -11,7 +11,15 @@ import pytest
 
 import cardcore as cc
 from processes import windows_lacks
-from support import CPU_PATHS, default_games, endgame, every_game, play_randomly, run_python
+from support import (
+    CPU_PATHS,
+    default_games,
+    endgame,
+    every_game,
+    full_decks,
+    play_randomly,
+    run_python,
+)
 from view_support import ASKING, piles_of, some_positions, some_views, trick_world
 
 ACCESSORS = (
@@ -82,7 +90,7 @@ def test_samples_are_legal_and_give_the_view_back(game):
         assert true_world.view(view.seat) == view
 
 
-@every_game
+@full_decks
 def test_states_that_look_alike_give_the_same_of_everything(game):
     rng = random.Random(0)
     differing = 0

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import cardcore as cc
-from support import default_games, every_game, play_randomly
+from support import default_games, every_game, full_decks, play_randomly
 from view_support import piles_of, some_views
 
 
@@ -47,7 +47,7 @@ def test_from_view_takes_names_and_needs_no_more_than_it_must(game):
     assert game.from_view(3, int(view.dealt), arrays[0], passed=arrays[1], **deal) == view
 
 
-@every_game
+@full_decks
 def test_a_changed_move_either_fits_or_is_named(game):
     rng = random.Random(0)
     named = 0

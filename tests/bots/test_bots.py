@@ -9,7 +9,7 @@ from scipy.stats import chisquare
 import cardcore as cc
 from cardcore._arena.seating import sides_of
 from cardcore.bots._bot import restore_bot
-from support import default_games, every_game, every_position, lopsided_deal, run_python
+from support import default_games, every_game, every_position, full_decks, lopsided_deal, run_python
 
 simple_bots = pytest.mark.parametrize("name", ["random", "heuristic"])
 
@@ -56,7 +56,7 @@ def test_a_fresh_seed_is_drawn_once(name):
     assert pickle.loads(pickle.dumps(bot)).seed == bot.seed != cc.bots.make(name).seed
 
 
-@every_game
+@full_decks
 def test_heuristic_beats_random(game):
     rivals = [cc.bots.make("random", seed) for seed in range(1, sides_of(game))]
     margin, error = cc.arena(game, [cc.bots.make("heuristic", 0), *rivals], 30, seed=1).margin(0)

@@ -9,7 +9,7 @@ from collections import Counter
 import pytest
 
 import cardcore as cc
-from support import endgame, every_game, every_position, lopsided_deal, play_randomly
+from support import deck_of, endgame, every_game, every_position, lopsided_deal, play_randomly
 
 
 def deals(game, count=4):
@@ -117,20 +117,23 @@ def tricks_of(state):
 
 @every_game
 def test_points_add_up(game):
+    deck = game.cards(deck_of(game)).names()
+    hearts = sum(name.endswith("H") for name in deck)
     for seed, state in enumerate(deals(game, count=40)):
         scores = play_randomly(state, seed).scores()
         if game.name == "hearts":
+            points = hearts + 13 * ("QS" in deck)
             takers = {winner for winner, _ in tricks_of(state)}
             pointed = {
                 w for w, names in tricks_of(state) if any("H" in n or n == "QS" for n in names)
             }
             if len(pointed) == 1 and game.moon != "off":
-                expected = 78 if game.moon == "others" else -26
+                expected = points * (game.players - 1 if game.moon == "others" else -1)
             else:
-                expected = 26 + game.no_trick_bonus * (4 - len(takers))
+                expected = points + game.no_trick_bonus * (game.players - len(takers))
             assert sum(scores) == expected + game.jack_of_diamonds
         elif game.name == "jinx":
-            assert sum(scores) == 18
+            assert sum(scores) == hearts + 6
             assert Counter(w for w, _ in tricks_of(state)) == Counter(
                 dict(enumerate(state.tricks_won))
             )
@@ -223,7 +226,7 @@ def test_dropped_moves_have_a_twin_among_the_distinct_ones(game):
             twin = max(kept for kept in distinct if kept < move)
             assert outcomes(after(state, move)) == outcomes(after(state, twin))
             dropped += 1
-    assert dropped or not game._has_tricks
+    assert dropped or not game._has_tricks or game.max_length < 10
 
 
 @every_game

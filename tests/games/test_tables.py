@@ -123,7 +123,7 @@ def test_the_moon_is_the_decks_points():
     hands = ["2C AH AS", "KC 2H QS", "AC KH KS"]
     for moon, scores in [("others", (0, 16, 16)), ("shooter", (-16, 0, 0)), ("off", (16, 0, 0))]:
         state = TINY_HEARTS.replace(moon=moon).from_hands(hands)
-        for card in "2C KC AC KS AS QS AH 2H KH".split():
+        for card in ["2C", "KC", "AC", "KS", "AS", "QS", "AH", "2H", "KH"]:
             state.play(card)
         assert state.scores() == scores
 
@@ -152,7 +152,8 @@ def test_counts_and_marginals_are_those_of_enumeration(game, count):
         for view in rng.sample(list(worlds), min(len(worlds), 60)):
             held = np.zeros((game.players + 1, game.num_cards))
             for state in worlds[view]:
-                for pile, cards in enumerate([*map(state.hand, range(game.players)), state.face_down]):
+                piles = [*map(state.hand, range(game.players)), state.face_down]
+                for pile, cards in enumerate(piles):
                     held[pile, list(cards)] += 1
             assert view.count_worlds() == len(worlds[view])
             assert np.allclose(view.marginals(), held / len(worlds[view]))

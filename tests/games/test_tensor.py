@@ -73,7 +73,8 @@ def test_the_manual_has_the_starts_and_the_size(game):
 
 @every_game
 def test_the_sizes_are_frozen(game):
-    sizes = {"hearts": 831, "jinx": 117 + 120 * game.players, "quinto": 740, "4a4": 421}
+    n = game.players
+    sizes = {"hearts": 163 + 167 * n, "jinx": 117 + 120 * n, "quinto": 740, "4a4": 421}
     assert game.observation_shape == (sizes[game.name],)
 
 

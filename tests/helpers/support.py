@@ -67,6 +67,10 @@ ALL_GAMES = [
 ]
 
 every_game = pytest.mark.parametrize("game", ALL_GAMES, ids=repr)
+# For what shows only in long deals, such as an edge over random play.
+full_decks = pytest.mark.parametrize(
+    "game", [game for game in ALL_GAMES if not game.options.get("deck")], ids=repr
+)
 default_games = pytest.mark.parametrize("game", DEFAULT_GAMES, ids=repr)
 CPU_PATHS = supported_paths()
 
@@ -107,7 +111,7 @@ def endgame(game, seed, moves_left, totals=None):
 
 
 def random_table(seed, most_cards=52):
-    """Hearts or Jinx Hearts with random seats, options and deck, and at most so many cards dealt."""
+    """Hearts or Jinx Hearts with random seats, options and deck."""
     rng = random.Random(seed)
     while True:
         players = rng.randint(2, 6)

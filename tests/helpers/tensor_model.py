@@ -5,6 +5,8 @@ from collections import Counter
 from functools import cache
 from pathlib import Path
 
+from support import deck_of
+
 PAGE = Path(__file__).parents[2] / "docs" / "observations.md"
 PHASES = ["pass", "double", "play", "fork", "hook", "over"]
 RANKS = [*"456789TJQKA23", "BJ", "RJ"]

@@ -32,7 +32,7 @@ def holdings(hands, game):
     "game", [game for game in ALL_GAMES if game.options.get("passing")], ids=repr
 )
 def test_its_worlds_fit_the_view(game):
-    states = list(every_position(lopsided_deal(game, 4, 4), 4))[:-1]
+    states = list(every_position(lopsided_deal(game, 4, game.players), 4))[:-1]
     for state in [state for state in states if state.phase != cc.Phase.PASS][::3]:
         view = state.view(state.player)
         held = holdings(SwapReading(view, cc.Policy.default(game)).sample_hands(3, 1), game)

@@ -9,7 +9,15 @@ import pytest
 import cardcore as cc
 from cardcore._bindings.playouts import simulate_from
 from probing import probes
-from support import ALL_GAMES, CPU_PATHS, every_game, lopsided_deal, play_randomly, run_python
+from support import (
+    ALL_GAMES,
+    CPU_PATHS,
+    every_game,
+    full_decks,
+    lopsided_deal,
+    play_randomly,
+    run_python,
+)
 
 
 def fingerprint():
@@ -68,7 +76,7 @@ def test_simulate_can_go_on_from_any_block(game):
     assert np.array_equal(simulate_from(game, 448, 100, 4), cc.simulate(game, 548, 4)[448:])
 
 
-@every_game
+@full_decks
 def test_seeds_and_blocks_differ(game):
     for run in runs_of(game):
         blocks = np.concatenate([run(8192, seed=4), run(8192, seed=5)]).reshape(256, -1)

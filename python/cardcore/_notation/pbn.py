@@ -73,7 +73,9 @@ def hands_in(text: str, players: int) -> list[str | None]:
             hands[-1] += f" {word[0]}"
     if len(hands) != players:
         count = "more" if len(hands) > players else len(hands)
-        raise NotationError(f"a deal in PBN has {players} hands with spaces between them, not {count}")
+        raise NotationError(
+            f"a deal in PBN has {players} hands with spaces between them, not {count}"
+        )
     turn = -_SEATS.index(seat)
     return [None if hand == _UNKNOWN else hand for hand in hands[turn:] + hands[:turn]]
 
