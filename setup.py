@@ -63,6 +63,8 @@ NARROW_COPIES = ["-mmove-max=256", "-mstore-max=256"]
 AS_WRITTEN = ["-fno-tree-vectorize", "-fno-tree-ter", "-fno-tree-reassoc"]
 # gcc 12 would build each constant vector from a scalar register, in place of one memory operand.
 CONSTANTS_FROM_MEMORY = ["-mtune-ctrl=^inter_unit_moves_to_vec"]
+# The samplers recurse, so they cannot be forced inline, and gcc's own limit leaves the rules out.
+MORE_INLINING = ["--param=inline-unit-growth=100"]
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
 AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl"]
 CPU_PATHS: dict[str, list[str]] = {"baseline": []}
@@ -172,9 +174,11 @@ class BuildExt(build_ext):
         classes = [module for module in self.extensions if not is_kernel(module)]
         widest_kernels = [module for module in self.extensions if ".avx512." in module.name]
         features = [module for module in self.extensions if module.name.endswith(".features")]
+        samplers = [module for module in self.extensions if module.name.endswith(".worlds")]
         self.add_if_accepted(LIBRARY_COPIES, classes)
         self.add_if_accepted(AS_WRITTEN, features)
         self.add_if_accepted(CONSTANTS_FROM_MEMORY, features)
+        self.add_if_accepted(MORE_INLINING, samplers)
         self.add_if_accepted(NARROW_COPIES, widest_kernels)
 
     def add_if_accepted(self, flags: list[str], modules: list[Extension]) -> None:

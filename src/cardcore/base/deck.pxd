@@ -64,6 +64,7 @@ cdef inline void shuffle_hands(
     """Give each seat `hand_size` cards, by Fisher and Yates's shuffle."""
     cdef uint8_t cards[MAX_CARDS]
     cdef int remaining = count_bits(deck)
+    cdef Rng local = rng[0]  # so that it can stay in registers
     cdef int card, seat, place
     cdef Mask hand
     for card in range(<int>MAX_CARDS):
@@ -74,8 +75,9 @@ cdef inline void shuffle_hands(
     for seat in range(players):
         hand = 0
         for _ in range(hand_size):
-            place = random_below(rng, remaining)
+            place = random_below(&local, remaining)
             remaining -= 1
             hand |= bit(cards[place])
             cards[place] = cards[remaining]
         deal.hands[seat] = hand
+    rng[0] = local

@@ -7,7 +7,7 @@ from libc.string cimport memset
 from cardcore.base.bits cimport Mask, bit
 from cardcore.base.rng cimport hash_in
 from cardcore.parts.trick cimport Tricks
-from cardcore.parts.turn cimport PHASE_PASS, PHASE_PLAY, Turn
+from cardcore.parts.turn cimport PHASE_PASS, PHASE_PLAY, Turn, left_of
 
 cdef enum:
     MAX_PICKS = 15
@@ -46,15 +46,18 @@ cdef inline bint pick_card(
     Turn* turn, Tricks* tricks, Passing* passing, int card, int per_seat, int players
 ) noexcept nogil:
     """Set the mover's card aside. After the last pick, deliver all of them and say so."""
-    cdef int seat
+    cdef int seat, taker, pick
     tricks.hands[turn.player] ^= bit(card)
     passing.picks[passing.made] = card
     passing.made += 1
     if passing.made < per_seat * players:
         turn.player = passing.made // per_seat
         return False
+    taker = passing.offset
     for seat in range(players):
-        tricks.hands[(seat + passing.offset) % players] |= picked_by(passing, seat)
+        for pick in range(per_seat):
+            tricks.hands[taker] |= bit(passing.picks[seat * per_seat + pick])
+        taker = left_of(taker, players)
     turn.phase = PHASE_PLAY
     return True
 

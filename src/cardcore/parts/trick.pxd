@@ -76,8 +76,10 @@ cdef inline bint lay_card(
     tricks.size += 1
     tricks.winner = <uint8_t>best
     tricks.winning_strength = best >> 8
+    if tricks.size == players:
+        return True
     turn.player = left_of(seat, players)
-    return tricks.size == players
+    return False
 
 
 cdef inline int strength_in_suit_led(const Tricks* tricks, int card) noexcept nogil:

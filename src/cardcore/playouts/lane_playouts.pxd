@@ -64,8 +64,9 @@ cdef inline void play_in_lanes(
     cdef Lanes scores[MAX_SEATS]
     cdef uint64_t row = 0
     cdef int used
-    memset(&block, 0, sizeof(Block))
+    memset(&block, 0, sizeof(Block) - sizeof(block.face_down))
     load_turn(&block, layout, position)
+    memset(block.face_down, 0, block.face_down_size * sizeof(Lanes))
     while row < rows.count:
         used = min(rows.count - row, <uint64_t>LANES)
         seed_lanes(&rng, rows.seed, purpose, rows.first + row)

@@ -29,7 +29,6 @@ from cardcore.games.hearts.position cimport (
 )
 from cardcore.games.hearts.rules cimport offset_of_pass, opening_card
 from cardcore.parts.lanes.block cimport Block, Layout
-from cardcore.parts.lanes.pile cimport count_below
 from cardcore.parts.lanes.rng cimport LaneRng
 from cardcore.parts.lanes.trick cimport (
     LaneTrick,
@@ -108,16 +107,21 @@ cdef inline void keep_points_off(
     LaneTrick* trick, const Block* block, int players, Lanes* skipped_places
 ) noexcept nogil:
     """A seat with no club chooses among the places before its hearts, and skips the queen's."""
-    cdef int size = block.hand_size
     cdef Lanes harmless[MOST_PLAYERS]
-    cdef Lanes queen_place, has_queen, is_bound
-    cdef int seat
+    cdef Lanes queen_place[MOST_PLAYERS]
+    cdef Lanes has_queen[MOST_PLAYERS]
+    cdef Lanes is_bound
+    cdef Py_ssize_t seat, place
     for seat in range(players):
-        queen_place = count_below(block.hands[seat], size, QUEEN)
-        has_queen = greater(count_below(block.hands[seat], size, QUEEN + 1), queen_place)
-        harmless[seat] = block.suit_ends[<int>SPADE_SUIT][seat] + has_queen
-        has_queen &= at_least(harmless[seat], 1)
-        skipped_places[seat] = where(has_queen, queen_place, each(size))
+        queen_place[seat], has_queen[seat] = each(0), flag(False)
+    for place in range(block.hand_size):
+        for seat in range(players):
+            queen_place[seat] -= greater(each(QUEEN), block.hands[seat][place])
+            has_queen[seat] |= is_value(block.hands[seat][place], QUEEN)
+    for seat in range(players):
+        harmless[seat] = block.suit_ends[<int>SPADE_SUIT][seat] + has_queen[seat]
+        has_queen[seat] &= at_least(harmless[seat], 1)
+        skipped_places[seat] = where(has_queen[seat], queen_place[seat], each(block.hand_size))
     for seat in range(players):
         is_bound = ~trick.follows[seat] & at_least(harmless[seat], 1)
         trick.choices[seat] = where(is_bound, harmless[seat], trick.choices[seat])

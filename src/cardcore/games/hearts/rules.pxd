@@ -201,7 +201,8 @@ cdef inline void play(HeartsPosition* position, int card) noexcept nogil:
         return
     if tricks.size == 0:
         tricks.suit_led = suit_of(card)
-    position.hearts_broken |= has_bit(breaking_cards(&position.options), card)
+    if not position.hearts_broken and has_bit(point_cards(), card):
+        position.hearts_broken = has_bit(breaking_cards(&position.options), card)
     if lay_card(turn, tricks, card, strength_in_suit_led(tricks, card), turn.players):
         taken = collect_trick(turn, tricks)
         position.points[tricks.leader] += points_in(taken)
@@ -211,15 +212,17 @@ cdef inline void play(HeartsPosition* position, int card) noexcept nogil:
             end_deal(turn)
 
 
-cdef inline void scores(const HeartsPosition* position, int16_t* out) noexcept nogil:
+cdef inline void scores_among(
+    const HeartsPosition* position, int players, int16_t* out
+) noexcept nogil:
     cdef const HeartsOptions* options = &position.options
     cdef bint is_over = position.turn.phase == PHASE_OVER
     cdef bint is_moon = False
     cdef int seat
     if is_over and options.moon != MOON_OFF:
-        for seat in range(shape(position).players):
+        for seat in range(players):
             is_moon |= position.points[seat] == position.all_points
-    for seat in range(shape(position).players):
+    for seat in range(players):
         out[seat] = position.points[seat]
         if is_moon:
             out[seat] = (position.all_points if options.moon == MOON_OTHERS else 0) - out[seat]
@@ -227,6 +230,10 @@ cdef inline void scores(const HeartsPosition* position, int16_t* out) noexcept n
             out[seat] += options.no_trick_bonus
         if seat == position.jack_taker:
             out[seat] += options.jack_of_diamonds
+
+
+cdef inline void scores(const HeartsPosition* position, int16_t* out) noexcept nogil:
+    scores_among(position, shape(position).players, out)
 
 
 cdef inline Mask winners(int players, const int32_t* totals, int target) noexcept nogil:

@@ -5,7 +5,7 @@ from libc.stdint cimport int16_t, int8_t
 
 from cardcore.base.deck cimport Deal
 from cardcore.games.hearts.position cimport MOST_CARDS, MOST_PLAYERS, USUAL_PLAYERS, HeartsPosition
-from cardcore.games.hearts.rules cimport scores
+from cardcore.games.hearts.rules cimport scores_among
 from cardcore.parts.facts cimport PublicFacts
 from cardcore.parts.tensor cimport (
     put_counts,
@@ -25,7 +25,7 @@ cdef inline int8_t* put_fields(
     out = put_plane(out, position.tricks.hands[viewer.seat], MOST_CARDS)
     out = put_passed_cards(out, viewer.seat, &position.tricks, facts, deal, MOST_CARDS)
     out = put_trick_play(out, viewer, &position.turn, &position.tricks, facts, deal, MOST_CARDS, 1)
-    scores(position, points)
+    scores_among(position, viewer.players, points)
     out = put_scores(out, viewer, points, 1)
     out = put_to_target(out, viewer, deal, target, 1)
     out = put_choice(out, position.passing.offset, viewer.players)

@@ -35,7 +35,6 @@ cdef struct Block:
     Hand hands[MAX_SEATS]
     Hand later_hands[MAX_SEATS]
     Lanes picks[MAX_SEATS][MAX_PICKS_PER_SEAT]  # these are out of the hands
-    Lanes face_down[MAX_FACE_DOWN]
     Lanes suit_ends[MAX_SUITS - 1][MAX_SEATS]  # the place where the next suit starts
     Lanes leads[MAX_SEATS]  # flags the leader
     Lanes deals_later  # than the position's own deal, modulo the seats
@@ -48,6 +47,7 @@ cdef struct Block:
     bint is_mid_trick
     int hand_size  # with the picks
     int face_down_size
+    Lanes face_down[MAX_FACE_DOWN]  # last, so that only those in use need clearing
 
 
 cdef inline void index_hands(Block* block, Layout layout) noexcept nogil:
