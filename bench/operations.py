@@ -16,9 +16,7 @@ from bench.deals import positions
 from cardcore import capi
 
 GAMES = [cc.Hearts(), cc.JinxHearts(), cc.Quinto(), cc.FourAFour()]
-OTHER_TABLES = {
-    "three_seats": cc.Hearts(players=3),
-    "five_seats": cc.Hearts(players=5)}
+OTHER_TABLES = {"three_seats": cc.Hearts(players=3), "five_seats": cc.Hearts(players=5)}
 PLAYOUTS = 2048
 PERFT_LEAVES = 5000
 ROWS = 512

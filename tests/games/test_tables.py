@@ -116,7 +116,7 @@ def test_messages_name_the_decks_own_opening_card_and_moon():
         state.play(max(state.hand(state.player)))
     with pytest.raises(ValueError, match="has 3C, so it leads"):
         game.from_position(state.dealt_hands, (state.player + 1) % 5)
-    assert "give each other seat 16" in " ".join(TINY_HEARTS._briefing())
+    assert "give each other seat 16" in " ".join(TINY_HEARTS._rules_summary())
 
 
 def test_the_moon_is_the_decks_points():
