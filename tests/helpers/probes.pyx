@@ -15,7 +15,7 @@ from cardcore.games.history cimport History, World
 from cardcore.games.position cimport AnyPosition
 from cardcore.network.features_vtable cimport sheet_of
 from cardcore.network.softmax cimport list_sizes
-from cardcore.parts.features.active cimport ActiveFeatures, Groups, column_of
+from cardcore.parts.features.active cimport Groups, MoveFeatures
 from cardcore.parts.lanes.block cimport Block, Layout, deal_cards
 from cardcore.parts.lanes.rng cimport LaneRng, roll_several, seed_lanes
 from cardcore.search.interfaces cimport Chooser
@@ -50,7 +50,7 @@ def seen_in_state(State state not None, policy):
     cdef uint8_t moves[MAX_MOVES]
     cdef float chances[MAX_MOVES]
     cdef uint8_t sizes[MAX_MOVES]
-    cdef ActiveFeatures seen
+    cdef MoveFeatures seen
     cdef Groups groups
     cdef Chooser chooser
     cdef World world
@@ -69,10 +69,7 @@ def seen_in_state(State state not None, policy):
     shared = [seen.shared[index] for index in range(seen.num_shared)]
     columns = [pop_move(&seen.columns) for _ in range(groups.count)]
     return {
-        "moves": [
-            shared + [column_of(&seen, at)[k * seen.row_stride] for k in range(seen.lengths[at])]
-            for at in columns
-        ],
+        "moves": [shared + [seen.own[k][at] for k in range(seen.num_own)] for at in columns],
         "sizes": [sizes[index] for index in range(groups.count)],
         "table_size": chooser.network.features.feature_set(&world.position).policy_rows,
         "chances": {moves[index]: chances[index] for index in range(count)},

@@ -22,7 +22,6 @@ from cardcore.network.gradient cimport GRADIENT_SCALE, set_table
 from cardcore.network.vtable cimport Tables
 from cardcore.network.self_play cimport Choice, Lesson, Workbench
 from cardcore.network.features_vtable cimport Features, Network
-from cardcore.parts.features.active cimport ActiveFeatures, column_of
 from cardcore.search.interfaces cimport Chooser
 
 from cardcore._bindings.network import layout_of
@@ -85,33 +84,26 @@ cdef void play_duels(void* context, uint64_t first, uint64_t count) noexcept nog
         duel.leads[number] = 2 * duel.leads[number] / dealt.position.turn.players
 
 
-cdef list rows_in(const ActiveFeatures* active):
-    """For each candidate, the shared rows and then its own."""
-    cdef MoveSet columns = active.columns
-    cdef const uint16_t* own
-    cdef int column = pop_move(&columns)
-    cdef int index
-    shared = [active.shared[index] for index in range(active.num_shared)]
-    candidates = []
-    while column >= 0:
-        own = column_of(active, column)
-        rows = [own[index * active.row_stride] for index in range(active.lengths[column])]
-        candidates.append(shared + rows)
-        column = pop_move(&columns)
-    return candidates
-
-
-cdef dict record_of(const Choice* choice):
-    cdef int index
-    seats = rows_in(&choice.seats)
+cdef dict record_of(const Choice* choice, int players):
+    cdef MoveSet columns = choice.moves.columns
+    cdef int index, column, seat
+    shared = [choice.moves.shared[index] for index in range(choice.moves.num_shared)]
+    moves = [
+        shared + [choice.moves.own[index][column] for index in range(choice.moves.num_own)]
+        for column in [pop_move(&columns) for _ in range(choice.groups.count)]
+    ]
+    seats = [
+        [choice.seats.rows[seat][index] for index in range(choice.seats.counts[seat])]
+        for seat in range(players)
+    ]
     return {
         "seat": choice.seat,
-        "moves": rows_in(&choice.moves),
+        "moves": moves,
         "sizes": [choice.sizes[index] for index in range(choice.groups.count)],
         "chosen": choice.chosen,
         "seats": seats,
-        "values": [choice.values[index] for index in range(len(seats))],
-        "targets": [choice.targets[index] for index in range(len(seats))],
+        "values": [choice.values[index] for index in range(players)],
+        "targets": [choice.targets[index] for index in range(players)],
     }
 
 
@@ -236,7 +228,10 @@ cdef class Trainer:
         cdef int index
         self.claim()
         try:
-            choices = [record_of(&bench.choices[index]) for index in range(bench.num_choices)]
+            choices = [
+                record_of(&bench.choices[index], bench.players)
+                for index in range(bench.num_choices)
+            ]
             return choices, self.gradients.sum(axis=0) / GRADIENT_SCALE
         finally:
             end_claim(&self.is_busy)

@@ -54,6 +54,15 @@ UNITS_INLINE units_u16 units_positive_shorts(units_u16 a) {
 #endif
 }
 
+UNITS_INLINE units_u16 units_add_in_order(units_u16 sum, units_u16 a) {
+    sum += a;
+#ifdef UNITS_X86
+    /* Otherwise gcc works out the places of many rows first, and spills them. */
+    __asm__ volatile("" : "+v"(sum) : : "memory");
+#endif
+    return sum;
+}
+
 UNITS_INLINE units_u32 units_dot_pairs(units_u16 a, units_u16 b) {
 #ifdef UNITS_X86
     return (units_u32)UNITS_X86(madd_epi16)(UNITS_M(a), UNITS_M(b));
@@ -76,10 +85,38 @@ UNITS_INLINE units_u32 units_add_dot_pairs(units_u32 sum, units_u16 a, units_u16
 }
 
 UNITS_INLINE units_u16 units_positive_narrowed(units_u32 a, int shift) {
-    return (units_u16)((a & (units_u32)((units_i32)a > 0)) >> shift & 0x7FFF);
+#if UNITS_BYTES > 16
+    a = (units_u32)UNITS_X86(max_epi32)(UNITS_M(a), UNITS_M((units_u32){0}));
+#else
+    a &= (units_u32)((units_i32)a > 0);
+#endif
+    return (units_u16)(a >> shift & 0x7FFF);
 }
 
-UNITS_INLINE void units_total_four(const units_u32* four, int32_t* totals) {
+UNITS_INLINE units_u32 units_smaller_words(units_u32 a, units_u32 b) {
+#if UNITS_BYTES > 16
+    return (units_u32)UNITS_X86(min_epu32)(UNITS_M(a), UNITS_M(b));
+#else
+    return a ^ ((a ^ b) & (units_u32)(a > b));
+#endif
+}
+
+UNITS_INLINE units_u32 units_scaled_words(units_u32 a, units_u32 b, int shift) {
+#ifdef UNITS_X86
+    UNITS_OF(uint64_t, longs);
+    longs even = (longs)UNITS_X86(mul_epu32)(UNITS_M(a), UNITS_M(b));
+    longs odd = (longs)UNITS_X86(mul_epu32)(UNITS_M((longs)a >> 32), UNITS_M((longs)b >> 32));
+    return (units_u32)(even >> shift | odd >> shift << 32);
+#else
+    for (int i = 0; i < UNITS_WORDS; i++) a[i] = (uint32_t)((uint64_t)a[i] * b[i] >> shift);
+    return a;
+#endif
+}
+
+UNITS_INLINE void units_total_four(
+    units_u32 a, units_u32 b, units_u32 c, units_u32 d, int32_t* totals
+) {
+    const units_u32 four[4] = {a, b, c, d};
 #ifdef UNITS_X86
 #define UNITS_FOLD(size, a, b) \
     ((units_u32)UNITS_X86(unpacklo_##size)(UNITS_M(a), UNITS_M(b)) + \

@@ -15,12 +15,16 @@ cdef extern from "cardcore/base/units.h" nogil:
     ctypedef float Sums "units_sums"  # partial sums of floats
 
     Words each_word "units_each_word"(uint32_t word) noexcept
+    Shorts add_in_order "units_add_in_order"(Shorts sum, Shorts a) noexcept
     Shorts positive_shorts "units_positive_shorts"(Shorts a) noexcept  # max(a, 0)
     # Adds to each word the products of its two signed shorts in `a` and in `b`.
     Words add_dot_pairs "units_add_dot_pairs"(Words sum, Shorts a, Shorts b) noexcept
     # max(a, 0) >> shift, in the low short of each word.
     Shorts positive_narrowed "units_positive_narrowed"(Words a, int shift) noexcept
-    void total_four "units_total_four"(const Words* four, int32_t* totals) noexcept  # one each
+    Words smaller_words "units_smaller_words"(Words a, Words b) noexcept  # as unsigned
+    # a * b >> shift, where that fits a word though the product may not.
+    Words scaled_words "units_scaled_words"(Words a, Words b, int shift) noexcept
+    void total_four "units_total_four"(Words a, Words b, Words c, Words d, int32_t* out) noexcept
     bint any_word "units_any_word"(Words a) noexcept
 
     Floats each_float "units_each_float"(float value) noexcept

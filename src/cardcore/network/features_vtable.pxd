@@ -1,14 +1,20 @@
 # cython: language_level=3
 """One game's features, for the network and the trainer, which are compiled once for all games."""
 
-from libc.stdint cimport int16_t, int32_t
+from libc.stdint cimport int16_t, int32_t, uint16_t
 
 from cardcore.base.units cimport HIDDEN, WIDTH
 from cardcore.games.history cimport World
 from cardcore.games.position cimport AnyPosition
 from cardcore.games.vtable cimport Rules
 from cardcore.parts.facts cimport PublicFacts
-from cardcore.parts.features.active cimport ActiveFeatures, FeatureSet, Groups, ScoreSheet
+from cardcore.parts.features.active cimport (
+    FeatureSet,
+    Groups,
+    MoveFeatures,
+    ScoreSheet,
+    SeatFeatures,
+)
 
 # See games/features.pxd.in. All but the first need an unfinished deal.
 cdef struct Features:
@@ -18,9 +24,9 @@ cdef struct Features:
     ) noexcept nogil
     void (*describe_moves)(
         const AnyPosition* position, const PublicFacts* facts, ScoreSheet sheet,
-        const Groups* groups, ActiveFeatures* active,
+        const Groups* groups, MoveFeatures* active,
     ) noexcept nogil
-    void (*describe_seats)(const AnyPosition* position, ActiveFeatures* active) noexcept nogil
+    void (*describe_seats)(const AnyPosition* position, SeatFeatures* active) noexcept nogil
     # Makes a legal move, and groups the moves after it. False if the deal is then over.
     bint (*play_and_group)(
         AnyPosition* position, PublicFacts* facts, int move, Groups* groups
@@ -36,7 +42,7 @@ cdef struct Network:
     const Rules* rules
     const Features* features
     const int16_t* rows  # those of the features
-    int zero_row
+    uint16_t padding[8]  # each names a row of zeros
     const Network* critic  # of a policy
 
 

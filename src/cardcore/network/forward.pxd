@@ -9,6 +9,7 @@ The first layers of many positions are gathered, and the head then takes four ca
 """
 
 from libc.stdint cimport int16_t, int32_t, uint16_t, uint32_t, uint8_t
+from libc.string cimport memcpy
 
 from cardcore.base.bits cimport Mask, pop_lowest_bit
 from cardcore.base.deck cimport MAX_SEATS
@@ -25,6 +26,7 @@ from cardcore.base.units cimport (
     Shorts,
     Words,
     add_dot_pairs,
+    add_in_order,
     each_word,
     positive_narrowed,
     positive_shorts,
@@ -32,13 +34,14 @@ from cardcore.base.units cimport (
 )
 from cardcore.games.history cimport World
 from cardcore.network.features_vtable cimport Network, sheet_of
-from cardcore.parts.features.active cimport ActiveFeatures, Groups, column_of
+from cardcore.network.softmax cimport Temperature, measure_gaps, weigh_gaps
+from cardcore.parts.features.active cimport MOVE_COLUMNS, Groups, MoveFeatures, SeatFeatures
 
 cdef enum:
     ABREAST = 4  # candidates in the head
     ENOUGH_LAYERS = 40  # to run the head on, while they are still in the fastest cache
-    MOST_SCORES = ENOUGH_LAYERS + MAX_MOVES + ABREAST  # that `score_moves` writes
-    UNROLLED = 8  # shared rows
+    MOST_SCORES = ENOUGH_LAYERS + MAX_MOVES + 16  # that `weigh_moves` writes, in whole vectors
+    UNROLLED = 8  # rows of a list, and as many as a network has of padding
     FEWEST_OWN = 9  # rows of a candidate in any game, which are unrolled too
     LAYER_BYTES = 2 * WIDTH
 
@@ -47,7 +50,8 @@ cdef inline void set_weights(Network* network, const int16_t* table, int rows) n
     """The table must outlive the network, and have a row of zeros after so many rows."""
     cdef int unit, index
     network.rows = table + HEAD_ROWS * WIDTH
-    network.zero_row = rows - HEAD_ROWS
+    for index in range(UNROLLED):
+        network.padding[index] = rows - HEAD_ROWS
     for unit in range(HIDDEN):
         network.biases[unit] = table[LAST_ROW * WIDTH + unit] * (1 << FRACTION_BITS)
         network.outputs[unit][0] = table[LAST_ROW * WIDTH + HIDDEN + unit]
@@ -66,86 +70,110 @@ cdef inline int16_t* aligned_layers(int16_t* room) noexcept nogil:
 cdef inline void add_rows(
     Shorts* sums, const int16_t* table, const uint16_t* rows, size_t count, size_t stride
 ) noexcept nogil:
-    """For a constant count."""
+    cdef const Shorts* row
     cdef size_t index
     cdef int part
     for index in range(count):
+        row = <const Shorts*>(table + <size_t>rows[index * stride] * WIDTH)
         for part in range(WIDTH_IN_SHORTS):
-            sums[part] += (<const Shorts*>(table + <size_t>rows[index * stride] * WIDTH))[part]
+            sums[part] = add_in_order(sums[part], row[part])
+
+
+cdef inline void add_up_list(
+    Shorts* sums, const Network* network, uint16_t* rows, size_t count
+) noexcept nogil:
+    """Padded with rows of zeros, the list seldom changes its length, so the loop is predicted."""
+    cdef const int16_t* table = network.rows
+    cdef const uint16_t* end = rows + count
+    cdef int part
+    memcpy(rows + count, network.padding, sizeof(network.padding))
+    for part in range(WIDTH_IN_SHORTS):
+        sums[part] = <Shorts>each_word(0)
+    while rows < end:
+        add_rows(sums, table, rows, UNROLLED, 1)
+        rows += <int>UNROLLED
 
 
 cdef inline int16_t* write_first_layers(
-    const Network* network, ActiveFeatures* active, int16_t* layers
+    const Network* policy, MoveFeatures* active, int16_t* layers
 ) noexcept nogil:
     """One for each candidate. Return the place after the last."""
-    cdef const int16_t* table = network.rows
+    cdef const int16_t* table = policy.rows
+    cdef const uint16_t* end = &active.own[0][0] + active.num_own * MOVE_COLUMNS
     cdef Shorts shared[WIDTH_IN_SHORTS]
     cdef Shorts sums[WIDTH_IN_SHORTS]
-    cdef size_t stride = active.row_stride
     cdef const uint16_t* rows
-    cdef size_t column, left
     cdef Mask columns
-    cdef int index, word, part
-    # With a row of zeros as padding, the loop's length seldom changes, and so is predicted.
-    for index in range(UNROLLED):
-        active.shared[active.num_shared + index] = network.zero_row
-    for part in range(WIDTH_IN_SHORTS):
-        shared[part] = <Shorts>each_word(0)
-    for index from 0 <= index < active.num_shared by UNROLLED:
-        add_rows(shared, table, &active.shared[index], UNROLLED, 1)
+    cdef int word, part
+    add_up_list(shared, policy, active.shared, active.num_shared)
     for word in range(MOVE_WORDS):
         columns = active.columns.words[word]
         while columns:
-            column = 64 * word + pop_lowest_bit(&columns)
-            rows, left = column_of(active, column), active.lengths[column]
+            rows = &active.own[0][64 * word] + pop_lowest_bit(&columns)
             for part in range(WIDTH_IN_SHORTS):
                 sums[part] = <Shorts>each_word(0)
-            while left >= FEWEST_OWN:
-                add_rows(sums, table, rows, FEWEST_OWN, stride)
-                rows, left = rows + FEWEST_OWN * stride, left - FEWEST_OWN
-            while left:
-                add_rows(sums, table, rows, 1, stride)
-                rows, left = rows + stride, left - 1
+            add_rows(sums, table, rows, FEWEST_OWN, MOVE_COLUMNS)
+            rows += FEWEST_OWN * MOVE_COLUMNS
+            while rows < end:
+                add_rows(sums, table, rows, 1, 0)
+                rows += <int>MOVE_COLUMNS
             for part in range(WIDTH_IN_SHORTS):
                 (<Shorts*>layers)[part] = positive_shorts(sums[part] + shared[part])
             layers += <int>WIDTH
     return layers
 
 
+cdef inline void feed_pair(
+    Words* second, const int16_t* first, int pair, const Shorts* weights
+) noexcept nogil:
+    cdef Shorts inputs = <Shorts>each_word((<const uint32_t*>first)[pair])
+    cdef int part
+    for part in range(HIDDEN_IN_WORDS):
+        second[part] = add_dot_pairs(second[part], inputs, weights[part])
+
+
+cdef inline Words terms_of_score(
+    const Network* network, const int16_t* first, const Words* second
+) noexcept nogil:
+    cdef Words terms = each_word(0)
+    cdef Shorts inputs
+    cdef int part
+    for part in range(WIDTH_IN_SHORTS):
+        inputs = (<const Shorts*>first)[part]
+        terms = add_dot_pairs(terms, inputs, (<const Shorts*>network.direct)[part])
+    for part in range(HIDDEN_IN_WORDS):
+        inputs = positive_narrowed(second[part], FRACTION_BITS)
+        terms = add_dot_pairs(terms, inputs, (<const Shorts*>network.outputs)[part])
+    return terms
+
+
 cdef inline void score_four(
     const Network* network, const int16_t* layers, int32_t* scores
 ) noexcept nogil:
     """Scores have twice FRACTION_BITS bits after the point."""
-    cdef Words second[ABREAST][HIDDEN_IN_WORDS]
+    # The second layers. As one array they would not stay in registers.
+    cdef Words a[HIDDEN_IN_WORDS]
+    cdef Words b[HIDDEN_IN_WORDS]
+    cdef Words c[HIDDEN_IN_WORDS]
+    cdef Words d[HIDDEN_IN_WORDS]
     cdef Shorts weights[HIDDEN_IN_WORDS]
-    cdef Words terms[ABREAST]
-    cdef Shorts inputs
-    cdef int candidate, part, pair
-    for candidate in range(ABREAST):
-        for part in range(HIDDEN_IN_WORDS):
-            second[candidate][part] = (<const Words*>network.biases)[part]
+    cdef int part, pair
+    for part in range(HIDDEN_IN_WORDS):
+        a[part] = b[part] = c[part] = d[part] = (<const Words*>network.biases)[part]
     for pair in range(WIDTH // 2):
         for part in range(HIDDEN_IN_WORDS):
             weights[part] = (<const Shorts*>network.by_input_pair[pair])[part]
-        for candidate in range(ABREAST):
-            inputs = <Shorts>each_word((<const uint32_t*>(layers + candidate * WIDTH))[pair])
-            for part in range(HIDDEN_IN_WORDS):
-                second[candidate][part] = add_dot_pairs(
-                    second[candidate][part], inputs, weights[part]
-                )
-    for candidate in range(ABREAST):
-        terms[candidate] = each_word(0)
-        for part in range(WIDTH_IN_SHORTS):
-            inputs = (<const Shorts*>(layers + candidate * WIDTH))[part]
-            terms[candidate] = add_dot_pairs(
-                terms[candidate], inputs, (<const Shorts*>network.direct)[part]
-            )
-        for part in range(HIDDEN_IN_WORDS):
-            inputs = positive_narrowed(second[candidate][part], FRACTION_BITS)
-            terms[candidate] = add_dot_pairs(
-                terms[candidate], inputs, (<const Shorts*>network.outputs)[part]
-            )
-    total_four(terms, scores)
+        feed_pair(a, layers, pair, weights)
+        feed_pair(b, layers + WIDTH, pair, weights)
+        feed_pair(c, layers + 2 * WIDTH, pair, weights)
+        feed_pair(d, layers + 3 * WIDTH, pair, weights)
+    total_four(
+        terms_of_score(network, layers, a),
+        terms_of_score(network, layers + WIDTH, b),
+        terms_of_score(network, layers + 2 * WIDTH, c),
+        terms_of_score(network, layers + 3 * WIDTH, d),
+        scores,
+    )
 
 
 cdef inline void run_head(
@@ -162,10 +190,10 @@ cdef inline int score_moves(
     int count, int32_t* scores,
 ) noexcept nogil:
     """Score the groups of the first few of the listed rows, and return how many rows those are."""
-    cdef int16_t room[(MOST_SCORES + 1) * WIDTH]
+    cdef int16_t room[(ENOUGH_LAYERS + MAX_MOVES + ABREAST) * WIDTH]
     cdef int16_t* layers = aligned_layers(room)
     cdef int16_t* end = layers
-    cdef ActiveFeatures active[2]
+    cdef MoveFeatures active[2]
     cdef const World* world
     cdef int candidates = 0
     cdef int done = 0
@@ -185,13 +213,35 @@ cdef inline int score_moves(
     return done
 
 
+cdef inline int weigh_moves(
+    const Network* policy, const World* const* worlds, const Groups* groups, const uint8_t* rows,
+    int count, Temperature temperature, int32_t* weights,
+) noexcept nogil:
+    """As `score_moves`, but with the weights of the softmax, unless the temperature is 0."""
+    cdef int done = score_moves(policy, worlds, groups, rows, count, weights)
+    cdef int total = 0
+    cdef int index
+    if temperature.inverse:
+        for index in range(done):
+            measure_gaps(weights + total, groups[rows[index]].count)
+            total += groups[rows[index]].count
+        weigh_gaps(weights, total, temperature)
+    return done
+
+
 cdef inline void score_seats(const Network* critic, const World* world, float* out) noexcept nogil:
     cdef int16_t room[(MAX_SEATS + ABREAST) * WIDTH]
     cdef int16_t* layers = aligned_layers(room)
     cdef int32_t scores[MAX_SEATS + ABREAST]
-    cdef ActiveFeatures active
-    cdef int seat
+    cdef int players = world.position.turn.players
+    cdef Shorts sums[WIDTH_IN_SHORTS]
+    cdef SeatFeatures active
+    cdef int seat, part
     critic.features.describe_seats(&world.position, &active)
-    run_head(critic, layers, write_first_layers(critic, &active, layers), scores)
-    for seat in range(world.position.turn.players):
+    for seat in range(players):
+        add_up_list(sums, critic, active.rows[seat], active.counts[seat])
+        for part in range(WIDTH_IN_SHORTS):
+            (<Shorts*>(layers + seat * WIDTH))[part] = positive_shorts(sums[part])
+    run_head(critic, layers, layers + players * WIDTH, scores)
+    for seat in range(players):
         out[seat] = <float>scores[seat] / (1 << 2 * FRACTION_BITS)

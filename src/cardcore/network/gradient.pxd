@@ -32,7 +32,7 @@ from cardcore.base.units cimport (
     total_sums,
     where_positive,
 )
-from cardcore.parts.features.active cimport ActiveFeatures, column_of
+from cardcore.parts.features.active cimport MOVE_COLUMNS, MoveFeatures, SeatFeatures
 
 cdef enum:
     GRADIENT_SCALE = 1 << 16
@@ -105,25 +105,35 @@ cdef inline float score_of(
     return total_sums(score)
 
 
-cdef inline void score_candidates(
-    const Learner* learner, const ActiveFeatures* active, int count, Activity* activities,
+cdef inline void forward_moves(
+    const Learner* learner, const MoveFeatures* active, int count, Activity* activities,
     float* scores,
 ) noexcept nogil:
     cdef Floats shared[WIDTH_IN_WORDS]
     cdef Floats sums[WIDTH_IN_WORDS]
     cdef MoveSet columns = active.columns
-    cdef int index, part, column
+    cdef int index, part
     for part in range(WIDTH_IN_WORDS):
         shared[part] = each_float(0)
     add_rows(shared, learner, active.shared, active.num_shared, 1)
     for index in range(count):
-        column = pop_move(&columns)
         for part in range(WIDTH_IN_WORDS):
             sums[part] = shared[part]
-        add_rows(
-            sums, learner, column_of(active, column), active.lengths[column], active.row_stride
-        )
+        add_rows(sums, learner, &active.own[0][pop_move(&columns)], active.num_own, MOVE_COLUMNS)
         scores[index] = score_of(learner, sums, &activities[index])
+
+
+cdef inline void forward_seats(
+    const Learner* learner, const SeatFeatures* active, int players, Activity* activities,
+    float* scores,
+) noexcept nogil:
+    cdef Floats sums[WIDTH_IN_WORDS]
+    cdef int seat, part
+    for seat in range(players):
+        for part in range(WIDTH_IN_WORDS):
+            sums[part] = each_float(0)
+        add_rows(sums, learner, active.rows[seat], active.counts[seat], 1)
+        scores[seat] = score_of(learner, sums, &activities[seat])
 
 
 cdef inline void add_to_rows(
@@ -173,8 +183,8 @@ cdef inline void back_through_head(
         change[part] = to_words(where_positive(first[part], at_first[part]))
 
 
-cdef inline void add_gradient(
-    const Learner* learner, const ActiveFeatures* active, int count, const Activity* activities,
+cdef inline void backward_moves(
+    const Learner* learner, const MoveFeatures* active, int count, const Activity* activities,
     const float* slopes, int32_t* gradient,
 ) noexcept nogil:
     """Add the gradient of the sum of the scores times their slopes."""
@@ -190,14 +200,23 @@ cdef inline void add_gradient(
         if slopes[index] != 0:
             any_slope = True
             back_through_head(learner, &activities[index], slopes[index], gradient, change)
-            add_to_rows(
-                gradient, change, column_of(active, column), active.lengths[column],
-                active.row_stride,
-            )
+            add_to_rows(gradient, change, &active.own[0][column], active.num_own, MOVE_COLUMNS)
             for part in range(WIDTH_IN_WORDS):
                 shared[part] += change[part]
     if any_slope:
         add_to_rows(gradient, shared, active.shared, active.num_shared, 1)
+
+
+cdef inline void backward_seats(
+    const Learner* learner, const SeatFeatures* active, int players, const Activity* activities,
+    const float* slopes, int32_t* gradient,
+) noexcept nogil:
+    cdef Words change[WIDTH_IN_WORDS]
+    cdef int seat
+    for seat in range(players):
+        if slopes[seat] != 0:
+            back_through_head(learner, &activities[seat], slopes[seat], gradient, change)
+            add_to_rows(gradient, change, active.rows[seat], active.counts[seat], 1)
 
 
 cdef inline bint is_blank(const Words* row) noexcept nogil:

@@ -11,7 +11,7 @@ from cardcore.base.units cimport WIDTH, WIDTH_IN_WORDS, Words, each_word
 from cardcore.games.history cimport World
 from cardcore.games.vtable cimport Rules
 from cardcore.network.features_vtable cimport Network
-from cardcore.network.forward cimport MOST_SCORES, score_moves, score_seats
+from cardcore.network.forward cimport MOST_SCORES, score_seats, weigh_moves
 from cardcore.network.gradient cimport is_blank, move_gradient, step_row
 from cardcore.network.rollouts cimport (
     CHUNK,
@@ -26,11 +26,12 @@ from cardcore.network.self_play cimport learn_from_deal
 from cardcore.network.shared_prefix cimport play_out_from
 from cardcore.network.softmax cimport (
     Softmax,
+    Temperature,
+    add_up_weights,
     best_move,
-    inverse_of,
     list_moves,
     share_out,
-    softmax_of,
+    temperature_of,
 )
 from cardcore.network.values cimport add_scores
 from cardcore.network.vtable cimport Learning, Logits, Tables
@@ -42,8 +43,9 @@ from cardcore.search.interfaces cimport Chooser, Evaluator
 cdef void write_logits(
     const Network* policy, const World* const* worlds, int count, Logits* out
 ) noexcept nogil:
-    cdef int32_t all_scores[MOST_SCORES]
-    cdef const int32_t* scores = all_scores
+    cdef Temperature temperature = temperature_of(1)
+    cdef int32_t all_weights[MOST_SCORES]
+    cdef const int32_t* weights = all_weights
     cdef float by_group[MAX_MOVES]
     cdef Groups groups[CHUNK]
     cdef uint8_t listed[CHUNK]
@@ -63,17 +65,17 @@ cdef void write_logits(
             share_out(&groups[row], &softmax, by_group, out[row].logits)
         for index in range(forced, num_rows):
             if index == scored:
-                scored += score_moves(
-                    policy, worlds, groups, rows + index, num_rows - index, all_scores
+                scored += weigh_moves(
+                    policy, worlds, groups, rows + index, num_rows - index, temperature, all_weights
                 )
-                scores = all_scores
+                weights = all_weights
             row = rows[index]
             out[row].count = list_moves(&groups[row], out[row].moves)
-            softmax_of(&groups[row], scores, inverse_of(1), &softmax)
+            add_up_weights(&groups[row], weights, &softmax)
             for group in range(groups[row].count):
-                by_group[group] = logf(softmax.weights[group] / <double>softmax.total)
+                by_group[group] = logf(weights[group] / <double>softmax.total)
             share_out(&groups[row], &softmax, by_group, out[row].logits)
-            scores += groups[row].count
+            weights += groups[row].count
         count, worlds, out = count - size, worlds + size, out + size
 
 
@@ -81,16 +83,16 @@ cdef void choose_moves(
     const Network* policy, const World* const* worlds, int count, float temperature, Rng* rngs,
     uint8_t* moves,
 ) noexcept nogil:
-    cdef uint64_t inverse_temperature = inverse_of(temperature)
+    cdef Temperature scale = temperature_of(temperature)
     cdef Groups groups[CHUNK]
     cdef uint8_t rows[CHUNK]
     cdef int size, num_rows
     while count:
         size = min(count, <int>CHUNK)
         num_rows = group_unfinished(policy.features, worlds, size, groups, rows)
-        choose_in_rows(policy, worlds, groups, rows, num_rows, inverse_temperature, rngs, moves)
+        choose_in_rows(policy, worlds, groups, rows, num_rows, scale, rngs, moves)
         count, worlds, moves = count - size, worlds + size, moves + size
-        if inverse_temperature:
+        if scale.inverse:
             rngs += size
 
 
@@ -98,7 +100,9 @@ cdef void play_out_worlds(
     const Rules* rules, const Network* const* by_seat, World* const* worlds, int count,
     int horizon, float temperature, Rng* rngs, uint8_t* moves, int* lengths,
 ) noexcept nogil:
-    play_out(rules, by_seat, worlds, count, horizon, inverse_of(temperature), rngs, moves, lengths)
+    play_out(
+        rules, by_seat, worlds, count, horizon, temperature_of(temperature), rngs, moves, lengths
+    )
 
 
 cdef void write_returns(const Rules* rules, const World* world, float* values) noexcept nogil:
@@ -138,8 +142,8 @@ cdef void write_values(
 cdef int move_probabilities(
     const World* world, const Chooser* chooser, uint8_t* moves, float* chances
 ) noexcept nogil:
-    cdef uint64_t inverse_temperature = inverse_of(chooser.temperature)
-    cdef int32_t scores[MOST_SCORES]
+    cdef Temperature temperature = temperature_of(chooser.temperature)
+    cdef int32_t weights[MOST_SCORES]
     cdef float by_group[MAX_MOVES]
     cdef uint8_t row = 0
     cdef Softmax softmax
@@ -147,15 +151,15 @@ cdef int move_probabilities(
     cdef int index, best
     chooser.network.features.group_moves(&world.position, &world.facts, &groups)
     cdef int count = list_moves(&groups, moves)
-    scores[0] = 0
-    score_moves(chooser.network, &world, &groups, &row, groups.count > 1, scores)
-    if inverse_temperature:
-        softmax_of(&groups, scores, inverse_temperature, &softmax)
+    weights[0] = 1
+    weigh_moves(chooser.network, &world, &groups, &row, groups.count > 1, temperature, weights)
+    if temperature.inverse:
+        add_up_weights(&groups, weights, &softmax)
         for index in range(groups.count):
-            by_group[index] = softmax.weights[index] / <double>softmax.total
+            by_group[index] = weights[index] / <double>softmax.total
         share_out(&groups, &softmax, by_group, chances)
     else:
-        best = best_move(&groups, scores)
+        best = best_move(&groups, weights)
         for index in range(count):
             chances[index] = moves[index] == best
     return count
@@ -168,16 +172,16 @@ cdef int choose_one(const World* world, const Chooser* chooser, Rng* rng) noexce
 
 
 cdef void play_out_one(World* world, const Chooser* chooser, Rng* rng) noexcept nogil:
-    play_out_by(chooser.network, &world, 1, MAX_LENGTH, inverse_of(chooser.temperature), rng)
+    play_out_by(chooser.network, &world, 1, MAX_LENGTH, temperature_of(chooser.temperature), rng)
 
 
 cdef void value_by_critic(
     World* world, const Evaluator* evaluator, Rng* rng, float* values
 ) noexcept nogil:
     cdef const Network* policy = evaluator.chooser.network
-    cdef uint64_t inverse_temperature = inverse_of(evaluator.chooser.temperature)
-    play_out_by(policy, &world, 1, evaluator.horizon, inverse_temperature, rng)
-    value_next_choice(policy.critic, world, rng if inverse_temperature else NULL, values)
+    cdef Temperature temperature = temperature_of(evaluator.chooser.temperature)
+    play_out_by(policy, &world, 1, evaluator.horizon, temperature, rng)
+    value_next_choice(policy.critic, world, rng if temperature.inverse else NULL, values)
 
 
 cdef void step_rows(void* context, uint64_t first, uint64_t count) noexcept nogil:

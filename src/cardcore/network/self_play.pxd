@@ -17,12 +17,25 @@ from cardcore.games.history cimport World
 from cardcore.games.position cimport AnyPosition
 from cardcore.games.vtable cimport Rules
 from cardcore.network.dealing cimport deal_world
-from cardcore.network.gradient cimport Activity, Learner, add_gradient, score_candidates
+from cardcore.network.gradient cimport (
+    Activity,
+    Learner,
+    backward_moves,
+    backward_seats,
+    forward_moves,
+    forward_seats,
+)
 from cardcore.network.match_play cimport draw_totals, final_winners, value_for_match
 from cardcore.network.features_vtable cimport Features, sheet_of
 from cardcore.network.softmax cimport forced_move, list_sizes, move_in_group
 from cardcore.network.values cimport add_scores
-from cardcore.parts.features.active cimport ActiveFeatures, FeatureSet, Groups, is_under_way
+from cardcore.parts.features.active cimport (
+    FeatureSet,
+    Groups,
+    MoveFeatures,
+    SeatFeatures,
+    is_under_way,
+)
 from cardcore.parts.turn cimport Shape
 
 # What all threads read during one step of training.
@@ -51,8 +64,8 @@ cdef struct Choice:
     float log_chances[MAX_MOVES]  # of each move of a group
     uint8_t sizes[MAX_MOVES]
     Groups groups
-    ActiveFeatures moves
-    ActiveFeatures seats
+    MoveFeatures moves
+    SeatFeatures seats
     Activity of_seats[MAX_SEATS]
     Activity of_moves[MAX_MOVES]
 
@@ -60,6 +73,7 @@ cdef struct Choice:
 cdef struct Workbench:
     int32_t* policy_gradient
     int32_t* critic_gradient
+    int players
     int num_choices
     Choice choices[MAX_LENGTH + 1]
 
@@ -74,7 +88,7 @@ cdef inline void choose_group(const Lesson* lesson, Choice* choice, float random
     cdef float best, log_total
     cdef int index
     list_sizes(&choice.groups, choice.sizes)
-    score_candidates(&lesson.policy, &choice.moves, choice.groups.count, choice.of_moves, logs)
+    forward_moves(&lesson.policy, &choice.moves, choice.groups.count, choice.of_moves, logs)
     best = logs[0]
     for index in range(choice.groups.count):
         best = max(best, logs[index])
@@ -115,7 +129,7 @@ cdef inline void play_deal(
             )
             features.describe_seats(&world.position, &choice.seats)
             choose_group(lesson, choice, unit_draw(random))
-            score_candidates(
+            forward_seats(
                 &lesson.critic, &choice.seats, shape.players, choice.of_seats, choice.values
             )
             add_scores(lesson.rules, world, shape, per_point, choice.values)
@@ -125,6 +139,7 @@ cdef inline void play_deal(
             choice += 1
         if not features.play_and_group(&world.position, &world.facts, move, &choice.groups):
             break
+    bench.players = shape.players
     bench.num_choices = choice - &bench.choices[0]
     memset(choice.values, 0, sizeof(choice.values))
     add_scores(lesson.rules, world, shape, per_point, choice.values)
@@ -174,7 +189,7 @@ cdef inline void teach_policy(
             + lesson.pull * (choice.sizes[index] * even - chance)
         )
     thin_out(slopes, choice.groups.count, lesson.least_slope, rng)
-    add_gradient(
+    backward_moves(
         &lesson.policy, &choice.moves, choice.groups.count, choice.of_moves, slopes, gradient
     )
 
@@ -188,7 +203,7 @@ cdef inline void teach_critic(
     for seat in range(shape.players):
         errors[seat] = choice.targets[seat] - choice.values[seat]
     thin_out(errors, shape.players, 4 * lesson.least_slope, rng)
-    add_gradient(&lesson.critic, &choice.seats, shape.players, choice.of_seats, errors, gradient)
+    backward_seats(&lesson.critic, &choice.seats, shape.players, choice.of_seats, errors, gradient)
 
 
 cdef inline void learn_from_deal(

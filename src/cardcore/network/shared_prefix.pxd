@@ -11,9 +11,15 @@ from cardcore.base.moveset cimport MAX_LENGTH, MoveSet
 from cardcore.base.rng cimport Rng, random_word
 from cardcore.games.history cimport World
 from cardcore.network.features_vtable cimport Network
-from cardcore.network.forward cimport MOST_SCORES, score_moves
+from cardcore.network.forward cimport MOST_SCORES, weigh_moves
 from cardcore.network.rollouts cimport CHUNK, play_out_by
-from cardcore.network.softmax cimport Softmax, draw_move, inverse_of, softmax_of
+from cardcore.network.softmax cimport (
+    Softmax,
+    Temperature,
+    add_up_weights,
+    draw_move,
+    temperature_of,
+)
 from cardcore.parts.features.active cimport Groups
 from cardcore.parts.turn cimport PHASE_OVER
 
@@ -35,7 +41,7 @@ cdef inline void finish_parted(const Network* policy, Parted* parted) noexcept n
     cdef int row
     for row in range(CHUNK):
         worlds[row] = &parted.worlds[row]
-    play_out_by(policy, worlds, parted.count, MAX_LENGTH, inverse_of(1), parted.rngs)
+    play_out_by(policy, worlds, parted.count, MAX_LENGTH, temperature_of(1), parted.rngs)
     for row in range(parted.count):
         policy.rules.scores(&worlds[row].position, parted.scores[row])
     parted.count = 0
@@ -44,15 +50,16 @@ cdef inline void finish_parted(const Network* policy, Parted* parted) noexcept n
 cdef inline void draw_for_each(
     const Network* policy, const World* world, Playout* playouts, int count
 ) noexcept nogil:
-    cdef int32_t scores[MOST_SCORES]
+    cdef int32_t weights[MOST_SCORES]
+    cdef Temperature temperature = temperature_of(1)
     cdef uint8_t row = 0
     cdef Softmax softmax
     cdef Groups groups
     cdef int index
     policy.features.group_moves(&world.position, &world.facts, &groups)
-    scores[0] = 0
-    score_moves(policy, &world, &groups, &row, groups.count > 1, scores)
-    softmax_of(&groups, scores, inverse_of(1), &softmax)
+    weights[0] = 1
+    weigh_moves(policy, &world, &groups, &row, groups.count > 1, temperature, weights)
+    add_up_weights(&groups, weights, &softmax)
     for index in range(count):
         playouts[index].move = draw_move(&groups, &softmax, random_word(&playouts[index].rng))
 

@@ -40,7 +40,13 @@ from cardcore.games.four_a_four.plan cimport RANK_JACK, Plan, plan_for, turns_in
 from cardcore.games.four_a_four.position cimport NOTHING, NUM_CARDS, PLAYERS, FourAFourPosition
 from cardcore.games.four_a_four.rules cimport legal_moves
 from cardcore.parts.facts cimport PublicFacts
-from cardcore.parts.features.active cimport MOST_OWN, ActiveFeatures, FeatureSet, Groups, ScoreSheet
+from cardcore.parts.features.active cimport (
+    FeatureSet,
+    Groups,
+    MoveFeatures,
+    ScoreSheet,
+    SeatFeatures,
+)
 from cardcore.parts.features.categorical cimport (
     Feature,
     RowList,
@@ -50,12 +56,12 @@ from cardcore.parts.features.categorical cimport (
     cross3,
     cross4,
     cross5,
-    end_own,
-    end_shared,
+    end_moves,
+    end_seat,
     how_many,
     own_rows,
+    seat_rows,
     shared_rows,
-    start_columns,
     whether,
 )
 from cardcore.parts.turn cimport PHASE_PLAY
@@ -314,19 +320,19 @@ cdef inline void describe_move(
 
 cdef inline void describe_moves(
     const FourAFourPosition* position, const PublicFacts* facts, ScoreSheet sheet,
-    const Groups* groups, ActiveFeatures* active,
+    const Groups* groups, MoveFeatures* active,
 ) noexcept nogil:
     cdef Outlook outlook = outlook_of(position, facts)
-    cdef RowList rows = shared_rows(active)
+    cdef RowList shared = shared_rows(active)
+    cdef RowList rows = own_rows(active, 0)
     cdef MoveSet moves = groups.legal
-    cdef int index
-    describe_outlook(&rows, position, facts, &outlook)
-    end_shared(active, rows)
-    start_columns(active, groups.count, MOST_OWN)
-    for index in range(groups.count):
-        rows = own_rows(active, index)
-        describe_move(&rows, position, &outlook, pop_move(&moves))
-        end_own(active, index, rows)
+    cdef int move
+    describe_outlook(&shared, position, facts, &outlook)
+    for _ in range(groups.count):
+        move = pop_move(&moves)
+        rows = own_rows(active, move)
+        describe_move(&rows, position, &outlook, move)
+    end_moves(active, shared, rows, groups.legal)
 
 
 cdef inline Feature best_answer(const FourAFourPosition* position, int seat) noexcept nogil:
@@ -340,9 +346,9 @@ cdef inline Feature best_answer(const FourAFourPosition* position, int seat) noe
 
 
 cdef inline void describe_seats(
-    const FourAFourPosition* position, ActiveFeatures* active
+    const FourAFourPosition* position, SeatFeatures* active
 ) noexcept nogil:
-    cdef RowList rows = shared_rows(active)
+    cdef RowList rows
     cdef Plan plans[PLAYERS]
     cdef Holding holding, theirs
     cdef int form_to_beat = (
@@ -351,13 +357,11 @@ cdef inline void describe_seats(
     cdef int seat, step, other, least_cost, fewest_turns
     for seat in range(PLAYERS):
         plans[seat] = plan_for(position.holdings[seat])
-    activate(&rows, CRITIC_RULES, cross(
-        category(position.options.settlement, 2), whether(position.options.forks)
-    ))
-    end_shared(active, rows)
-    start_columns(active, PLAYERS, 2 * MOST_OWN)
     for seat in range(PLAYERS):
-        rows = own_rows(active, seat)
+        rows = seat_rows(active, seat)
+        activate(&rows, CRITIC_RULES, cross(
+            category(position.options.settlement, 2), whether(position.options.forks)
+        ))
         holding = position.holdings[seat]
         theirs = 0  # the most that any one rival has of each rank
         least_cost = fewest_turns = NUM_CARDS
@@ -386,4 +390,4 @@ cdef inline void describe_seats(
             category(turns_in(&plans[seat]) - 1, 4),
         ))
         describe_ranks(&rows, SEAT_RANKS, holding, theirs)
-        end_own(active, seat, rows)
+        end_seat(active, seat, rows)

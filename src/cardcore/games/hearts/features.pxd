@@ -1,8 +1,6 @@
 # cython: language_level=3, cdivision=True
 """What a policy and its critic see of Hearts: the ducking game, with moons and the bonuses."""
 
-from libc.string cimport memset
-
 from cardcore.base.bits cimport Mask, bit, bits_below, count_bits, highest_bit
 from cardcore.base.deck cimport HEARTS, SPADES, SUIT_SIZE, SUITS, TWOS
 from cardcore.base.shorts cimport SHORT_LANES
@@ -22,18 +20,17 @@ from cardcore.games.hearts.position cimport (
 from cardcore.games.hearts.rules cimport sift
 from cardcore.parts.facts cimport PublicFacts
 from cardcore.parts.features.active cimport (
-    ActiveFeatures,
     FeatureSet,
     Groups,
+    MoveFeatures,
     ScoreSheet,
+    SeatFeatures,
     is_under_way,
 )
 from cardcore.parts.features.card_lanes cimport (
-    MOST_ROWS_OF_SEAT,
     CardList,
     activate_hand,
-    card_rows,
-    end_cards,
+    columns_of,
     list_cards,
     load_cards,
 )
@@ -49,13 +46,13 @@ from cardcore.parts.features.categorical cimport (
     cross4,
     cross5,
     each,
-    end_own,
-    end_shared,
+    end_moves,
+    end_seat,
     for_all,
     how_many,
     own_rows,
+    seat_rows,
     shared_rows,
-    start_columns,
     whether,
 )
 from cardcore.parts.features.ducking cimport (
@@ -342,8 +339,8 @@ cdef inline Race race_of(
     cdef int winner = steps_to_winner(stakes, outlook, &position.tricks)
     cdef int step, seat, worst_rival
     cdef Race race
-    for step in range(stakes.players):
-        seat = seat_after(outlook.seat, step, stakes.players)
+    for step in range(MOST_PLAYERS):
+        seat = seat_after(outlook.seat, min(step, stakes.players), stakes.players)
         race.totals[step] = sheet.totals[seat] + position.points[seat]
     race.best_rival = worst_rival = race.totals[1]
     for step in range(2, stakes.players):
@@ -402,7 +399,7 @@ cdef inline void describe_table(
 
 cdef inline void describe_choice(
     const HeartsPosition* position, const PublicFacts* facts, ScoreSheet sheet,
-    const Groups* groups, ActiveFeatures* active, bint has_extras,
+    const Groups* groups, MoveFeatures* active, bint has_extras,
 ) noexcept nogil:
     """The extras are the two bonuses, a match that is under way, and the other tables."""
     cdef const Tricks* tricks = &position.tricks
@@ -424,16 +421,13 @@ cdef inline void describe_choice(
     cdef bint is_other_table = has_extras and not is_usual_table(position)
     cdef Mask special = stakes.penalty | stakes.prize | stakes.deck & -stakes.deck
     cdef RowList shared = shared_rows(active)
-    cdef RowList rows = card_rows(active, 0)
-    cdef Race race
+    cdef RowList rows = own_rows(active, 0)
+    cdef Race race = race_of(position, &stakes, &outlook, sheet)
     cdef Hand hand
     cdef int first
-    memset(&race, 0, sizeof(race))
-    if is_match:
-        race = race_of(position, &stakes, &outlook, sheet)
     describe_outlook(&shared, &blocks, &stakes, &outlook, tricks, facts, shooter)
     for first from 0 <= first < count_bits(outlook.hand) by SHORT_LANES:
-        rows = card_rows(active, first)
+        rows = own_rows(active, first)
         hand = hand_of(&stakes, &outlook, load_cards(&listed, first), special)
         activate_hand(
             &shared, blocks.hand, held_card(hand.card_type, &hand.standing),
@@ -469,7 +463,6 @@ cdef inline void describe_choice(
                 categories(hand.card_type.value, 5),
                 categories(hand.standing.below, 4),
             ))
-    end_cards(active, rows, outlook.hand, groups)
     describe_moons(&shared, position, &stakes, &outlook, takers, shooter)
     describe_queen_signs(&shared, &stakes, &outlook, facts)
     activate(&shared, RULES, cross4(
@@ -486,12 +479,12 @@ cdef inline void describe_choice(
         describe_race(&shared, &race, stakes.players, sheet.target)
     if is_other_table:
         describe_table(&shared, position, &stakes, &outlook, facts, shooter)
-    end_shared(active, shared)
+    end_moves(active, shared, rows, columns_of(groups, outlook.hand))
 
 
 cdef inline void describe_moves(
     const HeartsPosition* position, const PublicFacts* facts, ScoreSheet sheet,
-    const Groups* groups, ActiveFeatures* active,
+    const Groups* groups, MoveFeatures* active,
 ) noexcept nogil:
     """Each call has a constant, so that plain play works out no extras."""
     cdef bint has_bonus = position.options.jack_of_diamonds or position.options.no_trick_bonus
@@ -502,26 +495,24 @@ cdef inline void describe_moves(
 
 
 cdef inline void describe_seats(
-    const HeartsPosition* position, ActiveFeatures* active
+    const HeartsPosition* position, SeatFeatures* active
 ) noexcept nogil:
     cdef const Tricks* tricks = &position.tricks
     cdef CriticBlocks blocks = critic_blocks()
     cdef Stakes stakes = stakes_of(position)
     cdef unsigned takers = takers_of_points(position, stakes.players)
     cdef Feature taken = points_taken(position, stakes.players)
-    cdef RowList rows = shared_rows(active)
+    cdef RowList rows
     cdef OpenTable table
     cdef Feature shooter
     cdef Mask hand
     cdef int seat, who
     lay_open(&table, &stakes, &position.turn, tricks, &position.passing)
-    activate(&rows, CRITIC_RULES, cross(
-        category(position.options.moon, 3), size_of_bonus(position.options.jack_of_diamonds)
-    ))
-    end_shared(active, rows)
-    start_columns(active, stakes.players, MOST_ROWS_OF_SEAT)
     for seat in range(stakes.players):
-        rows = own_rows(active, seat)
+        rows = seat_rows(active, seat)
+        activate(&rows, CRITIC_RULES, cross(
+            category(position.options.moon, 3), size_of_bonus(position.options.jack_of_diamonds)
+        ))
         hand = table.hands[seat]
         who = shooter_for(position, takers, seat, stakes.players).value
         shooter = category(min(who, ONESELF + 1) + (who == NO_ONE), 4)
@@ -559,4 +550,4 @@ cdef inline void describe_seats(
             activate(&rows, SEAT_TABLE_MOON, cross3(
                 table_of(&stakes), shooter, points_left(position, stakes.players)
             ))
-        end_own(active, seat, rows)
+        end_seat(active, seat, rows)

@@ -15,13 +15,17 @@ from cardcore.games.jinx.position cimport (
 )
 from cardcore.games.jinx.rules cimport num_cards, points_in, sift
 from cardcore.parts.facts cimport PublicFacts
-from cardcore.parts.features.active cimport ActiveFeatures, FeatureSet, Groups, ScoreSheet
+from cardcore.parts.features.active cimport (
+    FeatureSet,
+    Groups,
+    MoveFeatures,
+    ScoreSheet,
+    SeatFeatures,
+)
 from cardcore.parts.features.card_lanes cimport (
-    MOST_ROWS_OF_SEAT,
     CardList,
     activate_hand,
-    card_rows,
-    end_cards,
+    columns_of,
     how_many_each,
     list_cards,
     load_cards,
@@ -36,13 +40,13 @@ from cardcore.parts.features.categorical cimport (
     cross,
     cross3,
     cross4,
-    end_own,
-    end_shared,
+    end_moves,
+    end_seat,
     for_all,
     how_many,
     own_rows,
+    seat_rows,
     shared_rows,
-    start_columns,
     whether,
 )
 from cardcore.parts.features.ducking cimport (
@@ -178,7 +182,7 @@ cdef inline void group_moves(
 
 cdef inline void describe_moves(
     const JinxPosition* position, const PublicFacts* facts, ScoreSheet sheet,
-    const Groups* groups, ActiveFeatures* active,
+    const Groups* groups, MoveFeatures* active,
 ) noexcept nogil:
     cdef const Tricks* tricks = &position.tricks
     cdef CardList listed
@@ -189,12 +193,12 @@ cdef inline void describe_moves(
     cdef Feature seats = table_size(position)
     cdef bint is_short = is_short_deal(position)
     cdef RowList shared = shared_rows(active)
-    cdef RowList rows = card_rows(active, 0)
+    cdef RowList rows = own_rows(active, 0)
     cdef Hand hand
     cdef int first
     describe_outlook(&shared, &blocks, &stakes, &outlook, tricks, facts, seats)
     for first from 0 <= first < count_bits(outlook.hand) by SHORT_LANES:
-        rows = card_rows(active, first)
+        rows = own_rows(active, first)
         hand = hand_of(&stakes, &outlook, load_cards(&listed, first), stakes.penalty)
         activate_hand(
             &shared, blocks.hand, held_card(hand.card_type, &hand.standing),
@@ -217,7 +221,6 @@ cdef inline void describe_moves(
                 categories(hand.card_type.value, 5),
                 categories(hand.standing.below, 4),
             ))
-    end_cards(active, rows, outlook.hand, groups)
     activate(&shared, JINX_PLACE, cross3(
         seats, whether(position.options.jinx == EXTRA_JINX), outlook.penalty_place
     ))
@@ -229,27 +232,25 @@ cdef inline void describe_moves(
         activate(&shared, SHORT_DEAL, cross4(
             seats, share_face_down(position), category(tricks.finished, 7), outlook.penalty_place
         ))
-    end_shared(active, shared)
+    end_moves(active, shared, rows, columns_of(groups, outlook.hand))
 
 
 cdef inline void describe_seats(
-    const JinxPosition* position, ActiveFeatures* active
+    const JinxPosition* position, SeatFeatures* active
 ) noexcept nogil:
     cdef const Tricks* tricks = &position.tricks
     cdef CriticBlocks blocks = critic_blocks()
     cdef Stakes stakes = stakes_of(position)
     cdef Feature seats = table_size(position)
     cdef int face_down = points_in(position, tricks.face_down)
-    cdef RowList rows = shared_rows(active)
+    cdef RowList rows
     cdef OpenTable table
     cdef bint gets_them
     cdef int seat
     lay_open(&table, &stakes, &position.turn, tricks, &position.passing)
-    activate(&rows, HEARTS_LEFT, cross(seats, how_many(table.in_hands & HEARTS, 13)))
-    end_shared(active, rows)
-    start_columns(active, stakes.players, MOST_ROWS_OF_SEAT)
     for seat in range(stakes.players):
-        rows = own_rows(active, seat)
+        rows = seat_rows(active, seat)
+        activate(&rows, HEARTS_LEFT, cross(seats, how_many(table.in_hands & HEARTS, 13)))
         describe_open_seat(
             &rows, &blocks, &stakes, &table, &position.turn, tricks, &position.passing, seat, seats
         )
@@ -264,4 +265,4 @@ cdef inline void describe_seats(
                 category(face_down, 12),
                 whether(gets_them),
             ))
-        end_own(active, seat, rows)
+        end_seat(active, seat, rows)

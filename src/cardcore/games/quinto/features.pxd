@@ -24,17 +24,21 @@ from cardcore.games.quinto.position cimport (
 )
 from cardcore.games.quinto.rules cimport num_cards, quints_in, sift, strength_of
 from cardcore.parts.facts cimport PublicFacts
-from cardcore.parts.features.active cimport ActiveFeatures, FeatureSet, Groups, ScoreSheet
+from cardcore.parts.features.active cimport (
+    FeatureSet,
+    Groups,
+    MoveFeatures,
+    ScoreSheet,
+    SeatFeatures,
+)
 from cardcore.parts.features.card_lanes cimport (
     MOST_AROUND,
-    MOST_ROWS_OF_SEAT,
     CardList,
     Cards,
     Standing,
     activate_hand,
-    card_rows,
     cards_in_lanes,
-    end_cards,
+    columns_of,
     how_many_each,
     in_suit,
     is_among,
@@ -56,13 +60,13 @@ from cardcore.parts.features.categorical cimport (
     cross4,
     cross5,
     each,
-    end_own,
-    end_shared,
+    end_moves,
+    end_seat,
     for_all,
     how_many,
     own_rows,
+    seat_rows,
     shared_rows,
-    start_columns,
     times,
     whether,
     which,
@@ -372,20 +376,20 @@ cdef inline void describe_cards(
 
 cdef inline void describe_moves(
     const QuintoPosition* position, const PublicFacts* facts, ScoreSheet sheet,
-    const Groups* groups, ActiveFeatures* active,
+    const Groups* groups, MoveFeatures* active,
 ) noexcept nogil:
     cdef Mask hand_and_calls = position.tricks.hands[position.turn.player] | groups.legal.words[0]
     cdef CardList listed
     list_cards(&listed, hand_and_calls)
     cdef Outlook outlook = outlook_of(position, facts)
     cdef RowList shared = shared_rows(active)
-    cdef RowList rows = card_rows(active, 0)
+    cdef RowList rows = own_rows(active, 0)
     cdef Standing standing
     cdef Cards cards
     cdef int first
     describe_outlook(&shared, position, facts, &outlook)
     for first from 0 <= first < count_bits(hand_and_calls) by SHORT_LANES:
-        rows = card_rows(active, first)
+        rows = own_rows(active, first)
         cards = cards_in_lanes(load_cards(&listed, first), SUIT_SIZE, True)
         standing = standing_of(&cards, outlook.theirs)
         activate_hand(
@@ -393,8 +397,7 @@ cdef inline void describe_moves(
             count_bits(outlook.hand) - first,
         )
         describe_cards(&rows, position, &outlook, &cards, &standing)
-    end_cards(active, rows, hand_and_calls, groups)
-    end_shared(active, shared)
+    end_moves(active, shared, rows, columns_of(groups, hand_and_calls))
 
 
 cdef inline int greatest_strength(Mask cards) noexcept nogil:
@@ -405,7 +408,7 @@ cdef inline int greatest_strength(Mask cards) noexcept nogil:
 
 
 cdef inline void describe_seats(
-    const QuintoPosition* position, ActiveFeatures* active
+    const QuintoPosition* position, SeatFeatures* active
 ) noexcept nogil:
     cdef const Tricks* tricks = &position.tricks
     cdef Mask in_hands = tricks.hands[0] | tricks.hands[1] | tricks.hands[2] | tricks.hands[3]
@@ -415,7 +418,7 @@ cdef inline void describe_seats(
     cdef Mask playable[PLAYERS]
     cdef Mask hand, suit, rivals
     cdef CardList listed[PLAYERS]
-    cdef RowList rows = shared_rows(active)
+    cdef RowList rows
     cdef Standing standing
     cdef Feature feature
     cdef Cards cards
@@ -430,13 +433,13 @@ cdef inline void describe_seats(
         if greatest_strength(playable[seat]) > strength:
             strength = greatest_strength(playable[seat])
             strongest = seat
-    activate(&rows, CRITIC_RULES, cross3(
-        doublings(position), whether(position.options.free_joker), whether(position.options.fives)
-    ))
-    end_shared(active, rows)
-    start_columns(active, PLAYERS, MOST_ROWS_OF_SEAT)
     for seat in range(PLAYERS):
-        rows = own_rows(active, seat)
+        rows = seat_rows(active, seat)
+        activate(&rows, CRITIC_RULES, cross3(
+            doublings(position),
+            whether(position.options.free_joker),
+            whether(position.options.fives),
+        ))
         hand = tricks.hands[seat]
         rivals = tricks.hands[seat ^ 1] | tricks.hands[seat ^ 3]
         roles = roles_of(position, in_hands ^ hand)
@@ -478,4 +481,4 @@ cdef inline void describe_seats(
             activate_hand(
                 &rows, SEAT_HAND, held_card(&cards, &standing, &roles), count_bits(hand) - index
             )
-        end_own(active, seat, rows)
+        end_seat(active, seat, rows)

@@ -5,13 +5,16 @@ Each value of each categorical feature has a row in the network's table. A *cand
 network scores: a group of moves for a policy, and a seat for a critic.
 """
 
-from libc.stdint cimport int32_t, uint16_t, uint8_t
+from libc.stdint cimport int32_t, uint16_t
 
-from cardcore.base.moveset cimport MAX_MOVES, MoveSet
+from cardcore.base.deck cimport MAX_SEATS
+from cardcore.base.moveset cimport MoveSet
 
 cdef enum:
     MOST_SHARED = 96  # active features that all candidates share, with room for a whole vector
     MOST_OWN = 16  # of one group of moves
+    MOVE_COLUMNS = 144  # MAX_MOVES, in whole vectors
+    SEAT_ROWS = 64  # the most of one seat, with room for a whole vector
 
 cdef struct FeatureSet:
     int version
@@ -31,20 +34,18 @@ cdef struct Groups:
     MoveSet lowest  # of each run
     int count
 
-# The rows of one position's active features. Those of single candidates are a strided matrix:
-# row k of column c is `own[c * column_stride + k * row_stride]`, for k below `lengths[c]`.
-cdef struct ActiveFeatures:
+# The active rows for a policy. Each candidate has a column of `own`.
+cdef struct MoveFeatures:
+    uint16_t own[MOST_OWN][MOVE_COLUMNS]
+    uint16_t shared[MOST_SHARED]
     MoveSet columns  # those that are candidates, in order
     int num_shared
-    int column_stride
-    int row_stride
-    uint16_t shared[MOST_SHARED]
-    uint8_t lengths[MAX_MOVES]
-    uint16_t own[MAX_MOVES * MOST_OWN]
+    int num_own
 
-
-cdef inline const uint16_t* column_of(const ActiveFeatures* active, int column) noexcept nogil:
-    return &active.own[column * active.column_stride]
+# The active rows for a critic.
+cdef struct SeatFeatures:
+    uint16_t rows[MAX_SEATS][SEAT_ROWS]
+    int counts[MAX_SEATS]
 
 
 cdef inline bint is_under_way(ScoreSheet sheet, int players) noexcept nogil:

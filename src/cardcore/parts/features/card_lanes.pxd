@@ -6,13 +6,13 @@ Each card gets a column of active rows, and the columns of the candidates are th
 """
 
 from libc.stdint cimport uint16_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
 from cardcore.base.bits cimport Mask, gather_bits, pop_lowest_bit
-from cardcore.base.moveset cimport moves_from_mask
+from cardcore.base.moveset cimport MoveSet, moves_from_mask
 from cardcore.base.shorts cimport SHORT_LANES, count_bits as count_each, equal
 from cardcore.base.vector cimport Shorts, multiply_high
-from cardcore.parts.features.active cimport ActiveFeatures, Groups
+from cardcore.parts.features.active cimport Groups
 from cardcore.parts.features.categorical cimport (
     CardFeature,
     RowList,
@@ -29,7 +29,6 @@ cdef extern from "cardcore/parts/features/intrinsics.h" nogil:
 cdef enum:
     MOST_LISTED = 32  # whole vectors for the largest hand, with the picks passed to it
     MOST_AROUND = 11  # cards below or above one, as far as they are told apart
-    MOST_ROWS_OF_SEAT = 64  # for a critic, with room for a whole vector
 
 cdef struct CardList:
     uint16_t cards[MOST_LISTED]
@@ -123,16 +122,6 @@ cdef inline void activate_hand(
     rows.next = lanes.next
 
 
-cdef inline RowList card_rows(ActiveFeatures* active, int first) noexcept nogil:
-    """The columns of the listed cards from `first` on."""
-    return RowList(&active.own[first], MOST_LISTED)
-
-
-cdef inline void end_cards(
-    ActiveFeatures* active, RowList last, Mask listed, const Groups* groups
-) noexcept nogil:
+cdef inline MoveSet columns_of(const Groups* groups, Mask listed) noexcept nogil:
     """The lowest card of each group stands for the group."""
-    memset(active.lengths, <size_t>(last.next - &active.own[0]) // <size_t>MOST_LISTED, MOST_LISTED)
-    active.columns = moves_from_mask(gather_bits(groups.lowest.words[0], listed))
-    active.column_stride = 1
-    active.row_stride = MOST_LISTED
+    return moves_from_mask(gather_bits(groups.lowest.words[0], listed))

@@ -9,10 +9,10 @@ table, and makes the row `block + value` active. Saved policies freeze both bloc
 from libc.stdint cimport uint16_t
 from libc.string cimport memcpy
 
-from cardcore.base.bits cimport Mask, bits_below, count_bits
-from cardcore.base.moveset cimport MOVE_WORDS
+from cardcore.base.bits cimport Mask, count_bits
+from cardcore.base.moveset cimport MoveSet
 from cardcore.base.vector cimport Shorts
-from cardcore.parts.features.active cimport ActiveFeatures
+from cardcore.parts.features.active cimport MOVE_COLUMNS, MoveFeatures, SeatFeatures
 
 cdef extern from "cardcore/parts/features/intrinsics.h" nogil:
     size_t capped "cardcore_capped"(size_t count, size_t cap) noexcept  # for both up to 64
@@ -116,27 +116,26 @@ cdef inline void activate_if(
     rows.next += rows.stride * (matters != 0)
 
 
-cdef inline RowList shared_rows(ActiveFeatures* active) noexcept nogil:
+cdef inline RowList shared_rows(MoveFeatures* active) noexcept nogil:
     return RowList(&active.shared[0], 1)
 
 
-cdef inline void end_shared(ActiveFeatures* active, RowList rows) noexcept nogil:
-    active.num_shared = rows.next - &active.shared[0]
+cdef inline RowList own_rows(MoveFeatures* active, int column) noexcept nogil:
+    return RowList(&active.own[0][column], MOVE_COLUMNS)
 
 
-cdef inline void start_columns(ActiveFeatures* active, int count, int most_rows) noexcept nogil:
-    """For candidates that are described one at a time, between `own_rows` and `end_own`."""
-    cdef int word, left
-    active.column_stride = most_rows
-    active.row_stride = 1
-    for word in range(MOVE_WORDS):
-        left = max(count - 64 * word, 0)
-        active.columns.words[word] = bits_below(left) if left < 64 else ~(<Mask>0)
+cdef inline void end_moves(
+    MoveFeatures* active, RowList shared, RowList last, MoveSet columns
+) noexcept nogil:
+    """Every column must be as long as the last."""
+    active.num_shared = shared.next - &active.shared[0]
+    active.num_own = <size_t>(last.next - &active.own[0][0]) // <size_t>MOVE_COLUMNS
+    active.columns = columns
 
 
-cdef inline RowList own_rows(ActiveFeatures* active, int column) noexcept nogil:
-    return RowList(&active.own[column * active.column_stride], 1)
+cdef inline RowList seat_rows(SeatFeatures* active, int seat) noexcept nogil:
+    return RowList(&active.rows[seat][0], 1)
 
 
-cdef inline void end_own(ActiveFeatures* active, int column, RowList rows) noexcept nogil:
-    active.lengths[column] = rows.next - own_rows(active, column).next
+cdef inline void end_seat(SeatFeatures* active, int seat, RowList rows) noexcept nogil:
+    active.counts[seat] = rows.next - &active.rows[seat][0]
