@@ -175,8 +175,10 @@ class BuildExt(build_ext):
         widest_kernels = [module for module in self.extensions if ".avx512." in module.name]
         features = [module for module in self.extensions if module.name.endswith(".features")]
         samplers = [module for module in self.extensions if module.name.endswith(".worlds")]
+        learning = [module for module in self.extensions if module.name.endswith(".learning")]
         self.add_if_accepted(LIBRARY_COPIES, classes)
         self.add_if_accepted(AS_WRITTEN, features)
+        self.add_if_accepted(["-fno-tree-vectorize"], learning)
         self.add_if_accepted(CONSTANTS_FROM_MEMORY, features)
         self.add_if_accepted(MORE_INLINING, samplers)
         self.add_if_accepted(NARROW_COPIES, widest_kernels)

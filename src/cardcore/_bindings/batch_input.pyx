@@ -15,7 +15,7 @@ from libc.string cimport memcmp
 
 from cardcore._bindings.arguments cimport Output, as_array, open_output, read_seed
 from cardcore._bindings.engine cimport Engine, read_move, read_seat
-from cardcore._bindings.network cimport CompiledPolicy, chooser_of
+from cardcore._bindings.network cimport CompiledPolicy, learning_kernel, network_of
 from cardcore._bindings.public_state cimport PublicState
 from cardcore.batch.vtable cimport CALLER, IN_PYTHON, POLICY, UNIFORM
 
@@ -221,8 +221,9 @@ cdef NativePlayer native_player(Engine game, object player, double temperature):
         result.native.seed = read_seed(uniform_seed())
     if result.policy is not None:
         result.native.kind = POLICY
-        chooser_of(game, result.policy, &result.native.chooser)
-        result.native.chooser.temperature = temperature
+        result.native.learning = learning_kernel()
+        result.native.network = network_of(game, result.policy)
+        result.native.temperature = temperature
     return result
 
 

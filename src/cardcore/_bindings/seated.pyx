@@ -3,14 +3,13 @@
 cimport cython
 
 from cardcore._bindings.engine cimport Engine, checked_engine
-from cardcore._bindings.network cimport chooser_of
+from cardcore._bindings.network cimport learning_kernel, network_of
 from cardcore._bindings.public_state cimport snapshot
 from cardcore._bindings.state cimport State, state_from_history
 from cardcore.base.deck cimport MAX_SEATS
-from cardcore.base.rng cimport FOR_SEARCH, Rng, seed_rng
 from cardcore.games.history cimport History, World
+from cardcore.network.features_vtable cimport Network
 from cardcore.parts.turn cimport PHASE_OVER
-from cardcore.search.interfaces cimport Chooser
 
 
 @cython.final
@@ -20,8 +19,7 @@ cdef class SeatedPolicies:
 
     cdef Engine engine
     cdef tuple policies  # keeps their weights alive
-    cdef Chooser choosers[MAX_SEATS]
-    cdef bint has_policy[MAX_SEATS]
+    cdef const Network* networks[MAX_SEATS]
 
     def __cinit__(self, game, tuple policies not None):
         cdef int seat
@@ -30,20 +28,17 @@ cdef class SeatedPolicies:
         if len(policies) != self.engine.shape.players:
             raise ValueError("there must be a policy or None for each seat")
         for seat in range(self.engine.shape.players):
-            self.has_policy[seat] = policies[seat] is not None
-            chooser_of(self.engine, policies[seat], &self.choosers[seat])
-            self.choosers[seat].temperature = 0
+            if policies[seat] is not None:
+                self.networks[seat] = network_of(self.engine, policies[seat])
 
     def play(self, State state not None):
         """Return the state after their best moves, up to the end or to a seat with no policy."""
         if state.engine is not self.engine:
             raise ValueError("the state is of another game")
         cdef History history = snapshot(state)[0]
-        cdef const Chooser* chooser
+        cdef const Network* policy
         cdef World world
-        cdef Rng unused
-        cdef int move
-        seed_rng(&unused, 0, FOR_SEARCH, 0)
+        cdef const World* asked = &world
         world.position = self.engine.blank
         world.deal = history.deal
         world.target = self.engine.match_target
@@ -51,14 +46,12 @@ cdef class SeatedPolicies:
             self.engine.rules.replay_with_facts(
                 &world.position, &world.facts, &history.deal, history.moves, history.length
             )
-            while (
-                world.position.turn.phase != PHASE_OVER
-                and self.has_policy[world.position.turn.player]
-            ):
-                chooser = &self.choosers[world.position.turn.player]
-                move = chooser.choose(&world, chooser, &unused)
-                history.moves[history.length] = move
+            while world.position.turn.phase != PHASE_OVER:
+                policy = self.networks[world.position.turn.player]
+                if policy == NULL:
+                    break
+                learning_kernel().choose(policy, &asked, 1, 0, NULL, &history.moves[history.length])
+                self.engine.rules.advance(&world, history.moves[history.length], &history.legal)
                 history.length += 1
-                self.engine.rules.advance(&world, move, &history.legal)
         history.position = world.position
         return state_from_history(self.engine, &history)

@@ -2,8 +2,9 @@
 """How a move is chosen in a batch's row, whose deal is not over."""
 
 from libc.math cimport INFINITY, exp
-from libc.stdint cimport uint64_t, uint8_t
+from libc.stdint cimport int64_t, uint64_t, uint8_t
 
+from cardcore.base.bits cimport Mask, bit, lowest_bit, pop_lowest_bit
 from cardcore.base.moveset cimport MAX_MOVES, MoveSet, count_moves, nth_move, pop_move
 from cardcore.base.rng cimport (
     FOR_BATCH,
@@ -16,6 +17,7 @@ from cardcore.base.rng cimport (
     seed_rng,
 )
 from cardcore.batch.vtable cimport (
+    LEFT_TO_NETWORK,
     LEFT_TO_PYTHON,
     LOGIT_IS_INFINITE,
     LOGIT_IS_NAN,
@@ -25,8 +27,12 @@ from cardcore.batch.vtable cimport (
     BatchCall,
     Player,
     Row,
+    row_number,
 )
 from cardcore.games.history cimport History, World
+
+cdef enum:
+    BLOCK = 64  # rows that go to a network together, with one bit of a mask for each
 
 # A row's random streams, apart from its shuffles. An opponent's is the move's number, below these.
 cdef enum Draw:
@@ -53,20 +59,62 @@ cdef inline void seed_for_opponent(Rng* rng, const BatchCall* batch, uint64_t in
     seed_row(rng, batch.seed, index, history.length, history.deal.number)
 
 
-cdef inline int move_of_player(
-    const Player* player, const BatchCall* batch, const Row* row, Rng* rng
-) noexcept nogil:
+cdef inline int move_of_player(const Player* player, const Row* row, Rng* rng) noexcept nogil:
     cdef const MoveSet* legal = &row.history.legal
-    cdef World world
     if player.kind == POLICY:
-        world.position = row.history.position
-        world.facts = row.facts
-        world.deal = row.history.deal
-        world.target = batch.target
-        return player.chooser.choose(&world, &player.chooser, rng)
+        return LEFT_TO_NETWORK
     if player.kind == UNIFORM:
         return nth_move(legal, hash_in(player.seed, random_word(rng)) % count_moves(legal))
     return LEFT_TO_PYTHON
+
+
+cdef inline const Player* player_in(const BatchCall* batch, uint64_t entry) noexcept nogil:
+    return &batch.players[batch.rows[row_number(batch.chosen, entry)].history.position.turn.player]
+
+
+cdef inline void ask_networks(
+    const BatchCall* batch, const Player* adviser, uint64_t first, Mask waiting, World* worlds,
+    int64_t* moves,
+) noexcept nogil:
+    """Write `moves[i]` for each waiting entry `first + i`, with one call for each policy.
+
+    The `adviser` is that of `choose`, and NULL stands for the movers' own policies. `worlds` has
+    room for all that wait.
+    """
+    cdef const World* asked[BLOCK]
+    cdef Rng rngs[BLOCK]
+    cdef uint8_t answers[BLOCK]
+    cdef const Player* player
+    cdef const Player* other
+    cdef const Row* row
+    cdef Mask left, served
+    cdef uint64_t index
+    cdef int count, place
+    while waiting:
+        player = adviser if adviser != NULL else player_in(batch, first + lowest_bit(waiting))
+        left, served, count = waiting, 0, 0
+        while left:
+            place = pop_lowest_bit(&left)
+            other = adviser if adviser != NULL else player_in(batch, first + place)
+            if other.network != player.network or other.temperature != player.temperature:
+                continue
+            index = row_number(batch.chosen, first + place)
+            row = &batch.rows[index]
+            worlds[count].position = row.history.position
+            worlds[count].facts = row.facts
+            worlds[count].deal.totals = row.history.deal.totals
+            worlds[count].target = batch.target
+            asked[count] = &worlds[count]
+            if adviser != NULL:
+                seed_for_choose(&rngs[count], batch, index)
+            else:
+                seed_for_opponent(&rngs[count], batch, index)
+            served |= bit(place)
+            count += 1
+        player.learning.choose(player.network, asked, count, player.temperature, rngs, answers)
+        waiting ^= served
+        for place in range(count):
+            moves[pop_lowest_bit(&served)] = answers[place]
 
 
 cdef inline int draw_from_softmax(
@@ -110,7 +158,7 @@ cdef inline int chosen_move(
     if batch.logits == NULL:
         if batch.player == NULL or count == 1:
             return nth_move(&legal, random_below(rng, count))
-        return move_of_player(batch.player, batch, row, rng)
+        return move_of_player(batch.player, row, rng)
     for index in range(count):
         moves[index] = pop_move(&legal)
         if batch.has_doubles:

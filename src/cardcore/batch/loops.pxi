@@ -4,14 +4,23 @@ from libc.stdint cimport INT64_MAX, int16_t, int32_t, int64_t, int8_t, uint64_t
 from libc.string cimport memcpy, memset
 
 cimport cardcore.games.rules as rules
-from cardcore.base.bits cimport Mask, count_bits, has_bit
+from cardcore.base.bits cimport Mask, bit, count_bits, has_bit, pop_lowest_bit
 from cardcore.base.deck cimport MAX_SEATS
 from cardcore.base.moveset cimport MOVE_WORDS, MoveSet, count_moves, nth_move
 from cardcore.base.rng cimport FOR_BATCH, Rng, hash_in, scramble, seed_rng
-from cardcore.batch.choice cimport chosen_move, move_of_player, seed_for_choose, seed_for_opponent
+from cardcore.batch.choice cimport (
+    BLOCK,
+    ask_networks,
+    chosen_move,
+    move_of_player,
+    seed_for_choose,
+    seed_for_opponent,
+)
 from cardcore.batch.vtable cimport (
     CALLER,
     DEAL_OVER,
+    LEFT_TO_NETWORK,
+    POLICY,
     BatchCall,
     MatchProgress,
     Player,
@@ -21,7 +30,7 @@ from cardcore.batch.vtable cimport (
     row_number,
 )
 from cardcore.games.facts cimport play_with_facts, replay_with_facts, start_with_facts
-from cardcore.games.history cimport History
+from cardcore.games.history cimport History, World
 from cardcore.games.position cimport Position, TrickGamePosition
 from cardcore.games.tensor cimport write_tensor
 from cardcore.parts.tensor_fields cimport put_plane
@@ -134,14 +143,19 @@ cdef inline int own_move(const BatchCall* batch, uint64_t index) noexcept nogil:
         return NO_MOVE
     if count_moves(&row.history.legal) == 1:
         return nth_move(&row.history.legal, 0)
+    if player.kind == POLICY:
+        return LEFT_TO_NETWORK
     seed_for_opponent(&rng, batch, index)
-    return move_of_player(player, batch, row, &rng)
+    return move_of_player(player, row, &rng)
 
 
-cdef void resume(
+cdef bint play_on(
     const Position* options, const BatchCall* batch, uint64_t entry, int64_t move
 ) noexcept nogil:
-    """Make the move, unless it is negative, and all that the batch then does by itself."""
+    """Make the move, unless it is negative, and all that the batch then does by itself.
+
+    Say whether the row has stopped to wait for a network.
+    """
     cdef uint64_t index = row_number(batch.chosen, entry)
     cdef Row* row = &batch.rows[index]
     cdef Position* position = <Position*>&row.history.position
@@ -154,7 +168,7 @@ cdef void resume(
         if not rules.is_over(position):
             move = own_move(batch, index)
             if move < 0:
-                return
+                return move == LEFT_TO_NETWORK
             continue
         move = NO_MOVE
         is_reported = batch.done != NULL and not batch.done[entry]
@@ -165,21 +179,59 @@ cdef void resume(
             if is_reported:
                 batch.done[entry] = True
             if not (batch.auto_reset and (is_reported or batch.makes_moves)):
-                return
+                return False
             deal_next(options, batch, index, NULL)
 
 
+cdef void answer_waiting(
+    const Position* options, const BatchCall* call, uint64_t first, Mask waiting, World* worlds
+) noexcept nogil:
+    """Play on in the entries of one block, until none waits for a network."""
+    cdef int64_t moves[BLOCK]
+    cdef Mask answered
+    cdef int place
+    while waiting:
+        ask_networks(call, NULL, first, waiting, worlds, moves)
+        answered, waiting = waiting, 0
+        while answered:
+            place = pop_lowest_bit(&answered)
+            waiting |= <Mask>play_on(options, call, first + place, moves[place]) << place
+
+
+cdef void resume(
+    const Position* options, const BatchCall* batch, uint64_t entry, int64_t move
+) noexcept nogil:
+    cdef World world
+    answer_waiting(options, batch, entry, play_on(options, batch, entry, move), &world)
+
+
+cdef void resume_span(
+    const Position* options, const BatchCall* call, Span span, const int64_t* moves
+) noexcept nogil:
+    """`moves` is NULL for none."""
+    cdef uint64_t end = span.first + span.count
+    cdef World worlds[BLOCK]
+    cdef uint64_t first, entry
+    cdef Mask waiting
+    for first from span.first <= first < end by BLOCK:
+        waiting = 0
+        for entry in range(first, min(first + BLOCK, end)):
+            if play_on(options, call, entry, <int64_t>NO_MOVE if moves == NULL else moves[entry]):
+                waiting |= bit(entry - first)
+        if waiting:
+            answer_waiting(options, call, first, waiting, worlds)
+
+
 cdef void advance(const Position* options, const BatchCall* call, Span span) noexcept nogil:
-    cdef uint64_t entry
-    for entry in range(span.first, span.first + span.count):
-        resume(options, call, entry, NO_MOVE)
+    resume_span(options, call, span, NULL)
 
 
 cdef void reset(const Position* options, const BatchCall* call, Span span) noexcept nogil:
     cdef uint64_t entry
     for entry in range(span.first, span.first + span.count):
         deal_next(options, call, row_number(call.chosen, entry), NULL)
-        resume(options, call, entry, NO_MOVE)
+    if call.makes_moves or call.matches:
+        resume_span(options, call, span, NULL)
 
 
 cdef void deal(const Position* options, const BatchCall* call, Span span) noexcept nogil:
@@ -211,14 +263,13 @@ cdef void step(const Position* options, const BatchCall* call, Span span) noexce
     memset(returns + span.first * seats, 0, span.count * seats * sizeof(double))
     memset(call.done + span.first, 0, span.count)
     if call.chosen != NULL or call.makes_moves:
-        for entry in range(span.first, end):
-            resume(options, call, entry, moves[entry])
+        resume_span(options, call, span, moves)
         return
     entry = span.first
     while entry < end:
         entry += make_moves(options, &call.rows[entry], &moves[entry], end - entry)
         if entry < end:
-            resume(options, call, entry, NO_MOVE)
+            play_on(options, call, entry, NO_MOVE)
             entry += 1
 
 
@@ -318,12 +369,19 @@ cdef void totals(const Position* options, const BatchCall* call, Span span) noex
 cdef void choose(const Position* options, const BatchCall* call, Span span) noexcept nogil:
     cdef int width = rules.shape(options).num_moves
     cdef int64_t* out = <int64_t*>call.out
-    cdef uint64_t entry, index
+    cdef uint64_t end = span.first + span.count
+    cdef World worlds[BLOCK]
+    cdef uint64_t first, entry, index
+    cdef Mask waiting
     cdef Rng rng
-    for entry in range(span.first, span.first + span.count):
-        index = row_number(call.chosen, entry)
-        if rules.is_over(<const Position*>&call.rows[index].history.position):
-            out[entry] = DEAL_OVER
-        else:
-            seed_for_choose(&rng, call, index)
-            out[entry] = chosen_move(call, &call.rows[index], entry * width, &rng)
+    for first from span.first <= first < end by BLOCK:
+        waiting = 0
+        for entry in range(first, min(first + BLOCK, end)):
+            index = row_number(call.chosen, entry)
+            if rules.is_over(<const Position*>&call.rows[index].history.position):
+                out[entry] = DEAL_OVER
+            else:
+                seed_for_choose(&rng, call, index)
+                out[entry] = chosen_move(call, &call.rows[index], entry * width, &rng)
+                waiting |= <Mask>(out[entry] == LEFT_TO_NETWORK) << (entry - first)
+        ask_networks(call, call.player, first, waiting, worlds, out + first)

@@ -6,8 +6,9 @@ from libc.stdint cimport int32_t, int64_t, uint64_t, uint8_t
 from cardcore.base.deck cimport MAX_SEATS
 from cardcore.games.history cimport History
 from cardcore.games.position cimport AnyPosition
+from cardcore.network.features_vtable cimport Network
+from cardcore.network.vtable cimport Learning
 from cardcore.parts.facts cimport PublicFacts
-from cardcore.search.interfaces cimport Chooser
 
 # To tell a match whose totals sink for ever, as `MatchProgress` in _games/match.py does.
 cdef struct MatchProgress:
@@ -28,7 +29,9 @@ cdef enum PlayerKind:
 # Who makes a move.
 cdef struct Player:
     PlayerKind kind
-    Chooser chooser
+    const Learning* learning  # for a policy, like the next two
+    const Network* network
+    float temperature
     uint64_t seed  # of the bot "random"
 
 # What `choose` writes in place of a move.
@@ -38,6 +41,7 @@ cdef enum:
     LOGIT_IS_NAN = -3
     LOGIT_IS_INFINITE = -4
     NO_FINITE_LOGIT = -5
+    LEFT_TO_NETWORK = -6  # until enough rows wait for it
 
 # The batch, and the arrays of the call in hand, which have an entry for each chosen row.
 cdef struct BatchCall:

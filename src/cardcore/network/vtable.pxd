@@ -35,7 +35,7 @@ cdef struct Learning:
     void (*logits)(
         const Network* policy, const World* const* worlds, int count, Logits* out
     ) noexcept nogil
-    # One move for each world. None may be finished.
+    # One move for each world. None may be finished. At temperature 0, `rngs` may be NULL.
     void (*choose)(
         const Network* policy, const World* const* worlds, int count, float temperature, Rng* rngs,
         uint8_t* moves,
