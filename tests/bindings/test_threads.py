@@ -19,7 +19,6 @@ import cardcore as cc
 from batches import arrays_of, assert_alike, assert_rows_show, states_of
 from cardcore import capi
 from cardcore._bindings.entropy import fresh_seed
-from cardcore._bindings.search import FlatSearch
 from cardcore._bindings.seated import SeatedPolicies
 from cardcore._bindings.trainer import Trainer
 from support import default_games, endgame, every_position, play_randomly, run_python
@@ -256,15 +255,3 @@ def test_a_trainer_loses_no_gradient():
     for _ in range(sum(served)):
         alone.play(0, 1, **method)
     assert np.array_equal(shared.workings()[1], alone.workings()[1])
-
-
-def test_a_search_loses_no_world():
-    view = choices(cc.Hearts().deal(6), seed=6)[20]
-    shared, alone = (FlatSearch(view, 1, None, None, 1, 0) for _ in range(2))
-    task = view.legal_moves(), 1, 0
-    served = together(
-        lambda _: sum(unless_busy(shared.play_out, *task) for _ in range(50 * ROUNDS))
-    )
-    for _ in range(sum(served)):
-        alone.play_out(*task)
-    assert np.array_equal(shared.totals(), alone.totals())

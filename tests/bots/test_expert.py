@@ -1,4 +1,4 @@
-"""The expert, its reading of rivals, and what every search bot takes in place of the defaults."""
+"""The expert, its inference, and what every search bot takes in place of the defaults."""
 
 import functools
 import pickle
@@ -8,17 +8,14 @@ import numpy as np
 import pytest
 
 import cardcore as cc
-from cardcore._bindings.reading import SiftReading
-from cardcore._bindings.search import FlatSearch
 from cardcore._learning.policy import policy_from
 from support import (
     default_games,
     every_game,
     every_position,
-    hand_masks,
     lopsided_deal,
+    odd_moon_try,
     play_randomly,
-    played_down_to,
 )
 
 search_bots = pytest.mark.parametrize("name", ["pimc", "ismcts", "expert"])
@@ -54,139 +51,125 @@ def test_it_depends_on_the_seed_and_the_view_alone(game):
         assert twin.analyse(view.sample(1).view(view.seat)) == bot.analyse(view)
 
 
-def gain_by_reading(game, player):
-    """The mean log-likelihood of the true hands with the weights, less that without."""
-    gains = []
-    for seed in range(40):
-        state = played_by(player, game.deal(seed, seed), 24)
-        if not state.is_over:
-            view = movers_view(state)
-            weights = SiftReading(view, 0, cc.Policy.default(game), 3000, 0).weights()
-            read, plain = view.marginals(weights=weights), view.marginals()
-            places = [(seat, card) for seat in range(game.players) for card in state.hand(seat)]
-            gains.append(sum(np.log(read[place] / plain[place]) for place in places))
-    return np.mean(gains), np.std(gains) / np.sqrt(len(gains))
-
-
-@default_games
-def test_reading_the_policy_foretells_its_cards(game):
-    gain, error = gain_by_reading(game, cc.Policy.default(game))
-    assert gain > 2 * error
-
-
-@default_games
-def test_reading_a_stranger_does_little_harm(game):
-    gain, _ = gain_by_reading(game, cc.bots.make("random", 1))
-    assert gain > -0.6
-
-
-@pytest.mark.parametrize("game", [cc.Hearts(), cc.JinxHearts(players=3)], ids=str)
-def test_sifting_finds_the_true_world_more_often_than_the_weights_do(game):
-    policy, gains = cc.Policy.default(game), []
-    for seed in range(60):
-        state = played_down_to(game, seed, 11)
-        view = movers_view(state)
-        reading = SiftReading(view, 0, policy, 3000, 0)
-        sifted = reading.sample_hands(100, 1)
-        weighed = view.sample_hands(1000, 1, weights=reading.weights())[:, : game.players]
-        shares = [(hands == hand_masks(state)).all(axis=1).mean() for hands in (sifted, weighed)]
-        gains.append(shares[0] - shares[1])
-    assert np.mean(gains) > 3 * np.std(gains) / np.sqrt(len(gains))
-
-
-def test_the_expert_foretells_a_deal_better_than_the_weights_alone_let_it():
+def test_inference_lets_it_foretell_a_deal_better():
     game, gains = cc.JinxHearts(), []
     policy = cc.Policy.default(game)
     bots = [
-        cc.bots.make("expert", 0, simulations=100, beliefs=beliefs)
-        for beliefs in (lambda view: SiftReading(view, 0, policy, 1200, 0).weights(), None)
+        cc.bots.make("expert", 0, simulations=60, beliefs=beliefs)
+        for beliefs in (lambda view: np.ones((5, 36)), None)
     ]
-    for seed in range(1200):
-        state = played_by(policy, game.deal(seed, seed), 34)
+    for seed in range(400):
+        state = played_by(policy, game.deal(seed, seed), 30)
         if not state.is_over:
-            view, move = movers_view(state), policy(movers_view(state))
+            view = movers_view(state)
             came = played_by(policy, state, 99).returns()[view.seat]
-            weighed, sifted = (bot._values(view, [move])[move].mean() for bot in bots)
-            gains.append((weighed - came) ** 2 - (sifted - came) ** 2)
+            blind, inferring = (max(bot.analyse(view).values()).mean for bot in bots)
+            gains.append((blind - came) ** 2 - (inferring - came) ** 2)
     assert np.mean(gains) > 2 * np.std(gains) / np.sqrt(len(gains))
 
 
-@pytest.mark.parametrize("number", range(3))
-def test_its_worlds_have_the_voids_that_hidden_passes_make(number):
-    game, counts = cc.Hearts(), []
-    policy, suits = cc.Policy.default(game), 8191 << 13 * np.arange(4)
-    for seed in range(150):
-        state = played_by(policy, game.deal(seed, number), 16)
-        view = movers_view(state)
-        reading = SiftReading(view, 0, policy, 1000, 0)
-        weighed = view.sample_hands(20, 1, weights=reading.weights())[:, :4]
-        worlds = map(np.int64, ([hand_masks(state)], reading.sample_hands(20, 1), weighed))
-        counts.append([(hands[..., None] & suits == 0).sum() / len(hands) for hands in worlds])
-    true, read, weighed = np.mean(counts, axis=0)
-    assert abs(true - read) < 0.6 * (true - weighed)
-
-
-@every_game
-def test_sifted_worlds_fit_the_view(game):
-    policy = cc.Policy.default(game)
-    for state in list(every_position(lopsided_deal(game, 4, 4), 4))[:-1:2]:
-        view = movers_view(state)
-        possible = view.marginals() > 0
-        for hands in SiftReading(view, 0, policy, 200, 0).sample_hands(5, 1).tolist():
-            assert hands[view.seat] == hand_masks(state)[view.seat]
-            for seat, hand in enumerate(hands):
-                cards = [card for card in range(game.num_cards) if hand >> card & 1]
-                assert len(cards) == len(state.hand(seat))
-                assert possible[seat, cards].all()
-
-
-def test_a_reading_serves_its_own_view_alone():
-    state = play_randomly(cc.Hearts().deal(1), 1, 20)
-    reading = SiftReading(movers_view(state), 0, None, 10, 0)
-    with pytest.raises(ValueError, match="of another view"):
-        FlatSearch(movers_view(cc.Quinto().deal(1)), 0, None, reading, 1, 0)
-    with pytest.raises(ValueError, match="the deal is over"):
-        SiftReading(play_randomly(state, 1).view(0), 0, None, 10, 0)
-
-
-def values_by_group(view, horizon, policy):
-    """Of the lowest legal move, in 32 groups of 8 worlds."""
-    search, move = FlatSearch(view, 1, policy, None, 1, horizon), view.legal_moves()[0]
-    search.play_out([move], 256, 0)
-    return search.totals()[move] / (8 * view.game.players)
-
-
+@pytest.mark.parametrize("name", ["pimc", "expert"])
 @default_games
-def test_the_critic_foretells_how_playouts_end_with_less_noise(game):
+def test_with_a_tiny_budget_it_plays_as_its_policy(name, game):
     policy = cc.Policy.default(game)
-    views = [movers_view(played_by(policy, game.deal(seed, seed), 13)) for seed in range(30)]
-    judged, ended = (np.array([values_by_group(view, h, policy) for view in views]) for h in (6, 0))
-    slope, offset = np.polyfit(judged.mean(axis=1), ended.mean(axis=1), 1)
-    assert slope == pytest.approx(1, abs=0.2)
-    assert abs(offset) < 0.2 * ended.mean(axis=1).std()
-    assert judged.std(axis=1).mean() < 0.95 * ended.std(axis=1).mean()
+    for state in list(every_position(game.deal(1), 1))[:-16:2]:
+        view = movers_view(state)
+        own = max(move for move in view.distinct_moves() if move <= policy(view))
+        for budget in {"simulations": 1}, {"simulations": 4}, {"seconds": 1e-9}:
+            assert cc.bots.make(name, 0, **budget)(view) == own
 
 
-@default_games
-def test_a_horizon_is_idle_past_the_end_and_without_a_critic(game):
-    view = movers_view(play_randomly(game.deal(1), 1, 5))
-    for horizon, policy in (300, cc.Policy.default(game)), (1, None):
-        whole = values_by_group(view, 0, policy)
-        assert np.array_equal(values_by_group(view, horizon, policy), whole)
+@pytest.mark.parametrize("name", ["pimc", "expert"])
+def test_a_slow_model_is_not_called_after_the_time_is_up(name, monkeypatch):
+    clock = [0.0]
+
+    def slow(tensors, legal):
+        clock[0] += 0.002
+        return np.zeros(legal.shape)
+
+    monkeypatch.setattr("time.monotonic", lambda: clock[0])
+    view = cc.Hearts().deal(1).view(0)
+    assert cc.bots.make(name, 0, seconds=0.02, policy=slow)(view) in view.legal_moves()
+    assert 0.02 <= clock[0] < 0.0221
+
+
+def test_it_takes_the_queen_when_ducking_would_lose_the_match():
+    game = cc.Hearts()
+    hands = [
+        "AS 9S 2S KH 3H 2H 9D 8D 7D 9C 8C 3C 2C",
+        "4S 3S 5S AH QH 4H AD 2D 3D AC 4C 5C 6C",
+        "8S 6S 7S JH TH 5H 6H KD QD 4D KC 7C TC",
+        "QS KS JS TS 9H 8H 7H JD TD 6D 5D QC JC",
+    ]
+    choices = []
+    for totals in (0, 0, 0, 0), (20, 0, 40, 90):
+        state = game.from_hands(hands, 3, totals)
+        for move in ["2C", "AC", "KC", "QC", "4S", "8S", "QS"]:
+            state.play(move)
+        found = cc.bots.make("expert", 0).analyse(state.view(0))
+        choices.append(game.move_name(max(found, key=found.get)))
+        assert found[game.parse_move("AS")].mean < found[game.parse_move("9S")].mean - 5
+    assert choices[0] != choices[1] == "AS"
+
+
+def test_it_values_quinto_near_the_target_by_playouts_that_stop():
+    policy = cc.Policy.default("quinto")
+    for seed in range(5):
+        view = movers_view(cc.Quinto().deal(seed, totals=[240] * 4))
+        found = cc.bots.make("expert", 0, simulations=3000).analyse(view)
+        move = max(found, key=found.get)
+        assert found[move].mean == pytest.approx(view.evaluate(999, 1, policy=policy)[move], abs=2)
+
+
+def test_it_keeps_its_stopper_against_a_moon_that_the_policy_would_never_try():
+    for seed in range(5):
+        assert cc.bots.make("expert", seed)(odd_moon_try().view(3)) == cc.Hearts().parse_move("9C")
+
+
+@pytest.mark.parametrize("name", ["pimc", "expert"])
+@pytest.mark.parametrize("as_batch", [False, True])
+def test_a_sampler_gives_the_worlds_and_they_are_not_changed(name, as_batch):
+    state = play_randomly(cc.FourAFour().deal(2), 2)
+    last, given = state.undo(), []
+
+    def truth(view, n, seed):
+        given.append(cc.Batch.from_states([state] * n))
+        return given[-1] if as_batch else given[-1].hands()
+
+    found = cc.bots.make(name, 0, simulations=200, sampler=truth).analyse(movers_view(state))
+    assert all(batch.state(0) == state for batch in given)
+    state.play(last)
+    assert found[last].mean == state.returns()[state.history()[-1][0]]
+
+
+@pytest.mark.parametrize(
+    ("sampler", "error", "words"),
+    [
+        (lambda view, n, seed: view.sample_hands(n + 1), ValueError, "was asked for"),
+        (lambda view, n, seed: view.sample_hands(n)[:, ::-1], ValueError, "worlds: row 0: seat 0"),
+        (lambda view, n, seed: cc.Batch(view.game, n), ValueError, "row 0 is no world"),
+        (lambda view, n, seed: None, (TypeError, ValueError), "the sampler's worlds"),
+        (lambda view, n, seed: 1 / 0, ZeroDivisionError, "division"),
+    ],
+)
+def test_a_wrong_sampler_is_named(sampler, error, words):
+    with pytest.raises(error, match=words):
+        cc.bots.make("expert", sampler=sampler)(movers_view(cc.Hearts().deal(0)))
+    with pytest.raises(ValueError, match="not both"):
+        cc.bots.make("pimc", sampler=sampler, beliefs=min)
 
 
 def test_the_critic_judges_only_options_that_it_has_learned():
-    def horizon(game, policy=None):
-        return cc.bots.make("expert", 0, policy=policy)._horizon(game)
+    def can_value(game, policy=None):
+        return (policy or cc.Policy.default(game)).can_value(game.deal(0).view(0))
 
     learned = [cc.Hearts(target=50), cc.Hearts.preset("omnibus"), cc.Quinto.preset("hoyle")]
-    assert all(map(horizon, [*learned, cc.FourAFour()]))
-    assert horizon(cc.Hearts(jack_of_diamonds=-26)) == 0
-    assert horizon(cc.Hearts(), cc.train(cc.Hearts(), deals=100, seed=1)) == 0
-    assert horizon(cc.Hearts(), "uniform") == 0
+    assert all(map(can_value, [*learned, cc.FourAFour()]))
+    assert not can_value(cc.Hearts(jack_of_diamonds=-26))
+    assert not can_value(cc.Hearts(), cc.train(cc.Hearts(), deals=100, seed=1))
     odd = '[{}, {"deals": 1, "games": 2}, {"deals": "x", "games": []}, {"deals": 1, "games": [3]}]'
     contents = cc.Policy.default("hearts")._contents._replace(training=odd)
-    assert horizon(cc.Hearts(), policy_from(contents)) == 0
+    assert not can_value(cc.Hearts(), policy_from(contents))
 
 
 def saving_moves(world):

@@ -92,6 +92,23 @@ def played_down_to(game, seed, cards):
     return state
 
 
+def odd_moon_try():
+    """Seat 2 is about to shoot the moon in a way of its own. Only seat 3's QC can stop it."""
+    state = cc.Hearts(passing=False).from_hands(
+        [
+            "AH QH TH 9H 5H 4H 8C 7C 6C 5C 4C 3C 2C",
+            "8S 7S 5S 3S 2S KH 7H 3H 7D 6D 5D 4D 2D",
+            "AS KS QS JS TS AD KD QD JD TD AC JC TC",
+            "9S 6S 4S JH 8H 6H 2H 9D 8D 3D KC QC 9C",
+        ]
+    )
+    moves = """2C 7D TC KC  9S 4H 8S AS  AD 3D AH 5D  KD 8D QH 6D  QD 9D TH 4D  JD JH 9H 2D
+        TD 8H 5H KH  KS 6S 8C 7S  QS 4S 7C 5S  JS 6H 6C 3S  TS 2H 5C 2S  AC"""
+    for move in moves.split():
+        state.play(move)
+    return state
+
+
 def every_position(state, seed):
     """Yield a copy of each position of one random deal, the first and the last too."""
     rng = random.Random(seed)

@@ -68,6 +68,7 @@ def depth_of(module):
 def imports_of(path):
     """Wherever they stand: in functions, and for type checkers, too."""
     code = path.read_text(encoding="utf-8")
+    # `import cardcore as cc` is not counted: the flat search uses the package as its users do.
     found = set(re.findall(r"^ *c?import cardcore\.([\w.]+)", code, re.MULTILINE))
     lines = r"^ *from cardcore\.?([\w.]*) (c?)import (\([^)]*\)|.*)"
     for package, is_cimport, names in re.findall(lines, code, re.MULTILINE):

@@ -1,19 +1,22 @@
 """`cc.review` and `cardcore review`."""
 
+import itertools
 import json
 import signal
 import sys
 import tracemalloc
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import cardcore as cc
 from bench import calibration
-from cardcore._review import appraisal, choices_in
+from cardcore._review import appraisal, checked_judge, choices_in, judge
+from cardcore._review.deals import ReviewedDeal, Summary
 from cardcore.bots._flat import FlatBot
 from cardcore.cli import main
-from support import default_games, play_randomly
+from support import default_games, play_randomly, played_down_to
 
 QUICK = "pimc:simulations=100"
 
@@ -23,20 +26,16 @@ class Noisy(FlatBot):
 
     slope = 0.0
 
-    def _search(self, view):
-        raise NotImplementedError
-
     def __call__(self, view):
         return view.legal_moves()[0]
 
-    def _values(self, view, moves=None):
+    def _open(self, view):
         rng = np.random.default_rng([self.seed, view.key()])
-        worlds, noise = rng.normal(0, 50, 25), rng.normal(0, 1, (view.game.num_moves, 25))
+        worlds, noise = rng.normal(0, 50, (25, 1)), rng.normal(0, 1, (25, view.game.num_moves))
         picked = sum(view.passed) if view.phase == "pass" else 0
-        return {
-            move: worlds - worlds.mean() + noise[move] + self.slope * (move + picked)
-            for move in moves or view.legal_moves()
-        }
+        worth = self.slope * (np.arange(view.game.num_moves) + picked)
+        means = worlds - worlds.mean() + noise + worth
+        return SimpleNamespace(group_means=lambda moves: means[:, moves])
 
 
 class Sloped(Noisy):
@@ -45,8 +44,8 @@ class Sloped(Noisy):
 
 def test_losses_and_their_errors_are_those_of_paired_worlds():
     misses = []
-    for seed in range(6):
-        state = play_randomly(cc.Hearts().deal(seed), seed)
+    for seed in range(16):
+        state = play_randomly(cc.FourAFour().deal(seed), seed)
         views = {index: view for index, view, _ in choices_in(state, None)}
         for choice in cc.review(state, bot=Sloped(seed)):
             assert choice.best == max(views[choice.index].legal_moves())
@@ -64,8 +63,42 @@ def test_the_luckiest_of_equal_moves_is_not_taken_for_better():
     assert min(losses) == 0 and np.mean(losses) < 0.5 * np.sqrt(2 / 25)
 
 
+def test_a_total_over_equal_moves_is_not_biased():
+    summary = Summary(0)
+    for seed in range(60):
+        state = play_randomly(cc.Hearts().deal(seed), seed, moves=12)
+        summary.add(ReviewedDeal(seed, state, list(judge(state, None, Noisy(0)))))
+    assert all(abs(total.loss) < 3 * total.error for total in summary.totals)
+
+
+def test_errors_match_the_spread_over_seeds():
+    """They include the noise of the inference."""
+    policy, ratios = cc.Policy.default("hearts"), []
+    for deal, cards in itertools.product(range(3, 7), (19, 35)):
+        state = played_down_to(cc.Hearts(), deal, cards)
+        view = state.view(state.player)
+        if len(view.distinct_moves()) > 1:
+            worst = min(view.distinct_moves(), key=policy.chances(view).get)
+            judges = [cc.bots.make("expert", seed, simulations=400) for seed in range(12)]
+            found = np.array([appraisal.appraise(each, view, worst)[1:] for each in judges])
+            ratios.append(found[:, 0].std(ddof=1) / np.sqrt((found[:, 1] ** 2).mean()))
+    assert len(ratios) > 4 and 0.7 < np.mean(ratios) < 1.4
+
+
+def test_a_choice_among_touching_cards_loses_nothing():
+    for card in "5D", "6D", "7D":
+        hands = ["5D 6D 7D", "2D KD 3C", "9D 4C 5C", "AD 6C 7C"]
+        state = cc.Hearts().from_position(hands, 0, points=[13, 7, 6, 0])
+        state.play(card)
+        [choice] = cc.review(state)
+        assert (choice.best, choice.loss, choice.error) == (choice.played, 0, 0)
+
+
 def test_a_pass_is_valued_as_a_whole():
-    state = cc.Hearts().deal(1)
+    # No two of seat 0's cards touch.
+    own = cc.Hearts().cards(range(0, 52, 4))
+    rest = [card for card in range(52) if card not in own]
+    state = cc.Hearts().from_hands([own, rest[:13], rest[13:26], rest[26:]])
     hand = list(state.hand(0))
     for left in (3, 2, 1):
         advice = appraisal.advise(Sloped(0), state.view(0), 99)
@@ -120,10 +153,10 @@ def test_a_blunder_with_a_touching_card_is_found():
 
 def test_the_moon_try_is_valued_as_searching_rivals_let_it_come_out():
     """Random playouts promise +13 here. A moon comes off or not, so few worlds say little."""
-    judge, experts = appraisal.checked_judge(None), cc.bots.make("expert", 1, simulations=200)
-    _, value, returns = calibration.moon_try(judge, cc.bots.make("policy"), worlds=1500)
+    reviewer, experts = checked_judge(None), cc.bots.make("expert", 1, simulations=200)
+    _, value, returns = calibration.moon_try(reviewer, cc.bots.make("policy"), worlds=1500)
     assert value == pytest.approx(np.mean(returns), abs=2)
-    searched = np.mean(calibration.moon_try(judge, experts, worlds=36)[2])
+    searched = np.mean(calibration.moon_try(reviewer, experts, worlds=36)[2])
     assert abs(value - searched) < (13 - searched) / 2
 
 

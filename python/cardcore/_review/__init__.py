@@ -3,12 +3,16 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, SupportsIndex
 
+from cardcore import bots
 from cardcore._bindings.arguments import read_int
 from cardcore._bindings.state import State
 from cardcore._bindings.view import View
-from cardcore._review.appraisal import Valued, appraise, checked_judge
+from cardcore._review.appraisal import Valued, appraise
 from cardcore.bots._flat import FlatBot
+from cardcore.bots._search import SearchBot
 from cardcore.errors import quote
+
+SIMULATIONS = 2_000
 
 
 class Choice(NamedTuple):
@@ -25,6 +29,8 @@ class Choice(NamedTuple):
 class Judged(NamedTuple):
     choice: Choice
     values: list[Valued]
+    signed_loss: float  # for totals: see `Appraisal`
+    error: float
 
 
 def review(
@@ -41,13 +47,24 @@ def review(
     return [judged.choice for judged in judge(state, only, checked_judge(bot))]
 
 
+def checked_judge(bot: object, seed: int = 0) -> FlatBot:
+    if bot is None:
+        bot = bots.make("expert", seed, simulations=SIMULATIONS)
+    if not isinstance(bot, SearchBot):
+        raise TypeError(
+            "a review needs a bot that values moves, such as cardcore.bots.make('expert'), "
+            f"'pimc' or 'ismcts', not {quote(bot)}"
+        )
+    # A tree tries its moves in different worlds, so they cannot be compared in pairs.
+    return bot if isinstance(bot, FlatBot) else bots.PimcBot(**SearchBot._settings(bot))
+
+
 def judge(state: State, seat: int | None, bot: FlatBot) -> Iterator[Judged]:
     for index, view, played in choices_in(state, seat):
-        values = appraise(bot, view, played)
+        values, signed_loss, error = appraise(bot, view, played)
         own = next(each for each in values if each.moves == (played,))
-        yield Judged(
-            Choice(index, view.seat, played, values[0].moves[0], own.loss, own.error), values
-        )
+        choice = Choice(index, view.seat, played, values[0].moves[0], own.loss, own.error)
+        yield Judged(choice, values, signed_loss, error)
 
 
 def choices_in(state: State, seat: int | None) -> Iterator[tuple[int, View, int]]:

@@ -1,18 +1,14 @@
 """Values a seat's moves from its view, without flattering the one that happened to lead."""
 
+from __future__ import annotations
+
 import math
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
+import cardcore as cc
+from cardcore.bots._flat import FlatBot, group_means
+from cardcore.bots._tally import Floats
 
-from cardcore import bots
-from cardcore._bindings.view import View
-from cardcore.bots._flat import FlatBot
-from cardcore.bots._search import SearchBot
-from cardcore.errors import quote
-
-SIMULATIONS = 2_000
 # A lead of so many standard errors is taken to be real.
 CLEAR_ERRORS = 2
 
@@ -26,61 +22,63 @@ class Valued(NamedTuple):
     error: float  # of the loss
 
 
-def checked_judge(bot: object, seed: int = 0) -> FlatBot:
-    if bot is None:
-        bot = bots.make("expert", seed, simulations=SIMULATIONS)
-    if not isinstance(bot, SearchBot):
-        raise TypeError(
-            "a review needs a bot that values moves, such as cardcore.bots.make('expert'), "
-            f"'pimc' or 'ismcts', not {quote(bot)}"
-        )
-    # A tree tries its moves in different worlds, so they cannot be compared in pairs.
-    return bot if isinstance(bot, FlatBot) else bots.PimcBot(**SearchBot._settings(bot))
+class Appraisal(NamedTuple):
+    """Every legal move, best first, and what the played move lost to its strongest rival.
+
+    That loss is not cut off at 0, so a sum of such losses is not biased upwards.
+    """
+
+    values: list[Valued]
+    signed_loss: float
+    error: float
 
 
-def appraise(bot: FlatBot, view: View, played: int) -> list[Valued]:
-    """Value every legal move, best first.
+def appraise(bot: FlatBot, view: cc.View, played: int) -> Appraisal:
+    """Value the moves in two searches.
 
     The highest of many noisy means is too high. So one search only names a rival to the played
     move, and a second, in other worlds, measures the two against each other.
     """
-    first = bot._values(view)
+    first = _returns(bot, view, view.legal_moves(), 0)
     rival = max(first, key=lambda move: (first[move].mean(), move == played))
-    second = bot._reseeded(1)._values(view, sorted({played, rival}))
+    second = _returns(bot, view, sorted({played, rival}), 1)
     for twin in list(second):  # touching cards that came out alike must still do so
-        second |= {move: second[twin] for move in first if np.array_equal(first[move], first[twin])}
-    best = rival if second[rival].mean() > second[played].mean() else played
-    top = float(second[best].mean())
+        second |= {move: second[twin] for move in first if (first[move] == first[twin]).all()}
+    lost = second[rival] - second[played]
+    best = rival if lost.mean() > 0 else played
     valued = []
     for move in first:
         returns = second if move in second else first
         gaps = returns[best] - returns[move]
         loss = max(0.0, float(gaps.mean()))
         error = 0.0 if move == best else _error_of(gaps, view)
-        valued.append(Valued((move,), top - loss, loss, error))
-    return sorted(valued, key=lambda each: (each.loss, each.moves != (best,)))
+        valued.append(Valued((move,), float(second[best].mean()) - loss, loss, error))
+    valued.sort(key=lambda each: (each.loss, each.moves != (best,)))
+    if rival == played:
+        return Appraisal(valued, 0.0, 0.0)
+    return Appraisal(valued, float(lost.mean()), _error_of(lost, view))
 
 
-def advise(bot: FlatBot, view: View, count: int) -> list[Valued]:
+def advise(bot: FlatBot, view: cc.View, count: int) -> list[Valued]:
     """Return the answer to give, and then the next best by value: `count` in all.
 
     In a pass an answer is all the picks that are left. The bot's own is weighed against each that
     differs from it in one move, and gives way only to a clear lead. So a loss may be negative.
     """
     own = [bot(view)]
-    while view.phase == "pass" and len(view.passed) + len(own) < view.game._picks:
-        own.append(bot(_after_picks(view, own)))
+    while view.phase == "pass" and _still_picks(later := _after_picks(view, own)):
+        own.append(bot(later))
     rest = {last: [move for move in own if move != last] for last in own}
     views = {last: _after_picks(view, rest[last]) for last in own}
     swaps = []
     for last in own:
-        first = bot._values(views[last])
+        first = _returns(bot, views[last], views[last].legal_moves(), 0)
         swaps += [((first[last] - first[new]).mean(), last, new) for new in first if new != last]
     swaps = sorted(swaps)[: count - 1]
     levels, leads = [], {tuple(own): (0.0, 0.0)}
     for last in own:
         others = [new for _, old, new in swaps if old == last]
-        second = bot._reseeded(1)._values(views[last], sorted([last, *others]))
+        second = _returns(bot, views[last], sorted([last, *others]), 1)
         levels.append(float(second[last].mean()))
         for new in others:
             gains = second[new] - second[last]
@@ -95,14 +93,27 @@ def advise(bot: FlatBot, view: View, count: int) -> list[Valued]:
     return [Valued(best, level + most, 0, 0), *sorted(others_valued, key=lambda each: each.loss)]
 
 
-def _after_picks(view: View, picks: list[int]) -> View:
+def _returns(bot: FlatBot, view: cc.View, moves: list[int], stream: int) -> dict[int, Floats]:
+    """Each move's mean return in each group of worlds. Moves that are alike are tried once."""
+    distinct = view.distinct_moves()
+    alike = [max(each for each in distinct if each <= move) for move in moves]
+    tried = sorted(set(alike))
+    means = group_means(bot, view, tried, stream)
+    return {move: means[:, tried.index(same)] for move, same in zip(moves, alike, strict=True)}
+
+
+def _still_picks(view: cc.View) -> bool:
+    return view.phase == "pass" and view.player == view.seat
+
+
+def _after_picks(view: cc.View, picks: list[int]) -> cc.View:
     world = view.sample(0)
     for card in picks:
         world.play(card)
     return world.view(view.seat)
 
 
-def _error_of(gaps: NDArray[np.float64], view: View) -> float:
+def _error_of(gaps: Floats, view: cc.View) -> float:
     if len(gaps) > 1:
         return float(gaps.std(ddof=1)) / math.sqrt(len(gaps))
     return 0.0 if view.count_worlds() == 1 else math.nan

@@ -34,12 +34,12 @@ class Summary:
 
     def add(self, deal: ReviewedDeal) -> None:
         self.deals += 1
-        for choice, _ in deal.judged:
+        for choice, _, signed_loss, its_error in deal.judged:
             seat, count, loss, error = self._totals.get(choice.seat, (choice.seat, 0, 0.0, 0.0))
             self._totals[seat] = SeatTotal(
-                seat, count + 1, loss + choice.loss, math.hypot(error, choice.error)
+                seat, count + 1, loss + signed_loss, math.hypot(error, its_error)
             )
-        self.worst += [(deal, choice) for choice, _ in deal.judged if choice.loss >= 0.01]
+        self.worst += [(deal, choice) for choice, *_ in deal.judged if choice.loss >= 0.01]
         self.worst.sort(key=lambda pair: -pair[1].loss)
         del self.worst[self._most_listed :]
 

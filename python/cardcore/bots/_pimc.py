@@ -1,13 +1,13 @@
 """Perfect-information Monte Carlo: value each move in sampled worlds, and take the best mean."""
 
+from dataclasses import replace
 from typing import Any, SupportsIndex
 
 from cardcore._basics.arguments import Seed
-from cardcore._bindings.arguments import read_int
-from cardcore._bindings.view import View
 from cardcore.bots._flat import FlatBot
+from cardcore.bots._flat_search import Tunables
 from cardcore.bots._policy import PolicyOption
-from cardcore.bots._search import Beliefs, Estimate
+from cardcore.bots._search import Beliefs, Sampler, read_solve_cards
 
 
 class PimcBot(FlatBot):
@@ -16,10 +16,19 @@ class PimcBot(FlatBot):
     Give `simulations` (playouts, for all moves together) or `seconds` for each move. With
     `simulations`, the move depends on the seed and the view alone. The solver takes over once all
     hands together hold at most `solve_cards`: by default 12 in a game of two sides, and else never.
-    `policy` makes the playouts' moves, and `beliefs` weighs the worlds.
+    `policy` makes the playouts' moves, and `beliefs` or a `sampler` gives the worlds.
     """
 
     name = "pimc"
+    _tunables = Tunables(
+        infers=False,
+        playouts_per_world=1,
+        candidates=999,
+        horizons={},
+        stages=5,
+        solve_cards_in_the_open=0,
+        plays_for_match=False,
+    )
 
     def __init__(
         self,
@@ -30,23 +39,21 @@ class PimcBot(FlatBot):
         solve_cards: SupportsIndex | None = None,
         policy: PolicyOption = None,
         beliefs: Beliefs | None = None,
+        sampler: Sampler | None = None,
     ) -> None:
-        cards = None if solve_cards is None else read_int(solve_cards, "solve_cards", 0, 54)
+        self._solve_cards = None if solve_cards is None else read_solve_cards(solve_cards)
         super().__init__(
-            seed, simulations=simulations, seconds=seconds, policy=policy, beliefs=beliefs
+            seed,
+            simulations=simulations,
+            seconds=seconds,
+            policy=policy,
+            beliefs=beliefs,
+            sampler=sampler,
         )
-        self._solve_cards = cards
-
-    def _search(self, view: View) -> dict[int, Estimate]:
-        trial = self._open(view)
-        if self._solves(view) and trial.solve():
-            return trial.estimates(view.legal_moves())
-        return trial.race(trial.search.chances())
-
-    def _solves(self, view: View) -> bool:
-        if self._solve_cards is None:
-            return super()._solves(view)
-        return sum(view.hand_sizes) <= self._solve_cards
+        if self._solve_cards is not None:
+            self._tunables = replace(
+                self._tunables, solve_cards=self._solve_cards, solves_any_game=True
+            )
 
     def _settings(self) -> dict[str, Any]:
         settings = super()._settings()

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from cardcore._basics.arguments import MAX_COUNT, Model, Seed, read_amount
 from cardcore._bindings.arguments import read_int
+from cardcore._bindings.batch import Batch
 from cardcore._bindings.threads import call_on_large_stack
 from cardcore._bindings.view import View, holder_of_sampler
 from cardcore._games.base import Game
@@ -20,6 +21,11 @@ from cardcore.errors import quote
 MAX_SECONDS = 10**6
 
 Beliefs = Callable[[View], ArrayLike]
+Sampler = Callable[[View, int, int], Batch | ArrayLike]
+
+
+def read_solve_cards(cards: object) -> int:
+    return read_int(cards, "solve_cards", 0, 54)
 
 
 class Estimate(NamedTuple):
@@ -43,6 +49,7 @@ class SearchBot(Bot, ABC):
         seconds: float | None = None,
         policy: PolicyOption = None,
         beliefs: Beliefs | None = None,
+        sampler: Sampler | None = None,
     ) -> None:
         if simulations is not None and seconds is not None:
             raise ValueError("give either simulations or seconds for each move, not both")
@@ -54,9 +61,13 @@ class SearchBot(Bot, ABC):
             raise TypeError(
                 f"beliefs must be a callable from a View to weights, not {quote(beliefs)}"
             )
+        if sampler is not None and not callable(sampler):
+            raise TypeError(f"sampler must be a callable (view, n, seed), not {quote(sampler)}")
+        if sampler is not None and beliefs is not None:
+            raise ValueError("give either beliefs or a sampler for the worlds, not both")
         super().__init__(seed)
         self._policy = read_policy(policy)
-        self._beliefs = beliefs
+        self._beliefs, self._sampler = beliefs, sampler
         self._simulations, self._seconds = count, time
 
     @property
@@ -109,5 +120,6 @@ class SearchBot(Bot, ABC):
             "seconds": self._seconds,
             "policy": self._policy,
             "beliefs": self._beliefs,
+            "sampler": self._sampler,
         }
         return super()._settings() | {name: it for name, it in given.items() if it is not None}

@@ -17,8 +17,7 @@ from cardcore._games.base import Game
 from cardcore._records.reading import Fault, scan_records, shown_path
 from cardcore._records.source import Unreadable, read_lines
 from cardcore._records.writing import open_records
-from cardcore._review import choices_in, judge, steps_of
-from cardcore._review.appraisal import SIMULATIONS, checked_judge
+from cardcore._review import SIMULATIONS, checked_judge, choices_in, judge, steps_of
 from cardcore._review.deals import ReviewedDeal, Summary, stage_of, with_error
 from cardcore._review.page import is_page, page_of
 from cardcore.bots._flat import FlatBot
@@ -230,7 +229,7 @@ def _report(args: argparse.Namespace, summary: Summary, rows: list[dict[str, Any
 
 def _rows_of(deal: ReviewedDeal) -> Iterator[dict[str, Any]]:
     name = deal.state.game.move_name
-    for choice, values in deal.judged:
+    for choice, values, *_ in deal.judged:
         yield {
             "deal": deal.place,
             **choice._asdict(),

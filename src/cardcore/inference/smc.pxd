@@ -29,6 +29,20 @@ from cardcore.policies.profile cimport Profile, scratch
 cdef enum:
     FIRST_PICK = MAX_PILES  # the places before it are the piles
     MAX_PLACES = FIRST_PICK + MAX_PICKS
+    # These were chosen by `python -m bench.inference`, on other deals than it reports.
+    STAGES = 7
+    FINAL_STAGES = 2  # at least so many have beta 1
+    CHAIN_LENGTH = 15
+    FEWEST_CHAINS = 4
+    # The swaps that a proposal tries, for each card that can move. Every third proposal tries only
+    # one for each, for a posterior that is too narrow for long jumps.
+    SWAPS_PER_CARD = 4
+
+cdef extern from *:
+    # A stage raises beta as far as leaves this effective share of the particles.
+    const double EFFECTIVE_SHARE "0.4"
+    # The share of the last stage's surrogate in the next, which keeps rare places within reach.
+    const float SURROGATE_MEMORY "0.5f"
 
 cdef struct Particle:
     Mask dealt[MAX_PILES]
@@ -57,24 +71,18 @@ cdef struct Smc:
     uint8_t seats_of[MAX_PLACES]  # the seats that hold it at some time
     uint8_t movable[MAX_CARDS]  # the cards that were not dealt to the viewer
     int num_movable
-    # Chain c has the particles c * chain_length and up.
+    # Chain c has the particles c * CHAIN_LENGTH and up.
     Particle* particles
+    Particle* heads  # room for one for each chain
     double* weights
     int64_t num_chains
-    int chain_length
     double beta
     float surrogate[MAX_CARDS][MAX_PLACES]
-    # Of the step in hand.
-    int stage, step, swaps
-    int64_t accepted
-
-cdef extern from * nogil:
-    int RELAXED "__ATOMIC_RELAXED"
-    int64_t fetch_and_add "__atomic_fetch_add"(int64_t* total, int64_t amount, int order)
+    int stage
 
 
 cdef inline int64_t num_particles(const Smc* smc) noexcept nogil:
-    return smc.num_chains * smc.chain_length
+    return smc.num_chains * <int>CHAIN_LENGTH
 
 
 cdef inline void seed_particle(const Smc* smc, int64_t index, Rng* rng) noexcept nogil:
@@ -155,7 +163,7 @@ cdef inline void swap_cards(const Smc* smc, Particle* particle, int a, int b) no
         particle.picks[of_b - FIRST_PICK] = a
 
 
-cdef inline Mask propose(const Smc* smc, Proposal* proposal, Rng* rng) noexcept nogil:
+cdef inline Mask propose(const Smc* smc, Proposal* proposal, int swaps, Rng* rng) noexcept nogil:
     """Run a Metropolis chain on the surrogate. Return the seats whose cards have changed."""
     cdef Particle* particle = &proposal.particle
     cdef double surrogate_gain = 1
@@ -163,7 +171,7 @@ cdef inline Mask propose(const Smc* smc, Proposal* proposal, Rng* rng) noexcept 
     cdef uint64_t luck
     cdef Mask seats = 0
     cdef int a, b, of_a, of_b
-    for _ in range(smc.swaps):
+    for _ in range(swaps):
         luck = random_word(rng)
         a = smc.movable[(luck & 0xFFFFF) * smc.num_movable >> 20]
         b = smc.movable[(luck >> 20 & 0xFFFFF) * smc.num_movable >> 20]
@@ -185,30 +193,25 @@ cdef inline double log_target(const Smc* smc, const Particle* particle) noexcept
     return particle.log_prior + smc.beta * log_likelihood(smc, particle)
 
 
-cdef inline void step_chains(void* context, uint64_t first, uint64_t count) noexcept nogil:
-    """A job over the chains: each makes its particle number `step` from the one before."""
-    cdef Smc* smc = <Smc*>context
-    cdef Proposal* proposals = <Proposal*>scratch(
-        smc.profile, count, sizeof(Proposal) + sizeof(Scored)
-    )
-    if proposals == NULL:
-        return
-    cdef Scored* deals = <Scored*>(proposals + count)
+cdef inline void step_chains(
+    Smc* smc, int64_t first, int count, int step, Proposal* proposals, Scored* deals
+) noexcept nogil:
+    """Make each chain's particle number `step` from the one before."""
+    cdef int swaps = smc.num_movable * (SWAPS_PER_CARD if step % 3 else 1)
     cdef Proposal* proposal
     cdef Particle* particle
-    cdef int64_t accepted = count
     cdef int changed = 0
-    cdef uint64_t chain
+    cdef int64_t chain
     cdef Mask seats
     cdef Rng rng
     cdef int row
     for chain in range(first, first + count):
         proposal = &proposals[changed]
-        proposal.index = chain * smc.chain_length + smc.step
+        proposal.index = chain * <int>CHAIN_LENGTH + step
         particle = &proposal.particle
         particle[0] = smc.particles[proposal.index] = smc.particles[proposal.index - 1]
         seed_particle(smc, proposal.index, &rng)
-        seats = propose(smc, proposal, &rng)
+        seats = propose(smc, proposal, swaps, &rng)
         if seats:
             smc.sampler.rebuild(smc.sampler, particle.dealt, particle.picks, &proposal.history)
             particle.log_prior = log_prior(smc, &proposal.history)
@@ -220,9 +223,17 @@ cdef inline void step_chains(void* context, uint64_t first, uint64_t count) noex
         particle = &smc.particles[proposal.index]
         if log_target(smc, &proposal.particle) - log_target(smc, particle) > proposal.log_threshold:
             particle[0] = proposal.particle
-        else:
-            accepted -= 1
-    fetch_and_add(&smc.accepted, accepted, RELAXED)
+
+
+cdef inline void run_chains(void* context, uint64_t first, uint64_t count) noexcept nogil:
+    """A job over the chains, which move in step."""
+    cdef Smc* smc = <Smc*>context
+    cdef Proposal* proposals = <Proposal*>scratch(
+        smc.profile, count, sizeof(Proposal) + sizeof(Scored)
+    )
+    cdef int step
+    for step in range(1, CHAIN_LENGTH if proposals != NULL else 0):
+        step_chains(smc, first, count, step, proposals, <Scored*>(proposals + count))
     free(proposals)
 
 
@@ -244,12 +255,12 @@ cdef inline double reweight(Smc* smc, double beta) noexcept nogil:
     return total * total / (squares * num_particles(smc))
 
 
-cdef inline bint drop_impossible(Smc* smc) noexcept nogil:
-    """Take the weight off the particles that a policy rules out. False if none is left."""
+cdef inline bint weight_evenly(Smc* smc) noexcept nogil:
+    """Weight alike all particles that no policy rules out. False if there is none."""
     cdef double total = 0
     cdef int64_t index
     for index in range(num_particles(smc)):
-        smc.weights[index] *= log_likelihood(smc, &smc.particles[index]) > smc.scoring.impossible
+        smc.weights[index] = log_likelihood(smc, &smc.particles[index]) > smc.scoring.impossible
         total += smc.weights[index]
     for index in range(num_particles(smc)):
         smc.weights[index] /= total
@@ -288,3 +299,36 @@ cdef inline void resample(const Smc* smc, int64_t count, int64_t* chosen) noexce
     # Rounding may leave one over.
     for index in range(drawn, count):
         chosen[index] = last
+
+
+cdef inline void begin(Smc* smc, int viewer) noexcept nogil:
+    """Call it once the particles are drawn from the prior."""
+    cdef Mask cards
+    cdef int pile
+    for pile in range(smc.profile.players + 1):
+        cards = 0 if pile == viewer else smc.particles[0].dealt[pile]
+        while cards:
+            smc.movable[smc.num_movable] = pop_lowest_bit(&cards)
+            smc.num_movable += 1
+    reweight(smc, 0)
+    fit_surrogate(smc, 0)
+
+
+cdef inline void next_stage(Smc* smc, int64_t* chosen) noexcept nogil:
+    """Raise beta and give each chain its first particle. `chosen` is room for an int for each."""
+    cdef int rises_left = max(<int>STAGES - <int>FINAL_STAGES + 1 - smc.stage, 1)
+    cdef double least = smc.beta + (1 - smc.beta) / rises_left
+    cdef double beta = 1
+    cdef int64_t chain
+    while reweight(smc, beta) < EFFECTIVE_SHARE and beta > least:
+        beta = max(least, smc.beta + 0.7 * (beta - smc.beta))
+    fit_surrogate(smc, SURROGATE_MEMORY)
+    resample(smc, smc.num_chains, chosen)
+    for chain in range(smc.num_chains):
+        if beta == smc.beta:  # nothing is to be weighted, so each chain goes on from its end
+            chosen[chain] = (chain + 1) * <int>CHAIN_LENGTH - 1
+        smc.heads[chain] = smc.particles[chosen[chain]]
+    for chain in range(smc.num_chains):
+        smc.particles[chain * <int>CHAIN_LENGTH] = smc.heads[chain]
+    smc.beta = beta if beta < 1 - 1e-9 else 1
+    smc.stage += 1

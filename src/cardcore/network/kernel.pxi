@@ -1,7 +1,6 @@
 """The network in play and in training. It reaches a game through its `Features`."""
 
 from cpython.pycapsule cimport PyCapsule_New
-from libc.math cimport logf
 from libc.stdint cimport int32_t, uint64_t, uint8_t
 
 from cardcore.base.deck cimport MAX_SEATS
@@ -34,14 +33,15 @@ from cardcore.network.softmax cimport (
     temperature_of,
 )
 from cardcore.network.values cimport add_scores
-from cardcore.network.vtable cimport Learning, Logits, Tables
+from cardcore.network.vtable cimport Learning, Tables
 from cardcore.parts.features.active cimport Groups
 from cardcore.parts.turn cimport Shape
+from cardcore.policies.priors cimport Priors
 from cardcore.search.interfaces cimport Chooser, Evaluator
 
 
-cdef void write_logits(
-    const Network* policy, const World* const* worlds, int count, Logits* out
+cdef void write_probabilities(
+    const Network* policy, const World* const* worlds, int count, Priors* const* out
 ) noexcept nogil:
     cdef Temperature temperature = temperature_of(1)
     cdef int32_t all_weights[MOST_SCORES]
@@ -61,8 +61,8 @@ cdef void write_logits(
         for index in range(forced):
             row = rows[index]
             softmax.sizes[0] = out[row].count = list_moves(&groups[row], out[row].moves)
-            by_group[0] = logf(<float>1 / out[row].count)
-            share_out(&groups[row], &softmax, by_group, out[row].logits)
+            by_group[0] = <float>1 / out[row].count
+            share_out(&groups[row], &softmax, by_group, out[row].chances)
         for index in range(forced, num_rows):
             if index == scored:
                 scored += weigh_moves(
@@ -73,8 +73,8 @@ cdef void write_logits(
             out[row].count = list_moves(&groups[row], out[row].moves)
             add_up_weights(&groups[row], weights, &softmax)
             for group in range(groups[row].count):
-                by_group[group] = logf(weights[group] / <double>softmax.total)
-            share_out(&groups[row], &softmax, by_group, out[row].logits)
+                by_group[group] = weights[group] / <double>softmax.total
+            share_out(&groups[row], &softmax, by_group, out[row].chances)
             weights += groups[row].count
         count, worlds, out = count - size, worlds + size, out + size
 
@@ -204,7 +204,7 @@ cdef void step_rows(void* context, uint64_t first, uint64_t count) noexcept nogi
 
 
 cdef Learning learning
-learning.logits = write_logits
+learning.probabilities = write_probabilities
 learning.choose = choose_moves
 learning.play_out = play_out_worlds
 learning.values = write_values

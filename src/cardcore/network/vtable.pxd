@@ -3,13 +3,13 @@
 
 from libc.stdint cimport int32_t, uint16_t, uint64_t, uint8_t
 
-from cardcore.base.moveset cimport MAX_MOVES
 from cardcore.base.rng cimport Rng
 from cardcore.games.history cimport World
 from cardcore.games.vtable cimport Rules
 from cardcore.network.features_vtable cimport Network
 from cardcore.network.self_play cimport Lesson, Workbench
 from cardcore.network.shared_prefix cimport Playout
+from cardcore.policies.priors cimport Priors
 from cardcore.search.interfaces cimport Chooser, Evaluator
 
 # The rows of the policy and then the critic, with what the optimizer keeps for them.
@@ -22,18 +22,13 @@ cdef struct Tables:
     int num_gradients
     float rate
 
-# The legal moves of one world, ascending, each with its log probability at temperature 1.
-cdef struct Logits:
-    int count  # 0 in a finished deal
-    uint8_t moves[MAX_MOVES]
-    float logits[MAX_MOVES]
-
 # The first four take any number of worlds of one game, under the same options, in any phases. No
 # world's result depends on the others. `rngs` has a generator for each world, and a temperature
 # of 0 means the best move.
 cdef struct Learning:
-    void (*logits)(
-        const Network* policy, const World* const* worlds, int count, Logits* out
+    # At temperature 1. A finished deal has no moves.
+    void (*probabilities)(
+        const Network* policy, const World* const* worlds, int count, Priors* const* out
     ) noexcept nogil
     # One move for each world. None may be finished. At temperature 0, `rngs` may be NULL.
     void (*choose)(

@@ -6,7 +6,6 @@ are written once over this interface. A model that fails marks the profile as fa
 replaced by uniform play, so callers need no error path: their owner raises the error afterwards.
 """
 
-from libc.math cimport expf
 from libc.stdint cimport int64_t
 from libc.stdlib cimport malloc
 
@@ -16,7 +15,7 @@ from cardcore.base.moveset cimport MoveSet, count_moves, pop_move
 from cardcore.games.history cimport World
 from cardcore.games.vtable cimport Rules
 from cardcore.network.features_vtable cimport Network
-from cardcore.network.vtable cimport Learning, Logits
+from cardcore.network.vtable cimport Learning
 from cardcore.policies.priors cimport Priors
 
 cdef enum:
@@ -90,21 +89,15 @@ cdef inline void answer_by_network(
 ) noexcept nogil:
     cdef const World* worlds[NETWORK_BLOCK]
     cdef Priors* priors[NETWORK_BLOCK]
-    cdef Logits found[NETWORK_BLOCK]
     cdef int size = 0
-    cdef int row, index, place
+    cdef int row
     for row in range(count):
         if has_bit(seats, mover_of(&requests[row])):
             requests[row].has_values = False
             worlds[size], priors[size] = requests[row].world, &requests[row].priors
             size += 1
         if size == NETWORK_BLOCK or (size and row + 1 == count):
-            learning.logits(network, worlds, size, found)
-            for index in range(size):
-                priors[index].count = found[index].count
-                for place in range(found[index].count):
-                    priors[index].moves[place] = found[index].moves[place]
-                    priors[index].chances[place] = expf(found[index].logits[place])
+            learning.probabilities(network, worlds, size, priors)
             size = 0
 
 

@@ -9,7 +9,7 @@ from cardcore._arena.turns import PlayerError
 from cardcore._bindings.state import State
 from cardcore._games.base import Game
 from cardcore._games.match import Match
-from cardcore._review.appraisal import checked_judge
+from cardcore._review import checked_judge
 from cardcore.cli import _options as options
 from cardcore.cli import _output as output
 from cardcore.cli import _signals as signals
