@@ -1,7 +1,7 @@
 """Print the solver's median time by size of endgame: `python -m bench.solver_times`.
 
-With `--tricks` it prints the times at one size, and a checksum of the values. That runs on every
-release, so two can be compared.
+With `--tricks` it prints the times at one size, and a checksum of the values. With `--batch` it
+prints the rates of `Batch.solve`.
 """
 
 import argparse
@@ -17,6 +17,13 @@ import cardcore as cc
 TRICKS = range(3, 14)
 CARDS_IN_4A4 = range(8, 55, 4)
 MOST_NODES = 50_000_000  # for each position of --tricks
+# The cards left in each game's batches, and how many rows each has.
+BATCHES = {
+    "hearts": {12: 10_000, 32: 500},
+    "jinx": {12: 10_000, 28: 1000},
+    "quinto": {12: 10_000, 32: 500, 48: 40},
+    "4a4": {20: 500},
+}
 
 
 def endgames(game: cc.Game, cards_left: int) -> Iterator[cc.State]:
@@ -77,13 +84,31 @@ def print_total(game: cc.Game, tricks: int, positions: int) -> None:
     )
 
 
+def print_batch_rows(game: cc.Game) -> None:
+    for cards_left, size in BATCHES[game.name].items():
+        batch = cc.Batch.from_states(islice(endgames(game, cards_left), size), auto_reset=False)
+        rates = []
+        for window in (None, (0, 0.01)):
+            start = time.process_time()
+            batch.solve(batch.players, window=window)
+            rates.append(f"{size / (time.process_time() - start):,.0f}")
+        print(f"| {game.name} | {cards_left} | {size:,} | {' | '.join(rates)} |", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", nargs="*", default=["hearts", "jinx", "quinto", "4a4"])
     parser.add_argument("--positions", type=int, default=51, help="for each row")
     parser.add_argument("--stop-ms", type=float, default=25, help="a median that ends the rows")
     parser.add_argument("--tricks", type=int, help="the one size to time, in the games named")
+    parser.add_argument("--batch", action="store_true", help="time Batch.solve on one thread")
     options = parser.parse_args()
+    if options.batch:
+        print("| game | cards left | rows | values a second | above 0? a second |")
+        print("|---|--:|--:|--:|--:|")
+        for name in options.games:
+            print_batch_rows(cc.game(name))
+        return
     if options.tricks is not None:
         games = [cc.game(name) for name in options.games]
         for game in games:

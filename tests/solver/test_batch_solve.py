@@ -62,7 +62,7 @@ def test_bounds_hold_in_every_phase(game):
                     assert low[index] <= high[index + 1]
 
 
-def test_points_that_are_being_passed_are_still_at_risk():
+def test_the_first_bounds_count_the_points_that_are_being_passed():
     state = cc.Hearts().from_hands([range(seat, 52, 4) for seat in range(4)])
     while state.phase == "pass":
         low, _ = batch_of([state]).solve(0, max_nodes=0)

@@ -18,6 +18,7 @@ from support import (
     endgame,
     every_game,
     lopsided_deal,
+    play_randomly,
     run_python,
 )
 
@@ -232,6 +233,15 @@ def test_the_pass(game, turn, picks):
     assert state.phase == "pass"
     for seat in (0, game.players - 1):
         check_children(state, seat)
+
+
+@pytest.mark.parametrize("moon", ["others", "off"])
+def test_points_that_are_being_passed_are_still_at_risk(moon):
+    game = cc.Hearts(players=3, deck="2C KC AC 2D KD AD 2H KH AH QS KS AS", moon=moon)
+    for seed in range(30):
+        state = play_randomly(game.deal(seed), seed, 6 + seed % 3)
+        assert state.phase == "pass"
+        check(state, seed // 3 % 3, {})
 
 
 def test_doubling():

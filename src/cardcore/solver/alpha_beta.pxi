@@ -49,6 +49,8 @@ from cardcore.solver.transposition_table cimport (
 )
 from cardcore.solver.vtable cimport CANCELLED, OUT_OF_NODES, Query
 
+include "cardcore/base/inlining.pxi"
+
 cdef enum:
     NODES_BETWEEN_POLLS = 1 << 14
     UNBOUNDED = 10000
@@ -207,21 +209,30 @@ cdef inline int try_moves(
     cdef bint is_for_hero = solving.is_for_hero(position, solver.hero)
     cdef int best = -UNBOUNDED if is_for_hero else UNBOUNDED
     cdef int move = proof.best_move
-    cdef Mask settled = 0
+    cdef Mask untried = 0  # in a trick game
+    cdef bint is_ranked = True
     cdef Mask win_ranks
-    cdef int count, value
+    cdef int count = 0  # of ranked moves left
+    cdef int value
     if Position in TrickGamePosition:
         distinct = rules.distinct_moves(position)
+        untried = distinct.words[0]
         if proof.best_move < count_moves(&legal):
-            move = move_at(legal.words[0], distinct.words[0], proof.best_move)
-    count = rank_moves(ply.ranked, position, solver.hero, distinct, move)
+            move = move_at(legal.words[0], untried, proof.best_move)
+        is_ranked = not (position.tricks.size and solving.follows_by_rule(position))
+    if is_ranked:
+        count = rank_moves(ply.ranked, position, solver.hero, distinct, move)
     proof[0] = Proof(0, NO_BEST_MOVE)
-    while count:
-        move = take_best(ply.ranked, count) & 255
-        count -= 1
+    while untried or count:
+        if is_ranked:
+            move = take_best(ply.ranked, count) & 255
+            count -= 1
         if Position in TrickGamePosition:
-            if has_bit(settled, move):
+            if not is_ranked:
+                move = solving.next_follower(position, untried)
+            elif not has_bit(untried, move):
                 continue
+            untried ^= bit(move)
         child[0] = position[0]
         win_ranks = make_move(child, move)
         value = search(solver, ply + 1, child, goal, &win_ranks)
@@ -233,8 +244,8 @@ cdef inline int try_moves(
         best = max(best, value) if is_for_hero else min(best, value)
         proof.win_ranks |= win_ranks
         if Position in TrickGamePosition:
-            if count:
-                settled |= cards_as_good(position, move, win_ranks)
+            if untried:
+                untried &= ~cards_as_good(position, move, win_ranks)
     if Position in TrickGamePosition:
         proof.win_ranks = with_whole_runs(
             position, legal.words[0], distinct.words[0], proof.win_ranks
