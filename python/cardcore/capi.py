@@ -13,6 +13,7 @@ import ctypes
 import weakref
 from ctypes import (
     c_double,
+    c_float,
     c_int,
     c_int8,
     c_int32,
@@ -63,7 +64,9 @@ __all__ = [
     "players",
     "playout",
     "policy",
+    "policy_logits",
     "policy_move",
+    "policy_values",
     "position",
     "random_move",
     "returns",
@@ -99,7 +102,7 @@ _CALLS = (
     *("legal_moves", "legal_mask", "random_move", "players", "player", "phase", "hand", "trick"),
     *("scores", "returns", "key", "open_weighted_sampler", "open_policy", "close_policy"),
     *("tensor_size", "tensor", "policy_move", "playout"),
-    "solve",
+    *("policy_logits", "policy_values", "solve"),
 )
 _ADDRESSES = dict(zip(_CALLS, (c_void_p * len(_CALLS)).from_address(TABLE + 8), strict=True))
 # All that a call reads of something that is not a sampler or a policy.
@@ -139,6 +142,7 @@ _Moves = _buffer("moves", c_uint8, MAX_MOVES, is_written=True)
 _Trick = _buffer("moves", c_uint8, MAX_SEATS, is_written=True)
 _Scores = _buffer("scores", c_int32, MAX_SEATS, is_written=True)
 _Returns = _buffer("returns", c_double, MAX_SEATS, is_written=True)
+_Logits = _buffer("logits", c_float, MAX_MOVES, is_written=True)
 _Bounds = _buffer("bounds", c_double, 2, is_written=True)
 _Tensor = _buffer("tensor", c_int8, 0, is_written=True)
 
@@ -170,6 +174,14 @@ policy_move = _call("policy_move(position, policy, rng): its move", c_int, _Sour
 playout = _call(
     "playout(position, policy, rng, returns): finish a copy, and write each seat's return",
     *(c_int, _Source, _Policy, _Rng, _Returns),
+)
+policy_logits = _call(
+    "policy_logits(position, policy, logits): write each move's log probability, and count them",
+    *(c_int, _Source, _Policy, _Logits),
+)
+policy_values = _call(
+    "policy_values(position, policy, returns): write each seat's expected return, by the critic",
+    *(c_int, _Source, _Policy, _Returns),
 )
 solve = _call(
     "solve(position, seat, bounds, max_nodes): replace a window with bounds on the seat's value",

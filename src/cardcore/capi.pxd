@@ -64,6 +64,12 @@ cdef extern from "cardcore/cardcore.h":
         int (*playout)(
             const Position* position, const Policy* policy, uint64_t* rng, double* returns
         ) noexcept nogil
+        int (*policy_logits)(
+            const Position* position, const Policy* policy, float* logits
+        ) noexcept nogil
+        int (*policy_values)(
+            const Position* position, const Policy* policy, double* returns
+        ) noexcept nogil
         int (*solve)(
             const Position* position, int64_t seat, double* bounds, int64_t max_nodes
         ) noexcept nogil

@@ -100,13 +100,21 @@ typedef struct cardcore_api {
     int (*tensor_size)(const cardcore_position *position);
     /* Writes what View.tensor gives for a seat, and returns its size. Needs room for that. */
     int (*tensor)(const cardcore_position *position, int64_t seat, int8_t *tensor);
-    /* The policy's move, or CARDCORE_ILLEGAL_MOVE if the deal is over. Here and in `playout`, a
+    /* The policy's move, or CARDCORE_ILLEGAL_MOVE if the deal is over. In these four calls, a
      * policy for another game is CARDCORE_BAD_ARGUMENT. */
     int (*policy_move)(const cardcore_position *position, const cardcore_policy *policy,
                        uint64_t *rng);
     /* Finishes a copy of the deal by the policy, and then does as `returns` does. */
     int (*playout)(const cardcore_position *position, const cardcore_policy *policy, uint64_t *rng,
                    double *returns);
+    /* Writes a row of Batch.logits, whatever the policy's temperature, and returns its length, which
+     * is the game's number of moves. Needs room for MAX_MOVES. */
+    int (*policy_logits)(const cardcore_position *position, const cardcore_policy *policy,
+                         float *logits);
+    /* Writes a row of Batch.values, and returns the number of seats. Needs room for MAX_SEATS. It is
+     * CARDCORE_BAD_ARGUMENT if the policy has no critic for the position's options and totals. */
+    int (*policy_values)(const cardcore_position *position, const cardcore_policy *policy,
+                         double *returns);
     /* As Batch.solve. `bounds` holds a window, a < b, which may be infinite. Replaces it with a lower
      * and an upper bound on the seat's double-dummy value, and returns 0. The search stops with the
      * bounds that it has after `max_nodes`, which is not negative, or if there is no memory. */

@@ -216,6 +216,8 @@ def test_a_buffer_that_holds_no_position_is_refused():
         "returns": (blank(dtype=np.float64),),
         "tensor": (0, blank(2000, np.int8)),
         "policy_move": (capi.policy(None), capi.rng(0)),
+        "policy_logits": (capi.policy(None), blank(dtype=np.float32)),
+        "policy_values": (capi.policy(None), blank(dtype=np.float64)),
         "solve": (0, np.array([0.0, 1.0]), 1),
         "playout": (capi.policy(None), capi.rng(0), blank(dtype=np.float64)),
     }

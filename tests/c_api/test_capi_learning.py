@@ -37,6 +37,45 @@ def tensor_of(position, seat):
     return out[:size]
 
 
+@every_game
+def test_logits_and_values_are_the_rows_of_a_batch(game):
+    policy = cc.Policy.default(game)
+    states = [state.clone() for state in every_position(game.deal(1, 1), 1)]
+    batch = cc.Batch.from_states(states, auto_reset=False)
+    logits, values = np.zeros(capi.MAX_MOVES, np.float32), np.zeros(capi.MAX_SEATS)
+    for given in policy, None:
+        opened, position = capi.policy(given, temperature=0), capi.position(states[0])
+        fits = given is not None and policy.can_value(states[0].view(0))
+        rows = zip(batch.logits(given or "uniform"), batch.values(policy), strict=True)
+        for state, (expected_logits, expected_values) in zip(states, rows, strict=True):
+            if state is not states[0]:
+                capi.play(position, state.history()[-1][1])
+            assert capi.policy_logits(position, opened, logits) == game.num_moves
+            np.testing.assert_array_equal(logits[: game.num_moves], expected_logits)
+            found = capi.policy_values(position, opened, values)
+            assert found == (game.players if fits else capi.BAD_ARGUMENT)
+            assert not fits or (values[: game.players] == expected_values).all()
+
+
+def test_the_critic_serves_where_can_value_says_so():
+    values, answers = np.zeros(capi.MAX_SEATS), set()
+    for game in (
+        *(kind(target=target) for kind in (cc.Quinto, cc.Hearts) for target in (150, 250, 1000)),
+        cc.Hearts(jack_of_diamonds=-7),
+    ):
+        policy = cc.Policy.default(game)
+        opened = capi.policy(policy)
+        for total in range(game.target):
+            state = game.deal(0, totals=(0, total, 0, total))
+            answers.add(fits := policy.can_value(state.view(0)))
+            assert (capi.policy_values(capi.position(state), opened, values) == 4) == fits
+    assert answers == {False, True}
+    other = capi.position(cc.FourAFour().deal(0))
+    assert capi.policy_values(other, opened, values) == capi.BAD_ARGUMENT
+    logits = np.zeros(capi.MAX_MOVES, np.float32)
+    assert capi.policy_logits(other, opened, logits) == capi.BAD_ARGUMENT
+
+
 def follow(position, state, seats):
     """Play both to the end, and hold the tensors of some seats to the state's."""
     rng, policy = capi.rng(0), cc.Policy.default(state.game)

@@ -7,25 +7,30 @@ from libc.math cimport INFINITY
 from libc.stdint cimport uintptr_t
 
 from cardcore cimport capi
-from cardcore._bindings.network cimport CompiledPolicy, chooser_of
+from cardcore._bindings.engine cimport Engine
+from cardcore._bindings.network cimport CompiledPolicy, network_of
 from cardcore._bindings.public_state cimport snapshot
 from cardcore._bindings.state cimport State
 from cardcore._bindings.view cimport View, Worlds, worlds_of
+from cardcore.base.deck cimport MAX_SEATS
 from cardcore.base.rng cimport FOR_WORLDS, Rng, seed_rng
-from cardcore.c_api.replay cimport take_notes
+from cardcore.c_api.replay cimport compress_history
 from cardcore.c_api.types cimport (
     ANY_KIND,
+    CriticScope,
     PolicyHandle,
     SamplerHandle,
     Slot,
+    hash_without_target,
     is_aligned,
     is_policy,
     is_sampler,
 )
 from cardcore.games.history cimport History
+from cardcore.network.features_vtable cimport Network
 from cardcore.parts.turn cimport PHASE_OVER
-from cardcore.search.interfaces cimport Chooser, uniform_chooser
 
+from cardcore._basics.arguments import MAX_TOTAL
 from cardcore._bindings.cpu import load_kernel
 
 cdef extern from *:
@@ -53,7 +58,7 @@ cdef int load(capi.Position* position, void* given) except -1:
     cdef const History* history = snapshot(state)
     slot.mark = calls
     slot.position = history.position
-    take_notes(state.engine.rules, history, state.engine.match_target, &slot.notes)
+    compress_history(state.engine.rules, history, state.engine.match_target, &slot.compact)
     return 0
 
 
@@ -89,10 +94,10 @@ cdef capi.Sampler* open_weighted_sampler(void* given, void* weights) except NULL
     handle.owner = <PyObject*>worlds
     seed_rng(&rng, 0, FOR_WORLDS, 0)
     worlds.sampler.draw_history(worlds.sampler, &rng, &history)
-    take_notes(view.engine.rules, &history, view.engine.match_target, &handle.notes)
+    compress_history(view.engine.rules, &history, view.engine.match_target, &handle.compact)
     handle.is_legal_known = history.position.turn.player == view.info.seat
     if view.info.received and history.position.turn.phase != PHASE_OVER:
-        handle.notes.play.played.viewer = view.info.seat
+        handle.compact.play.played.viewer = view.info.seat
     return <capi.Sampler*>handle
 
 
@@ -106,20 +111,45 @@ cdef void close_sampler(capi.Sampler* sampler) noexcept:
         free_handle(&handle.mark, handle.owner)
 
 
+cdef bytes scopes_of_critic(object policy):
+    """An array of `CriticScope`, so that `policy_values` can do as `can_value` without Python."""
+    cdef CriticScope scope
+    cdef Engine game
+    cdef dict scopes = {}
+    for _, games in policy._runs:
+        for options in games:
+            try:
+                game = type((<CompiledPolicy>policy).engine)(
+                    **{name: value for name, value in options.items() if name != "target"}
+                )
+            except (TypeError, ValueError):  # a file's record may hold any options
+                continue
+            scope.options = hash_without_target(game.rules, game.blank)
+            if scope.options not in scopes and (limit := policy._critic_limit(game)) > -MAX_TOTAL:
+                scope.margin = game.match_target - limit if limit <= MAX_TOTAL else -limit
+                scopes[scope.options] = (<char*>&scope)[:sizeof(CriticScope)]
+    return b"".join(scopes.values())
+
+
 cdef capi.Policy* open_policy(void* given, double temperature) except NULL:
     policy = object_or_none(given)
-    cdef Chooser chooser = uniform_chooser(NULL)
-    cdef int kind = ANY_KIND
+    cdef const Network* network = NULL
+    cdef bytes scopes = b""
+    cdef int seat, kind = ANY_KIND
     if not (policy is None or isinstance(policy, CompiledPolicy)):
         raise TypeError(f"policy must be None or a cardcore.Policy, not {type(policy).__name__}")
     if not 0 <= temperature < INFINITY:
         raise ValueError(f"temperature must be finite and not negative, not {temperature}")
     if policy is not None:
-        chooser_of((<CompiledPolicy>policy).engine, policy, &chooser)
-        kind = (<CompiledPolicy>policy).engine.blank.turn.kind
-    chooser.temperature = temperature
-    cdef PolicyHandle* handle = <PolicyHandle*>new_handle(sizeof(PolicyHandle), policy)
-    handle[0] = PolicyHandle(&handle.chooser, chooser, <PyObject*>policy, kind)
+        network = network_of((<CompiledPolicy>policy).engine, policy)
+        kind, scopes = (<CompiledPolicy>policy).engine.blank.turn.kind, scopes_of_critic(policy)
+    owner = policy, scopes
+    cdef PolicyHandle* handle = <PolicyHandle*>new_handle(sizeof(PolicyHandle), owner)
+    handle.mark, handle.owner, handle.kind = handle.networks, <PyObject*>owner, kind
+    handle.scopes = <const CriticScope*><const char*>scopes
+    handle.temperature, handle.num_scopes = temperature, len(scopes) // sizeof(CriticScope)
+    for seat in range(MAX_SEATS):
+        handle.networks[seat] = network
     return <capi.Policy*>handle
 
 

@@ -1,26 +1,36 @@
-"""The calls of cardcore.h that never touch Python. `_capi.pyx` adds the others to the table."""
+"""The calls of cardcore.h that never touch Python. _bindings/capi.pyx adds the others."""
 
 from cpython.pycapsule cimport PyCapsule_New
-from libc.stdint cimport int16_t, int32_t, int64_t, int8_t, uint64_t, uint8_t
+from libc.math cimport INFINITY, logf
+from libc.stdint cimport INT64_MIN, int16_t, int32_t, int64_t, int8_t, uint64_t, uint8_t
 from libc.string cimport memmove
 
 cimport cardcore.games.rules as game_rules
 from cardcore cimport capi
 from cardcore._bindings.cpu cimport kernel_vtable
-from cardcore.base.bits cimport Mask, count_bits, has_bit, nth_bit, pop_lowest_bit
+from cardcore.base.bits cimport Mask, bits_below, count_bits, has_bit, nth_bit, pop_lowest_bit
 from cardcore.base.checks cimport must_hold
 from cardcore.base.choices cimport Wide
 from cardcore.base.deck cimport MAX_SEATS
 from cardcore.base.hints cimport likely, unlikely
-from cardcore.base.moveset cimport MAX_MOVES, MOVE_WORDS, MoveSet, count_moves, has_move, nth_move
-from cardcore.base.rng cimport FOR_PLAYOUTS, FOR_WORLDS, Purpose, Rng, seed_rng
-from cardcore.c_api.replay cimport recall_world
+from cardcore.base.moveset cimport (
+    MAX_LENGTH,
+    MAX_MOVES,
+    MOVE_WORDS,
+    MoveSet,
+    count_moves,
+    has_move,
+    nth_move,
+)
+from cardcore.base.rng cimport FOR_PLAYOUTS, FOR_WORLDS, Purpose, Rng, random_below, seed_rng
+from cardcore.c_api.replay cimport rebuild_world
 from cardcore.c_api.types cimport (
     ANY_KIND,
+    CardsPlayed,
     PolicyHandle,
     SamplerHandle,
     Slot,
-    CardsPlayed,
+    hash_without_target,
     is_aligned,
     is_policy,
     is_sampler,
@@ -36,9 +46,11 @@ from cardcore.games.position cimport (
     has_tricks,
 )
 from cardcore.games.vtable cimport Rules
+from cardcore.network.vtable cimport Learning
 from cardcore.parts.facts cimport PublicFacts
 from cardcore.parts.turn cimport DETAIL_TO_BEAT, PHASE_DOUBLE, PHASE_OVER, PHASE_PLAY, asks_another
-from cardcore.search.interfaces cimport Chooser
+from cardcore.policies.playouts cimport critic_fits
+from cardcore.policies.profile cimport Request, answer_by_network, answer_uniformly
 from cardcore.solver.vtable cimport Query, Solving, new_query
 
 cdef extern from * nogil:
@@ -57,6 +69,7 @@ cdef capi.Api calls
 cdef PlayCall plays[PHASE_OVER + 1][NUM_KINDS]
 cdef Rules rules[NUM_KINDS]
 cdef Solving solvers[NUM_KINDS]
+cdef const Learning* learning = <const Learning*>kernel_vtable("learning", 0)
 
 
 cdef inline bint is_filled(const Slot* slot) noexcept nogil:
@@ -97,20 +110,21 @@ cdef int sample(capi.Position* opaque, const capi.Sampler* sampler, uint64_t* rn
     if not (is_aligned(target, 8) and is_sampler(handle) and is_aligned(rng, 8)):
         return BAD_ARGUMENT
     start_stream(&stream, rng, FOR_WORLDS)
-    target.notes = handle.notes
+    target.compact = handle.compact
     target.mark = &calls
+    cdef CardsPlayed* played = &target.compact.play.played
     handle.sampler.draw_position(handle.sampler, &stream, &target.position)
     if has_tricks(&target.position):
-        target.notes.play.played.seed_of_picks = stream.words[0]
+        played.seed_of_picks = stream.words[0]
         if not handle.is_legal_known:
-            target.notes.play.played.legal = rules_of(target).legal_moves(&target.position).words[0]
+            played.legal = rules_of(target).legal_moves(&target.position).words[0]
     elif not handle.is_legal_known:
-        target.notes.play.legal = rules_of(target).legal_moves(&target.position)
+        target.compact.play.legal = rules_of(target).legal_moves(&target.position)
     return 0
 
 
 cdef inline int64_t play_without_tricks(OtherGamePosition* position, int64_t move) noexcept nogil:
-    cdef MoveSet* legal = &(<Slot*>position).notes.play.legal
+    cdef MoveSet* legal = &(<Slot*>position).compact.play.legal
     if not (0 <= move < MAX_MOVES and has_move(legal, move)):
         return ILLEGAL_MOVE
     game_rules.play(position, move)
@@ -120,16 +134,16 @@ cdef inline int64_t play_without_tricks(OtherGamePosition* position, int64_t mov
 
 cdef inline int64_t pick_or_call(TrickGamePosition* position, int64_t move) noexcept nogil:
     cdef Slot* slot = <Slot*>position
-    cdef CardsPlayed* played = &slot.notes.play.played
+    cdef CardsPlayed* played = &slot.compact.play.played
     cdef PublicFacts facts
     if position.turn.phase == PHASE_PLAY:
         unreachable()
     if not (0 <= move < 64 and has_bit(played.legal, move)):
         return ILLEGAL_MOVE
     if position.turn.phase == PHASE_DOUBLE:
-        facts.noted_seat = slot.notes.noted_seat
+        facts.noted_seat = slot.compact.noted_seat
         play_with_facts(position, &facts, move)
-        slot.notes.noted_seat = facts.noted_seat
+        slot.compact.noted_seat = facts.noted_seat
     else:
         game_rules.play(position, move)
     played.first_leader = position.tricks.leader
@@ -138,7 +152,7 @@ cdef inline int64_t pick_or_call(TrickGamePosition* position, int64_t move) noex
 
 
 cdef inline int64_t play_card(TrickGamePosition* position, int64_t card) noexcept nogil:
-    cdef CardsPlayed* played = &(<Slot*>position).notes.play.played
+    cdef CardsPlayed* played = &(<Slot*>position).compact.play.played
     cdef size_t length
     if position.turn.phase != PHASE_PLAY:
         unreachable()
@@ -181,7 +195,7 @@ cdef int legal_moves(const capi.Position* opaque, uint8_t* moves) noexcept nogil
     if not is_filled(slot) or moves == NULL:
         return BAD_ARGUMENT
     for word in range(1 if has_tricks(&slot.position) else MOVE_WORDS):
-        left = slot.notes.play.legal.words[word]
+        left = slot.compact.play.legal.words[word]
         while left:
             moves[count] = 64 * word + pop_lowest_bit(&left)
             count += 1
@@ -192,7 +206,7 @@ cdef int64_t legal_mask(const capi.Position* opaque) noexcept nogil:
     cdef const Slot* slot = <const Slot*>opaque
     if not is_filled(slot) or not has_tricks(&slot.position):
         return BAD_ARGUMENT
-    return slot.notes.play.played.legal
+    return slot.compact.play.played.legal
 
 
 cdef int random_among "cardcore_random_among"(const void* moves, uint64_t* rng) noexcept nogil:
@@ -207,8 +221,8 @@ cdef int random_move(const capi.Position* opaque, uint64_t* rng) noexcept nogil:
     if slot.position.turn.phase == PHASE_OVER:
         return ILLEGAL_MOVE
     if unlikely(not has_tricks(&slot.position)):
-        return random_among(&slot.notes.play.legal, rng)
-    cdef Mask legal = slot.notes.play.played.legal
+        return random_among(&slot.compact.play.legal, rng)
+    cdef Mask legal = slot.compact.play.played.legal
     return nth_bit(legal, draw_below(rng, count_bits(legal)))
 
 
@@ -290,7 +304,7 @@ cdef int tensor(const capi.Position* opaque, int64_t seat, int8_t* out) noexcept
     cdef MoveSet legal
     if not (is_filled(slot) and 0 <= seat < slot.position.turn.players and out != NULL):
         return BAD_ARGUMENT
-    recall_world(rules_of(slot), slot, &world)
+    rebuild_world(rules_of(slot), slot, &world)
     if asks_another(&world.position.turn, seat):
         rules_of(slot).advance(&world, declining_move_in(&world.position), &legal)
     return rules_of(slot).write_tensor(
@@ -298,15 +312,10 @@ cdef int tensor(const capi.Position* opaque, int64_t seat, int8_t* out) noexcept
     ) - out
 
 
-cdef inline bint take_chooser(
-    const Slot* slot, const capi.Policy* policy, Chooser* chooser
-) noexcept nogil:
-    """False unless these are a position and a policy for its game."""
-    cdef const PolicyHandle* handle = <const PolicyHandle*>policy
+cdef inline bint policy_fits(const Slot* slot, const PolicyHandle* handle) noexcept nogil:
+    """Whether these are a position and a policy for its game."""
     if not (is_filled(slot) and is_policy(handle)):
         return False
-    chooser[0] = handle.chooser
-    chooser.rules = rules_of(slot)
     return handle.kind == ANY_KIND or handle.kind == slot.position.turn.kind
 
 
@@ -314,31 +323,99 @@ cdef int policy_move(
     const capi.Position* opaque, const capi.Policy* policy, uint64_t* rng
 ) noexcept nogil:
     cdef const Slot* slot = <const Slot*>opaque
-    cdef Chooser chooser
+    cdef const PolicyHandle* handle = <const PolicyHandle*>policy
     cdef World world
+    cdef const World* worlds = &world
+    cdef MoveSet legal
+    cdef uint8_t move
     cdef Rng stream
-    if not (take_chooser(slot, policy, &chooser) and is_aligned(rng, 8)):
+    if not (policy_fits(slot, handle) and is_aligned(rng, 8)):
         return BAD_ARGUMENT
     if slot.position.turn.phase == PHASE_OVER:
         return ILLEGAL_MOVE
     start_stream(&stream, rng, FOR_PLAYOUTS)
-    recall_world(chooser.rules, slot, &world)
-    return chooser.choose(&world, &chooser, &stream)
+    if handle.networks[0] == NULL:
+        legal = rules_of(slot).legal_moves(&slot.position)
+        return nth_move(&legal, random_below(&stream, count_moves(&legal)))
+    rebuild_world(rules_of(slot), slot, &world)
+    learning.choose(handle.networks[0], &worlds, 1, handle.temperature, &stream, &move)
+    return move
 
 
 cdef int playout(
     const capi.Position* opaque, const capi.Policy* policy, uint64_t* rng, double* out
 ) noexcept nogil:
     cdef const Slot* slot = <const Slot*>opaque
-    cdef Chooser chooser
+    cdef const PolicyHandle* handle = <const PolicyHandle*>policy
     cdef World world
+    cdef World* worlds = &world
     cdef Rng stream
-    if not (take_chooser(slot, policy, &chooser) and is_aligned(rng, 8) and is_aligned(out, 8)):
+    if not (policy_fits(slot, handle) and is_aligned(rng, 8) and is_aligned(out, 8)):
         return BAD_ARGUMENT
     start_stream(&stream, rng, FOR_PLAYOUTS)
-    recall_world(chooser.rules, slot, &world)
-    chooser.play_out(&world, &chooser, &stream)
-    chooser.rules.returns(&world.position, out)
+    if handle.networks[0] == NULL:
+        world.position = slot.position
+        rules_of(slot).play_out(&world.position, &stream)
+    else:
+        rebuild_world(rules_of(slot), slot, &world)
+        learning.play_out(
+            rules_of(slot), handle.networks, &worlds, 1, MAX_LENGTH, handle.temperature, &stream,
+            NULL, NULL,
+        )
+    rules_of(slot).returns(&world.position, out)
+    return slot.position.turn.players
+
+
+cdef int policy_logits(
+    const capi.Position* opaque, const capi.Policy* policy, float* out
+) noexcept nogil:
+    cdef const Slot* slot = <const Slot*>opaque
+    cdef const PolicyHandle* handle = <const PolicyHandle*>policy
+    cdef Request request
+    cdef World world
+    cdef int index
+    if not (policy_fits(slot, handle) and is_aligned(out, 4)):
+        return BAD_ARGUMENT
+    cdef int num_moves = rules_of(slot).shape(&slot.position).num_moves
+    for index in range(num_moves):
+        out[index] = -INFINITY
+    if slot.position.turn.phase == PHASE_OVER:
+        return num_moves
+    rebuild_world(rules_of(slot), slot, &world)
+    request.world, request.legal = &world, rules_of(slot).legal_moves(&slot.position)
+    if handle.networks[0] == NULL:
+        answer_uniformly(&request, 1, bits_below(MAX_SEATS))
+    else:
+        answer_by_network(learning, handle.networks[0], &request, 1, bits_below(MAX_SEATS))
+    for index in range(request.priors.count):
+        out[request.priors.moves[index]] = logf(request.priors.chances[index])
+    return num_moves
+
+
+cdef int policy_values(
+    const capi.Position* opaque, const capi.Policy* policy, double* out
+) noexcept nogil:
+    cdef const Slot* slot = <const Slot*>opaque
+    cdef const PolicyHandle* handle = <const PolicyHandle*>policy
+    cdef int64_t critic_limit = INT64_MIN
+    cdef float values[MAX_SEATS]
+    cdef World world
+    cdef const World* worlds = &world
+    cdef int index
+    if not (policy_fits(slot, handle) and is_aligned(out, 8)):
+        return BAD_ARGUMENT
+    cdef uint64_t options = hash_without_target(rules_of(slot), slot.position)
+    for index in range(handle.num_scopes):
+        if handle.scopes[index].options == options:
+            critic_limit = slot.compact.target - handle.scopes[index].margin
+    rebuild_world(rules_of(slot), slot, &world)
+    if not critic_fits(&world, critic_limit):
+        return BAD_ARGUMENT
+    if slot.position.turn.phase == PHASE_OVER:
+        return returns(opaque, out)
+    learning.values(handle.networks[0].critic, &worlds, 1, values)
+    for index in range(slot.position.turn.players):
+        out[index] = values[index]
     return slot.position.turn.players
 
 
@@ -384,6 +461,8 @@ cdef int fill_calls() except -1:
     calls.tensor = tensor
     calls.policy_move = policy_move
     calls.playout = playout
+    calls.policy_logits = policy_logits
+    calls.policy_values = policy_values
     calls.solve = solve
     return 0
 

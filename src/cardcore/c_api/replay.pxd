@@ -1,5 +1,5 @@
 # cython: language_level=3, cdivision=True
-"""From a history to a slot's notes, and from those to the `World` that a tensor or a policy reads.
+"""Compresses a history for a slot, and rebuilds the `World` that a tensor or a policy reads.
 
 A world does not fit in a cardcore_position, and keeping its facts would slow every `play`. So a
 slot only lists the cards played, and the facts are worked out when they are needed.
@@ -11,7 +11,7 @@ from cardcore.base.bits cimport Mask, bit, count_bits
 from cardcore.base.choices cimport random_card
 from cardcore.base.deck cimport MAX_SEATS, Deal, dealer_of
 from cardcore.base.rng cimport FOR_WORLDS, Rng, seed_rng
-from cardcore.c_api.types cimport Notes, Slot, CardsPlayed
+from cardcore.c_api.types cimport CompactHistory, Slot, CardsPlayed
 from cardcore.games.four_a_four.facts cimport recall_seat
 from cardcore.games.history cimport History, World
 from cardcore.games.position cimport AnyPosition, has_tricks, passing_in
@@ -31,25 +31,25 @@ cdef inline int count_cards_played(const History* history) noexcept nogil:
     return count
 
 
-cdef inline void take_notes(
-    const Rules* rules, const History* history, int target, Notes* notes
+cdef inline void compress_history(
+    const Rules* rules, const History* history, int target, CompactHistory* compact
 ) noexcept nogil:
-    cdef CardsPlayed* played = &notes.play.played
+    cdef CardsPlayed* played = &compact.play.played
     cdef AnyPosition opened = history.position
     cdef int on_table = history.deal.setup.trick_size
     cdef int before_cards = 0
     cdef PublicFacts facts
-    memset(notes, 0, sizeof(Notes))
+    memset(compact, 0, sizeof(CompactHistory))
     if has_tricks(&opened):
         before_cards = history.length - count_cards_played(history)
     rules.replay_with_facts(&opened, &facts, &history.deal, history.moves, before_cards)
-    notes.gone = facts.gone
-    memcpy(notes.totals, history.deal.totals, sizeof(notes.totals))
-    notes.target = target
-    notes.dealer = dealer_of(&history.deal, opened.turn.players)
-    notes.noted_seat = facts.noted_seat
+    compact.gone = facts.gone
+    memcpy(compact.totals, history.deal.totals, sizeof(compact.totals))
+    compact.target = target
+    compact.dealer = dealer_of(&history.deal, opened.turn.players)
+    compact.noted_seat = facts.noted_seat
     if not has_tricks(&opened):
-        notes.play.legal = history.legal
+        compact.play.legal = history.legal
         return
     played.legal = history.legal.words[0]
     played.length = on_table + history.length - before_cards
@@ -61,13 +61,13 @@ cdef inline void take_notes(
 
 cdef inline void replay_cards(const Rules* rules, const Slot* slot, World* world) noexcept nogil:
     """What a card shows does not depend on the hands, so they can be blank."""
-    cdef const CardsPlayed* played = &slot.notes.play.played
+    cdef const CardsPlayed* played = &slot.compact.play.played
     cdef AnyPosition replayed = slot.position
     cdef Deal blank = world.deal
     cdef int index
     blank.setup.is_given = True
     blank.setup.leader = played.first_leader
-    blank.setup.gone = slot.notes.gone
+    blank.setup.gone = slot.compact.gone
     for index in range(min(<int>played.length, <int>MAX_SEATS)):
         blank.setup.gone &= ~bit(played.cards[index])
     blank.setup.won[0] = count_bits(blank.setup.gone) // replayed.turn.players
@@ -103,20 +103,20 @@ cdef inline void give_picks_back(World* world) noexcept nogil:
             world.deal.hands[(giver + passing.offset) % players] ^= picks
 
 
-cdef inline void recall_tricks(const Rules* rules, const Slot* slot, World* world) noexcept nogil:
+cdef inline void rebuild_tricks(const Rules* rules, const Slot* slot, World* world) noexcept nogil:
     cdef const Mask* held = &slot.position.trick_game.tricks.hands[0]
     cdef int seat
     replay_cards(rules, slot, world)
     for seat in range(slot.position.turn.players):
         world.facts.hand_sizes[seat] = count_bits(held[seat])
-        world.deal.hands[seat] = held[seat] | (world.facts.played[seat] & ~slot.notes.gone)
+        world.deal.hands[seat] = held[seat] | (world.facts.played[seat] & ~slot.compact.gone)
     if passing_in(&slot.position) != NULL:
-        if slot.notes.play.played.viewer != NOBODY:
-            draw_unseen_picks(&slot.notes.play.played, world)
+        if slot.compact.play.played.viewer != NOBODY:
+            draw_unseen_picks(&slot.compact.play.played, world)
         give_picks_back(world)
 
 
-cdef inline void recall_ranks(World* world) noexcept nogil:
+cdef inline void rebuild_ranks(World* world) noexcept nogil:
     cdef int seat
     memset(&world.facts, 0, sizeof(PublicFacts))
     for seat in range(world.position.turn.players):
@@ -124,16 +124,16 @@ cdef inline void recall_ranks(World* world) noexcept nogil:
         world.deal.hands[seat] = world.position.four_a_four.dealt[seat]
 
 
-cdef inline void recall_world(const Rules* rules, const Slot* slot, World* world) noexcept nogil:
+cdef inline void rebuild_world(const Rules* rules, const Slot* slot, World* world) noexcept nogil:
     """Of the deal's number it knows only the dealer, and of its set-up only what is gone."""
     world.position = slot.position
-    world.target = slot.notes.target
+    world.target = slot.compact.target
     memset(&world.deal, 0, sizeof(Deal))
-    world.deal.number = slot.notes.dealer
-    memcpy(world.deal.totals, slot.notes.totals, sizeof(world.deal.totals))
+    world.deal.number = slot.compact.dealer
+    memcpy(world.deal.totals, slot.compact.totals, sizeof(world.deal.totals))
     if has_tricks(&slot.position):
-        recall_tricks(rules, slot, world)
+        rebuild_tricks(rules, slot, world)
     else:
-        recall_ranks(world)
-    world.facts.gone = slot.notes.gone
-    world.facts.noted_seat = slot.notes.noted_seat
+        rebuild_ranks(world)
+    world.facts.gone = slot.compact.gone
+    world.facts.noted_seat = slot.compact.noted_seat
