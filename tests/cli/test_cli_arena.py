@@ -57,6 +57,42 @@ def test_it_finds_what_the_library_finds(arena, tmp_path):
     assert [bots[0], f"{result.means[0]:+.3f}", f"{result.errors[0]:.3f}"] in rows
 
 
+OPTIONS = """
+import numpy as np
+import cardcore as cc
+
+shipped = cc.Policy.default(cc.Hearts())
+model = lambda tensors, legal: print("thinking") or np.tile(np.arange(52.0), (len(legal), 1))
+beliefs = lambda view: np.arange(1, 261).reshape(5, 52)
+sampler = lambda view, n, seed: view.sample_hands(n, seed)
+"""
+
+
+@pytest.mark.parametrize(
+    ("option", "name"),
+    [("policy", "shipped"), ("policy", "model"), ("beliefs", "beliefs"), ("sampler", "sampler")],
+)
+def test_a_bots_option_may_come_from_a_module(arena, tmp_path, monkeypatch, option, name):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "my_options.py").write_text(OPTIONS)
+    bots = [f"ismcts:seed=1,simulations=6,{option}=my_options:{name}", "random:seed=2"]
+    # The lambdas cannot be pickled, and reach the workers by name.
+    report, _ = arena("hearts", *bots, "-n", 2, "--seed", 5, "--json", "--jobs", 2)
+    given = {option: getattr(sys.modules["my_options"], name)}
+    players = [cc.bots.make("ismcts", 1, simulations=6, **given), *[cc.bots.make("random", 2)] * 3]
+    result = cc.arena(cc.Hearts(), players, 2, 5, names=[*bots, bots[1], bots[1]])
+    assert report["means"] == list(result.means)
+
+
+@pytest.mark.skipif(IS_WINDOWS, reason="no file's name has a colon there")
+def test_a_policys_file_wins_over_a_module(arena, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    args = ["4a4", "policy:policy=absent:net", "random", "-n", 1]
+    assert "cannot load 'absent:net'" in arena(*args, status=2)[1]
+    cc.Policy.default(cc.FourAFour()).save("absent:net")
+    arena(*args)
+
+
 def test_copies_of_a_bot_get_seeds_of_their_own(arena):
     report, _ = arena("jinx", "random", "-n", 5, "--seed", 1, "--json")
     assert len(set(report["means"])) > 1

@@ -228,6 +228,10 @@ def test_a_match_without_its_setup_is_resumed_and_keeps_its_notes(resume, saved,
         ([{"sitting": []}], [], 1, "must be an object"),
         ([{"sitting": {"bot": "random:random"}}], [], 2, "name the rival with --bot"),
         ([{"sitting": {"bot": "program=true"}}], [], 2, "name the rival with --bot"),
+        *(
+            ([{"sitting": {"bot": f"ismcts:{option}=os:abort"}}], [], 2, "name the rival with")
+            for option in ("policy", "beliefs", "seed=1, sampler ")
+        ),
         ([{}], ["quinto"], 2, "a match of Hearts"),
         ([{}], ["--rule", "moon=off"], 2, "a match of Hearts"),
     ],

@@ -8,12 +8,11 @@ import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
 from functools import cache, partial, reduce
-from typing import Any, SupportsIndex, TypeVar
+from typing import Any, TypeVar
 
 from cardcore import bots
 from cardcore._arena.turns import Player, PlayerError, describe_exception
 from cardcore._basics.player_extras import extra_of
-from cardcore._bindings.view import View
 from cardcore._games.base import Game
 from cardcore._learning.policy import Policy
 from cardcore._records.fields import whole
@@ -28,7 +27,6 @@ SYNTAX = (
     "or program=COMMAND"
 )
 
-_Question = TypeVar("_Question")
 _Answer = TypeVar("_Answer")
 
 
@@ -43,18 +41,13 @@ def read_player(
         return _program(text, timeout)
     name, colon, rest = text.partition(":")
     if colon and "=" not in rest:
-        _imported(text)
-        signals.catch_again()
-        signals.check()
+        _load(text)
         return _ImportedPlayer(text)
     options: dict[str, Any] = {}
-    # Only a comma before NAME= ends a value, so a file's name may have others.
-    for setting in re.split(r",(?=\s*\w+\s*=)", rest) if colon else ():
-        option, equals, value = map(str.strip, setting.partition("="))
+    for option, equals, value in _settings_in(text):
         if not equals or option in options:
             raise CallError(f"{quote(text)}: give each option once, as NAME=VALUE")
-        # A policy's file may be named like a number, and a shell leaves a ~ after "=" as it is.
-        options[option] = os.path.expanduser(value) if option == "policy" else _number(value)
+        options[option] = _read_option(option, value)
     try:
         bot = bots.make(name, options.pop("seed", mixed(seed, index)), **options)
         if game is not None:
@@ -65,6 +58,40 @@ def read_player(
             f"{quote(text)}: {error}" if is_known else f"{error}, or give module:callable"
         ) from None
     return bot
+
+
+def _settings_in(text: str) -> list[tuple[str, ...]]:
+    """Split each NAME=VALUE after a bot's name into its three parts."""
+    _, colon, rest = text.partition(":")
+    # Only a comma before NAME= ends a value, so a file's name may have others.
+    settings = re.split(r",(?=\s*\w+\s*=)", rest) if colon else []
+    return [tuple(map(str.strip, setting.partition("="))) for setting in settings]
+
+
+def _is_import(option: str, value: str) -> bool:
+    is_file = option == "policy" and os.path.exists(value)
+    return option in ("policy", "beliefs", "sampler") and _is_import_name(value) and not is_file
+
+
+def _is_import_name(text: str) -> bool:
+    module, _, path = text.partition(":")
+    return all(part.isidentifier() for part in (*module.split("."), *path.split(".")))
+
+
+def _read_option(option: str, value: str) -> object:
+    if _is_import(option, value):
+        found = _load(value)
+        return found if isinstance(found, Policy | Bot) else _ImportedCallable(value)
+    # A policy's file may be named like a number, and a shell leaves a ~ after "=" as it is.
+    return os.path.expanduser(value) if option == "policy" else _number(value)
+
+
+def is_built_in(text: str) -> bool:
+    """Whether `read_player` would run none of the user's code. A file must not ask for any."""
+    name, colon, rest = text.partition(":")
+    if name.lower() not in bots.NAMES or (colon and "=" not in rest):
+        return False
+    return not any(_is_import(option, value) for option, _, value in _settings_in(text))
 
 
 def check_policy(bot: object, game: Game) -> None:
@@ -101,39 +128,48 @@ def _number(text: str) -> object:
     return text
 
 
-class _ImportedPlayer:
+class _ImportedCallable:
     """Travels to a worker as its name, so the callable itself need not be picklable."""
-
-    _cardcore_extras = ("_extra",)
 
     def __init__(self, name: str) -> None:
         self.name = name
 
     @property
-    def __wrapped__(self) -> Player:
+    def __wrapped__(self) -> Callable[..., Any]:
         return _imported(self.name)
 
-    def __call__(self, view: View) -> SupportsIndex | str:
-        return _guarded(_imported(self.name), view)
+    def __call__(self, *arguments: Any) -> Any:
+        return _guarded(_imported(self.name), *arguments)
+
+
+class _ImportedPlayer(_ImportedCallable):
+    _cardcore_extras = ("_extra",)
 
     def _extra(self, name: str) -> Callable[..., Any] | None:
         method = extra_of(_imported(self.name), name)
         return partial(_guarded, method) if method and name == "_moves_for" else method
 
 
-def _guarded(call: Callable[[_Question], _Answer], question: _Question) -> _Answer:
+def _guarded(call: Callable[..., _Answer], *arguments: object) -> _Answer:
     try:
         # What a player prints must not mix with the report.
         with redirect_stdout(sys.stderr):
-            return call(question)
+            return call(*arguments)
     finally:
         signals.check()  # the player may have caught the KeyboardInterrupt
 
 
+def _load(text: str) -> Callable[..., Any]:
+    found = _imported(text)
+    signals.catch_again()  # the module may have set handlers of its own
+    signals.check()
+    return found
+
+
 @cache
-def _imported(text: str) -> Player:
+def _imported(text: str) -> Callable[..., Any]:
     module, _, path = text.partition(":")
-    if not all(part.isidentifier() for part in (*module.split("."), *path.split("."))):
+    if not _is_import_name(text):
         raise CallError(f"{quote(text)} is not module:callable, such as my_bot:play for my_bot.py")
     if os.getcwd() not in sys.path:
         sys.path.insert(0, os.getcwd())
@@ -147,7 +183,7 @@ def _imported(text: str) -> Player:
         raise CallError(f"cannot load {quote(text)}: {describe_exception(error)}{advice}") from None
     if isinstance(found, type) or not callable(found):
         raise CallError(
-            f"{quote(text)} must be a function or an object that takes a View, not {quote(found)}"
+            f"{quote(text)} must be a function or an object that can be called, not {quote(found)}"
         )
     return found
 

@@ -1,13 +1,11 @@
 """A match in a file: its deals as records, and in the last a note of how it was set up."""
 
 import json
-import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, repeat
 from typing import Any
 
-from cardcore import bots
 from cardcore._basics.arguments import MAX_COUNT
 from cardcore._bindings.state import State
 from cardcore._games.match import Match, restore_match
@@ -21,7 +19,6 @@ Record = dict[str, Any]
 
 _NOTE = "sitting"  # the stored key of the session's settings
 SETUP_KEYS = ("seat", "seed", "deals", "bot")
-_BUILT_IN = re.compile(r"(\w+)(:\w+=.*)?")
 
 
 @dataclass
@@ -51,12 +48,6 @@ def _without(record: Record, known: Container[str]) -> Record:
 def write_match(path: str, records: Sequence[Record]) -> None:
     with open_records(path) as out:
         out.writelines(json.dumps(record).encode() + b"\n" for record in records)
-
-
-def is_built_in(bot: str) -> bool:
-    """Any other name runs code, which a file must not be able to ask for."""
-    named = _BUILT_IN.fullmatch(bot)
-    return named is not None and named[1].lower() in bots.NAMES
 
 
 def read_match(path: str) -> SavedMatch:

@@ -7,7 +7,8 @@ from cardcore._games.base import Game
 from cardcore._records.reading import shown_path
 from cardcore.cli import _options as options
 from cardcore.cli._output import CallError, describe_game
-from cardcore.cli._play.saved import SETUP_KEYS, SavedMatch, is_built_in, read_match
+from cardcore.cli._play.saved import SETUP_KEYS, SavedMatch, read_match
+from cardcore.cli._players import is_built_in
 from cardcore.errors import quote
 
 RIVAL = "expert"
