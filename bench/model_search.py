@@ -17,6 +17,9 @@ ROOTS = 512
 SIMULATIONS_PER_ROOT = 64
 UNITS = 64
 REPEATS = 5
+SINGLE_SIMULATIONS = 1000
+MOST_SINGLE_CALLS = 500  # the target
+MOST_ROWS = 2048  # that a search of these roots gives its model
 
 
 def roots(game: cc.Game) -> list[cc.State]:
@@ -36,8 +39,8 @@ def roots(game: cc.Game) -> list[cc.State]:
 def free_model(game: cc.Game) -> Model:
     """Random logits and values that were made beforehand."""
     rng = np.random.default_rng(0)
-    logits = rng.standard_normal((ROOTS, game.num_moves), np.float32)
-    values = rng.standard_normal((ROOTS, game.players), np.float32)
+    logits = rng.standard_normal((MOST_ROWS, game.num_moves), np.float32)
+    values = rng.standard_normal((MOST_ROWS, game.players), np.float32)
     return lambda tensors, legal: (logits[: len(legal)], values[: len(legal)])
 
 
@@ -55,20 +58,35 @@ def small_network(game: cc.Game) -> Model:
 
 
 class Timed:
-    """Counts a model's rows and its CPU time."""
+    """Counts a model's calls, its rows and its CPU time."""
 
     def __init__(self, model: Model) -> None:
-        self.model, self.rows, self.seconds = model, 0, 0.0
+        self.model, self.calls, self.rows, self.seconds = model, 0, 0, 0.0
 
     def __call__(self, tensors: NDArray[np.int8], legal: NDArray[np.bool_]) -> Any:
         start = time.process_time()
         answer = self.model(tensors, legal)
         self.seconds += time.process_time() - start
+        self.calls += 1
         self.rows += len(legal)
         return answer
 
 
-def main() -> None:
+def single_roots() -> None:
+    print(f"| game | most calls for one root (target: {MOST_SINGLE_CALLS}) | CPU µs a search |")
+    print("|---|--:|--:|")
+    for game in map(cc.game, ["hearts", "jinx", "quinto", "4a4"]):
+        views = [state.view(state.player or 0) for state in roots(game)[:100]]
+        free = free_model(game)
+        models = [Timed(free) for _ in views]
+        start = time.process_time()
+        for view, model in zip(views, models, strict=True):
+            cc.search([view], model, SINGLE_SIMULATIONS, 0)
+        micros = (time.process_time() - start) / len(views) * 1e6
+        print(f"| {game.name} | {max(model.calls for model in models)} | {micros:,.0f} |")
+
+
+def many_roots() -> None:
     print("| game | model | simulations a CPU second | rows a simulation | the model's share |")
     print("|---|---|--:|--:|--:|")
     for game in map(cc.game, ["hearts", "jinx", "quinto", "4a4"]):
@@ -86,4 +104,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    many_roots()
+    print()
+    single_roots()

@@ -1,7 +1,7 @@
 """Tree search with the user's own model."""
 
 from collections.abc import Callable, Iterable, Sized
-from typing import NamedTuple, SupportsIndex
+from typing import Literal, NamedTuple, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,9 +10,13 @@ from cardcore._basics.arguments import Model, Seed, is_list
 from cardcore._bindings import tree_search as _tree_search
 from cardcore._bindings.arguments import read_int
 from cardcore._bindings.batch import Batch
+from cardcore._bindings.threads import call_on_large_stack
 from cardcore._bindings.view import View
 from cardcore._learning.policy import Policy
 from cardcore.errors import quote
+
+Beliefs = Callable[[View], ArrayLike]
+Sampler = Callable[[View, int, int], Batch | ArrayLike]
 
 
 class SearchResult(NamedTuple):
@@ -31,36 +35,61 @@ class SearchResult(NamedTuple):
 
 def search(
     roots: Iterable[View] | Batch,
-    model: Model,
+    model: Model | Policy,
     simulations: SupportsIndex,
     seed: Seed | None = None,
-    beliefs: Callable[[View], ArrayLike] | None = None,
+    beliefs: Beliefs | None = None,
     threads: SupportsIndex = 1,
     *,
-    policy: Policy | Model | None = None,
+    policy: Policy | Model | Literal["uniform"] | None = None,
     temperature: float = 0,
+    sampler: Sampler | None = None,
 ) -> SearchResult:
     """Search from each root over sampled worlds, and call the model on whole batches of positions.
 
     `roots` are views whose seats are to move, or a `Batch`, for its movers' views.
     `model(tensors, legal)` returns logits, or logits and each seat's value. If it gives no values,
-    leaves are played out by `policy`. `beliefs(view)` gives weights for a root's worlds.
+    leaves are played out by `policy`. `model` may also be a `Policy`, with its critic for values.
+    `beliefs(view)` gives weights for a root's worlds, or `sampler(view, n, seed)` the worlds.
     `temperature` scales the Gumbel noise at the roots: 0 is for play, and 1 for self-play.
     """
     budget = read_int(simulations, "simulations", 1, _tree_search.MOST_SIMULATIONS)
+    check_model(model)
+    check_worlds(beliefs, sampler)
+    needs = budget, beliefs is not None, sampler is not None
     if isinstance(roots, Batch):
-        _tree_search.check_room(roots.game, len(roots), budget, beliefs is not None)
+        _tree_search.check_room(roots.game, len(roots), *needs)
         views = roots._views()
     elif is_list(roots):
-        views = _listed(roots, budget, beliefs is not None)
+        views = _listed(roots, needs)
     else:
         raise TypeError(f"roots must be a list of views or a Batch, not {quote(roots)}")
-    return SearchResult(
-        *_tree_search.search(views, model, budget, seed, beliefs, threads, policy, temperature)
-    )
+    settings = budget, seed, beliefs, sampler, threads, policy, temperature
+    return SearchResult(*call_on_large_stack(_tree_search.search, views, model, *settings))
 
 
-def _listed(roots: Iterable[View], budget: int, has_beliefs: bool) -> list[View]:
+def check_model(model: object) -> None:
+    """A `Policy` is callable too."""
+    if not callable(model):
+        raise TypeError(
+            "model must be a callable model(tensors, legal) or a cardcore.Policy, "
+            f"not {quote(model)}"
+        )
+
+
+def check_worlds(beliefs: object, sampler: object) -> None:
+    """Check the two arguments that say where a search's worlds come from."""
+    if beliefs is not None and not callable(beliefs):
+        raise TypeError(f"beliefs must be a callable from a View to weights, not {quote(beliefs)}")
+    if sampler is not None and not callable(sampler):
+        raise TypeError(
+            f"sampler must be a callable (view, n, seed) that gives worlds, not {quote(sampler)}"
+        )
+    if sampler is not None and beliefs is not None:
+        raise ValueError("give either beliefs or a sampler for the worlds, not both")
+
+
+def _listed(roots: Iterable[View], needs: tuple[int, bool, bool]) -> list[View]:
     """Stop at the first root that is no view, or that the search has no room for."""
     views: list[View] = []
     for view in roots:
@@ -68,8 +97,8 @@ def _listed(roots: Iterable[View], budget: int, has_beliefs: bool) -> list[View]
         if not isinstance(view, View):
             break
         if len(views) == 1:
-            room = _tree_search.most_roots(view.game, budget, has_beliefs)
+            room = _tree_search.most_roots(view.game, *needs)
         if len(views) > room:
             count = len(roots) if isinstance(roots, Sized) else len(views)
-            _tree_search.check_room(views[0].game, count, budget, has_beliefs)
+            _tree_search.check_room(views[0].game, count, *needs)
     return views

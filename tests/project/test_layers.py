@@ -24,7 +24,7 @@ LAYERS = [
     [f"games.four_a_four.{part}" for part in ("counting", "sampler", "weighted_sampler")],
     ["belief.kernel"],
     ["network", "policies", "search"],
-    ["inference", "solver", "batch", "dealing", "c_api"],
+    ["inference", "search.waves", "solver", "batch", "dealing", "c_api"],
     ["_kernels"],
     ["_bindings", *(f"_notation.{part}" for part in ("hands", "piles", "vocabulary", "weights"))],
     ["_wording"],

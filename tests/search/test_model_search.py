@@ -76,8 +76,9 @@ def test_the_model_sees_positions_as_their_movers_would(game):
         model = Scrambled(game)
         cc.search([view], model, 50, seed)
         for tensors, legal in model.asked:
-            assert (tensors[0].tobytes(), tuple(np.flatnonzero(legal[0]))) in possible
-        asked += len(model.asked)
+            for tensor, moves in zip(tensors, legal, strict=True):
+                assert (tensor.tobytes(), tuple(np.flatnonzero(moves))) in possible
+            asked += len(tensors)
     assert asked > 50
 
 
@@ -99,6 +100,119 @@ def test_a_root_depends_on_the_seed_and_its_view_alone(game):
         assert not np.array_equal(found.move_values, other.move_values, equal_nan=True)
         # Twins have their own luck.
         assert not np.array_equal(*np.split(found.move_values, 3)[:2], equal_nan=True)
+
+
+@default_games
+def test_a_root_does_not_depend_on_its_group(game):
+    """So many simulations are searched some roots at a time."""
+    views, policy = choices(game.deal(4), 4)[:20], cc.Policy.default(game)
+    for model in Scrambled(game), policy:
+        found = cc.search(views, model, 1024, 7)
+        assert_same([rows[-2:] for rows in found], cc.search(views[-2:], model, 1024, 7, threads=2))
+
+
+@default_games
+def test_a_single_root_fills_the_models_batches(game):
+    for view in choices(game.deal(1), 1)[14:24:3]:
+        model = Scrambled(game)
+        assert cc.search([view], model, 1000, 0).visits.sum() == 1000
+        assert len(model.asked) <= 500
+
+
+def count_leaves(state):
+    leaves = int(state.is_over)
+    for move in state.legal_moves():
+        state.play(move)
+        leaves += count_leaves(state)
+        state.undo()
+    return leaves
+
+
+def test_twice_as_many_simulations_as_leaves_find_the_solvers_move():
+    game = cc.JinxHearts(players=2)
+    states = [game.from_position(["8C 1D 5D 6H 12H", "6C 2D 3D 8D 12D"], 1, points=[0, 10])]
+    states += [endgame(game, seed, 5 + seed % 6) for seed in range(150)]
+    states += [endgame(cc.Quinto(), seed, 6) for seed in range(150)]
+    states = [state for state in states if state.view(state.player).count_worlds() == 1]
+    assert len(states) > 50
+    for seed, state in enumerate(states):
+        view, simulations = state.view(state.player), 2 * count_leaves(state)
+        exact = cc.solve(state).move_values
+        for model in even, Scrambled(state.game), cc.Policy.default(state.game):
+            found = cc.search([view], model, simulations, seed)
+            assert exact[found.moves[0]] == max(exact.values())
+            assert found.visits.sum() == simulations
+            assert exact == pytest.approx({move: found.move_values[0, move] for move in exact})
+
+
+@default_games
+def test_a_policy_serves_as_a_model(game):
+    views, policy = choices(game.deal(2), 2), cc.Policy.default(game)
+    assert cc.bots.from_model(policy)._moves_for(views) == list(map(policy, views))
+    found = cc.search(views, policy, 16, 3)
+    assert_same(found, cc.search(views, policy, 16, 3, threads=3))
+    # The critic values every leaf, so nothing is played out.
+    assert_same(
+        [rows[12:] for rows in found], cc.search(views[12:], policy, 16, 3, policy=pytest.fail)
+    )
+    bot = pickle.loads(pickle.dumps(cc.bots.from_model(policy, simulations=16, seed=3)))
+    assert bot._moves_for(views) == found.moves.tolist()
+
+
+def test_a_policy_whose_critic_does_not_fit_plays_out():
+    game = cc.Hearts(jack_of_diamonds=-7)
+    views, policy = choices(game.deal(2), 2), cc.Policy.default(game)
+    assert not policy.can_value(views[0])
+    found = cc.search(views, policy, 8, 3)
+    assert_same(found, cc.search(views, policy, 8, 3, policy=policy))
+    other = cc.search(views, policy, 8, 3, policy="uniform")
+    assert not np.array_equal(found.move_values, other.move_values, equal_nan=True)
+
+
+def test_uniform_is_random_play():
+    views = choices(HEARTS.deal(2), 2)
+    assert_same(cc.search(views, even, 8, 3), cc.search(views, even, 8, 3, policy="uniform"))
+
+
+def last_seats_picks(deals, picks):
+    game = cc.Hearts()
+    policy, states = cc.Policy.default(game), list(map(game.deal, range(deals)))
+    for state in states:
+        for _ in range(9 + picks):
+            state.play(policy(state.view(state.player)))
+    return [state.view(3) for state in states]
+
+
+@pytest.mark.parametrize("picks", [0, 2])
+def test_the_policy_makes_the_earlier_seats_picks(picks):
+    """If they were random, the last seat would expect to gain nearly 3 points a deal."""
+    views, policy = last_seats_picks(300, picks), cc.Policy.default(cc.Hearts())
+    found = cc.search(views, policy, 1, 0)
+    assert abs(np.nanmean(found.move_values)) < 1
+    bot = cc.bots.make("ismcts", 0, simulations=8)
+    assert abs(np.mean([max(bot.analyse(view).values()).mean for view in views])) < 1
+
+
+@pytest.mark.parametrize("gives_values", [False, True])
+def test_a_model_makes_the_earlier_seats_picks(gives_values):
+    """All pass their three highest cards, so seat 3 is never passed a club."""
+    views, asked = last_seats_picks(20, 2), []
+
+    def model(tensors, legal):
+        asked.append(tensors)
+        logits = highest(tensors, legal)
+        return (logits, np.zeros((len(legal), 4))) if gives_values else logits
+
+    for view in views:
+        asked.clear()
+        cc.search([view], model, 4, 0, policy=None if gives_values else highest)
+        own = np.isin(np.arange(52), list(view.hand))
+        hands = np.concatenate(asked[1:])[:, :52] > 0
+        hands = hands[(hands & own).sum(axis=1) >= 8]
+        assert len(hands) and not (hands & ~own)[:, :13].any()
+    asked.clear()
+    cc.search(views, model, 4, 0, policy=None if gives_values else model)
+    assert len(asked) < 100
 
 
 @pytest.mark.parametrize("passing", [False, True])
@@ -272,11 +386,6 @@ def test_bad_arguments():
     ]:
         with pytest.raises(error, match=words):
             cc.search([view, view], even, **{"simulations": 4} | settings)
-
-
-def test_a_policy_is_no_model():
-    with pytest.raises(TypeError, match="model must be a callable model"):
-        cc.search([HEARTS.deal(0).view(0)], cc.Policy.default(HEARTS), 4)
 
 
 def test_games_that_only_claim_to_be_equal_are_not_mixed():

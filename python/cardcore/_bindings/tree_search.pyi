@@ -1,4 +1,3 @@
-from collections.abc import Iterable
 from typing import SupportsIndex
 
 import numpy as np
@@ -10,17 +9,33 @@ from cardcore._games.base import Game
 
 MOST_SIMULATIONS: int
 
-def most_roots(game: Game, simulations: SupportsIndex, has_beliefs: bool) -> int: ...
-def check_room(game: Game, count: int, simulations: int, has_beliefs: bool) -> None: ...
+def most_roots(
+    game: Game, simulations: SupportsIndex, has_beliefs: bool, has_sampler: bool
+) -> int: ...
+def check_room(
+    game: Game, count: int, simulations: int, has_beliefs: bool, has_sampler: bool
+) -> None: ...
 def checked_temperature(temperature: float) -> float: ...
 def search(
-    roots: Iterable[View],
+    views: list[View],
     model: object,
     simulations: SupportsIndex,
     seed: Seed | None,
     beliefs: object,
+    sampler: object,
     threads: SupportsIndex,
     policy: object,
     temperature: float,
     streams: list[int] | None = None,
 ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.float64], NDArray[np.float64]]: ...
+def ismcts(
+    view: View,
+    seed: int,
+    simulations: SupportsIndex,
+    nanoseconds: SupportsIndex,
+    exploration: float,
+    max_bytes: SupportsIndex,
+    policy: object = "uniform",
+    beliefs: object = None,
+    sampler: object = None,
+) -> tuple[dict[int, tuple[int, float]], int]: ...

@@ -1,13 +1,16 @@
 """Information-set Monte Carlo tree search."""
 
+import math
 from typing import Any, SupportsIndex
 
-from cardcore._basics.arguments import Seed, read_amount
-from cardcore._bindings import tree_bot as _tree_bot
+from cardcore._basics.arguments import MAX_COUNT, Seed, read_amount
+from cardcore._bindings import tree_search as _tree_search
 from cardcore._bindings.arguments import read_int
 from cardcore._bindings.view import View
+from cardcore._learning.policy import Policy
+from cardcore._model_search import Beliefs, Sampler
 from cardcore.bots._policy import PolicyOption
-from cardcore.bots._search import Beliefs, Estimate, SearchBot
+from cardcore.bots._search import Estimate, SearchBot
 
 DEFAULT_MEGABYTES = 32
 
@@ -16,9 +19,10 @@ class IsmctsBot(SearchBot):
     """Grows one tree over many sampled worlds, in which each seat plays for its own return.
 
     Give `simulations` or `seconds` for each move. With `simulations`, the move depends on the seed
-    and the view alone. `policy` gives the priors and makes the playouts' moves, and `beliefs`
-    weighs the worlds. `exploration` is the PUCT constant in points, by default half the range of
-    the returns seen. The tree stops growing at `megabytes`, and the search goes on within it.
+    and the view alone. `policy` gives the priors and makes the playouts' moves. `beliefs` weighs
+    the worlds, or `sampler` gives them. `exploration` is the PUCT constant in points, by default
+    half the range of the returns seen. The tree stops growing at `megabytes`, and the search goes
+    on within it.
     """
 
     name = "ismcts"
@@ -33,23 +37,31 @@ class IsmctsBot(SearchBot):
         megabytes: SupportsIndex = DEFAULT_MEGABYTES,
         policy: PolicyOption = None,
         beliefs: Beliefs | None = None,
+        sampler: Sampler | None = None,
     ) -> None:
         constant = None if exploration is None else read_amount(exploration, "exploration", 10**6)
         size = read_int(megabytes, "megabytes", 1, 2**16)
         super().__init__(
-            seed, simulations=simulations, seconds=seconds, policy=policy, beliefs=beliefs
+            seed,
+            simulations=simulations,
+            seconds=seconds,
+            policy=policy,
+            beliefs=beliefs,
+            sampler=sampler,
         )
         self._exploration, self._megabytes = constant, size
 
     def _search(self, view: View) -> dict[int, Estimate]:
-        found, _ = _tree_bot.search(
+        found, _ = _tree_search.ismcts(
             view,
             self._seed,
-            *self._limits(),
+            self._simulations or MAX_COUNT,
+            math.ceil((self._seconds or 0) * 1e9),
             self._exploration or 0,
             self._megabytes << 20,
-            self._playout_policy(view.game),
+            Policy.default(view.game) if self._policy is None else self._policy,
             self._beliefs,
+            self._sampler,
         )
         return {move: Estimate(*pair) for move, pair in found.items()}
 

@@ -5,10 +5,11 @@ from typing import Any, SupportsIndex
 from cardcore._basics.arguments import Model, Seed
 from cardcore._bindings import tree_search as _tree_search
 from cardcore._bindings.arguments import read_int
+from cardcore._bindings.threads import call_on_large_stack
 from cardcore._bindings.view import View
 from cardcore._learning.policy import Policy
+from cardcore._model_search import Beliefs, Sampler, check_model, check_worlds
 from cardcore.bots._bot import Bot
-from cardcore.errors import quote
 
 
 class ModelBot(Bot):
@@ -18,11 +19,17 @@ class ModelBot(Bot):
     _cardcore_extras = ("_moves_for", "_draws_for")
 
     def __init__(
-        self, model: Model, temperature: float, simulations: SupportsIndex, seed: Seed | None
+        self,
+        model: Model | Policy,
+        temperature: float,
+        simulations: SupportsIndex,
+        seed: Seed | None,
+        beliefs: Beliefs | None = None,
+        sampler: Sampler | None = None,
     ) -> None:
-        if not callable(model):
-            raise TypeError(f"model must be a callable model(tensors, legal), not {quote(model)}")
-        self._model = model
+        check_model(model)
+        check_worlds(beliefs, sampler)
+        self._model, self._beliefs, self._sampler = model, beliefs, sampler
         self._temperature = _tree_search.checked_temperature(temperature)
         self._simulations = read_int(simulations, "simulations", 0, _tree_search.MOST_SIMULATIONS)
         super().__init__(seed)
@@ -44,16 +51,21 @@ class ModelBot(Bot):
         chosen: dict[tuple[View, int], int] = {}
         while waiting:
             game = waiting[0][0].game
-            room = _tree_search.most_roots(game, self._simulations, False)
+            room = _tree_search.most_roots(
+                game, self._simulations, self._beliefs is not None, self._sampler is not None
+            )
+            plays_out = self._simulations and not isinstance(self._model, Policy)
             some, waiting = waiting[:room], waiting[room:]
-            found, *_ = _tree_search.search(
+            found, *_ = call_on_large_stack(
+                _tree_search.search,
                 [view for view, _ in some],
                 self._model,
                 self._simulations,
                 self._seed,
-                None,
+                self._beliefs,
+                self._sampler,
                 1,
-                Policy.default(game) if self._simulations else None,
+                Policy.default(game) if plays_out else None,
                 self._temperature,
                 [stream for _, stream in some],
             )
@@ -61,21 +73,31 @@ class ModelBot(Bot):
         return [chosen.get(root, moves[0]) for root, moves in zip(roots, legal, strict=True)]
 
     def _settings(self) -> dict[str, Any]:
-        return {
+        given = {
             "model": self._model,
             "temperature": self._temperature,
             "simulations": self._simulations,
-        } | super()._settings()
+            "beliefs": self._beliefs,
+            "sampler": self._sampler,
+        }
+        return {name: it for name, it in given.items() if it is not None} | super()._settings()
 
 
 def from_model(
-    model: Model, temperature: float = 0, simulations: SupportsIndex = 0, seed: Seed | None = None
+    model: Model | Policy,
+    temperature: float = 0,
+    simulations: SupportsIndex = 0,
+    seed: Seed | None = None,
+    *,
+    beliefs: Beliefs | None = None,
+    sampler: Sampler | None = None,
 ) -> ModelBot:
     """Return a player that moves by `model(tensors, legal)`. The arena asks it many deals at once.
 
     It draws from the softmax of the logits at `temperature`, and at 0 takes the best. With
     `simulations` it makes the move of `cardcore.search`, with the shipped policy for the playouts
-    of a model that gives no values. A move depends on the seed and the view alone, except that a
-    `Batch` draws anew for each row. The player pickles if the model does.
+    of a model that gives no values. `beliefs` and `sampler` are as there, and `model` may be a
+    `Policy`. A move depends on the seed and the view alone, except that a `Batch` draws anew for
+    each row. The player pickles if the model does.
     """
-    return ModelBot(model, temperature, simulations, seed)
+    return ModelBot(model, temperature, simulations, seed, beliefs, sampler)

@@ -1,27 +1,19 @@
 """What the search bots share: a budget, and how a search becomes a move."""
 
-import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from typing import Any, ClassVar, NamedTuple, SupportsIndex
 
-from numpy.typing import ArrayLike
-
-from cardcore._basics.arguments import MAX_COUNT, Model, Seed, read_amount
+from cardcore._basics.arguments import MAX_COUNT, Seed, read_amount
 from cardcore._bindings.arguments import read_int
-from cardcore._bindings.batch import Batch
 from cardcore._bindings.threads import call_on_large_stack
 from cardcore._bindings.view import View, holder_of_sampler
-from cardcore._games.base import Game
-from cardcore._learning.policy import Policy
+from cardcore._model_search import Beliefs as Beliefs
+from cardcore._model_search import Sampler as Sampler
+from cardcore._model_search import check_worlds
 from cardcore.bots._bot import Bot
 from cardcore.bots._policy import PolicyOption, read_policy
-from cardcore.errors import quote
 
 MAX_SECONDS = 10**6
-
-Beliefs = Callable[[View], ArrayLike]
-Sampler = Callable[[View, int, int], Batch | ArrayLike]
 
 
 def read_solve_cards(cards: object) -> int:
@@ -57,14 +49,7 @@ class SearchBot(Bot, ABC):
             simulations = self._default_simulations
         count = None if simulations is None else read_int(simulations, "simulations", 1, MAX_COUNT)
         time = None if seconds is None else read_amount(seconds, "seconds", MAX_SECONDS)
-        if beliefs is not None and not callable(beliefs):
-            raise TypeError(
-                f"beliefs must be a callable from a View to weights, not {quote(beliefs)}"
-            )
-        if sampler is not None and not callable(sampler):
-            raise TypeError(f"sampler must be a callable (view, n, seed), not {quote(sampler)}")
-        if sampler is not None and beliefs is not None:
-            raise ValueError("give either beliefs or a sampler for the worlds, not both")
+        check_worlds(beliefs, sampler)
         super().__init__(seed)
         self._policy = read_policy(policy)
         self._beliefs, self._sampler = beliefs, sampler
@@ -103,16 +88,6 @@ class SearchBot(Bot, ABC):
 
     @abstractmethod
     def _search(self, view: View) -> dict[int, Estimate]: ...
-
-    def _playout_policy(self, game: Game) -> Policy | Model | None:
-        """As compiled code takes it, where None is uniform."""
-        if self._policy is None:
-            return Policy.default(game)
-        return None if isinstance(self._policy, str) else self._policy
-
-    def _limits(self) -> tuple[int, int]:
-        """Simulations and nanoseconds, as the kernels take them."""
-        return self._simulations or MAX_COUNT, math.ceil((self._seconds or 0) * 1e9)
 
     def _settings(self) -> dict[str, Any]:
         given = {

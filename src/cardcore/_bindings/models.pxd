@@ -19,6 +19,7 @@ cdef class Model:
     cdef str owner_noun  # what errors call an owner, or None if its number would mean nothing
     cdef int64_t first_owner  # is added to a request's owner
     cdef const int64_t* owner_numbers  # which then looks its number up here, unless this is NULL
+    cdef int64_t deadline  # from which a call raises `OutOfTime`, or 0 for none
     cdef object error  # that `call_model` caught
     cdef Output memory
     cdef Request* requests

@@ -15,6 +15,7 @@ from cardcore._bindings.arguments cimport Output, as_array, open_output
 from cardcore._bindings.engine cimport Engine
 from cardcore._bindings.network cimport CompiledPolicy
 from cardcore.base.bits cimport Mask, has_bit
+from cardcore.base.clock cimport clock_now
 from cardcore.base.moveset cimport MAX_MOVES, MoveSet, count_moves, pop_move
 from cardcore.base.prefetch cimport prefetch
 from cardcore.base.rng cimport Rng
@@ -28,6 +29,10 @@ from cardcore.errors import quote
 # No finite logit counts as further below the best than this, so that its probability is above 0.
 cdef double MAX_GAP = 80
 cdef Mask ANY_SEAT = <Mask>-1
+
+
+class OutOfTime(Exception):
+    """A search's time ended before this call of its model."""
 
 
 @cython.final
@@ -81,6 +86,8 @@ cdef int answer_requests(Model model, Request* requests, Py_ssize_t total, Mask 
     PyErr_CheckSignals()
     if count == 0:
         return 0
+    if model.deadline and clock_now() >= model.deadline:
+        raise OutOfTime
     tensors, legal = inputs_of(model, asked, count)
     try:
         answer = model.function(tensors, legal)

@@ -1,4 +1,4 @@
-"""Searches from many roots at once, and asks the user's model about all their leaves together."""
+"""The tree search of `cardcore.search`, `from_model` and `ismcts`, from many roots at once."""
 
 import numpy as np
 
@@ -10,292 +10,249 @@ from libc.stdint cimport int32_t, int64_t, uint64_t
 from cardcore._bindings.arguments cimport Output, open_output, read_int, read_seed, read_threads
 from cardcore._bindings.batch_input cimport is_same_game, read_temperature
 from cardcore._bindings.engine cimport Engine, checked_engine
-from cardcore._bindings.models cimport (
-    Model,
-    is_model,
-    open_model,
-    play_out_by_model,
-    reserve,
-)
-from cardcore._bindings.network cimport chooser_of
+from cardcore._bindings.models cimport Model, reserve
+from cardcore._bindings.policies cimport Policies, read_policy
+from cardcore._bindings.state cimport State
 from cardcore._bindings.threads cimport run_in_chunks
 from cardcore._bindings.view cimport View, Worlds, believed_worlds, fill_known_world
+from cardcore.base.clock cimport clock_now
+from cardcore.base.deck cimport MAX_SEATS
 from cardcore.base.moveset cimport count_moves
-from cardcore.base.prefetch cimport prefetch
 from cardcore.base.rng cimport Rng, hash_in
-from cardcore.belief.source cimport WorldSource
 from cardcore.games.history cimport World
 from cardcore.games.position cimport has_tricks
-from cardcore.policies.profile cimport Request
-from cardcore.search.interfaces cimport Chooser, Evaluator, playout_evaluator
-from cardcore.search.sequential_halving cimport (
-    Halving,
-    begin_halving,
-    chosen_move,
-    next_edge,
-    write_targets,
-)
+from cardcore.parts.turn cimport PHASE_PASS
+from cardcore.policies.profile cimport NETWORK_BLOCK, Profile, Request, evaluate
+from cardcore.search.params cimport GUMBEL, PUCT, SearchParams, default_params
+from cardcore.search.root_rules cimport Root, open_root, solve_root, write_targets
 from cardcore.search.tree cimport (
+    LEAST_BYTES,
     Edge,
+    Simulation,
     Tree,
-    Walk,
-    back_up,
-    back_up_leaf,
-    back_up_returns,
-    begin_walk,
     bytes_for,
-    descend,
     edges_of,
     mean_of,
-    note_worlds,
     open_tree,
-    plant_root,
-    take_priors,
+)
+from cardcore.search.waves cimport (
+    Searcher,
+    Wave,
+    back_up_wave,
+    draw_world,
+    play_leaves_out,
+    plays_uniformly,
+    select_leaves,
 )
 
+from cardcore._basics.arguments import MAX_COUNT
+from cardcore._bindings.batch import Batch
+from cardcore._bindings.models import OutOfTime
 from cardcore.errors import quote
 
 MOST_SIMULATIONS = 10**7
 
 cdef enum:
-    # All that a search takes. Besides its tree, a root has its walk, its question and its results.
+    # All that a search takes. Besides its tree, a root has its simulations and its results.
     MOST_GIBIBYTES = 4
     BYTES_BESIDE_TREE = 12288
     # What 4A4's samplers take at most. A trick game's even one is small, and its view keeps it.
     RANK_SAMPLER_BYTES = 53248
     RANK_WEIGHTS_BYTES = 24576
     BYTES_BESIDE_LATTICE = 8192
-    ROOTS_PER_CHUNK = 32
-    FETCHED_BUCKETS = 64
-    FETCHED_EDGES = 6
-    # A root whose simulations need no model must still come up for Ctrl-C.
-    SIMULATIONS_PER_TURN = 256
-
-cdef enum Stage:
-    BETWEEN_WALKS
-    WANTS_PRIORS
-    WANTS_PLAYOUT
-    FINISHED
-
-cdef struct Searcher:
-    Stage stage
-    const Request* answer  # to what it wanted
-    Tree tree
-    Walk walk
-    Halving halving
-
-# What the threads share.
-cdef struct Forest:
-    Searcher* searchers
-    Py_ssize_t* active  # the roots that can go on
-    uint64_t num_active
-    bint has_values  # whether the answers do
-    const Evaluator* evaluator  # for leaves that have none, or NULL if a model plays them out
+    # Roots are searched in groups, whose waves together have about this many simulations.
+    LEAST_ROWS = 2048
+    MOST_ROWS = 1 << 16
+    # What the user's sampler is asked for. Further simulations use the same worlds again.
+    FIRST_GIVEN_WORLDS = 16
+    MOST_GIVEN_WORLDS = 4096
+    # Native waves come up for Ctrl-C after so many.
+    WAVES_PER_TURN = 32
+    NANOSECONDS_PER_LEAF = 1000  # of the time limit, that max^n may take
 
 
-cdef Stage go_on(const Forest* forest, Searcher* searcher) noexcept nogil:
-    """Search until something is wanted."""
-    cdef Walk* walk = &searcher.walk
-    cdef Edge* first
-    if searcher.stage == WANTS_PRIORS:
-        if not take_priors(walk, &searcher.answer.priors):
-            if descend(walk):
-                return WANTS_PRIORS
-            back_up_returns(walk)
-        elif forest.has_values:
-            back_up(walk, searcher.answer.values)
-        elif forest.evaluator != NULL:
-            back_up_leaf(walk, forest.evaluator)
-        else:
-            return WANTS_PLAYOUT
-    for _ in range(SIMULATIONS_PER_TURN):
-        first = next_edge(&searcher.halving)
-        if first == NULL:
-            return FINISHED
-        begin_walk(walk, &searcher.tree, first)
-        if descend(walk):
-            return WANTS_PRIORS
-        back_up_returns(walk)
-    return BETWEEN_WALKS
+cdef inline bint is_late(const SearchParams* params) noexcept nogil:
+    return params.deadline and clock_now() >= params.deadline
 
 
-cdef inline void fetch_searcher(const Searcher* searcher) noexcept nogil:
-    prefetch(searcher, &searcher.tree.world)
-    prefetch(&searcher.walk, &searcher.walk.steps[1])
-
-
-cdef inline void fetch_its_data(const Searcher* searcher) noexcept nogil:
-    """A choice of the root's seat is a leaf as a rule, and then the next walk begins."""
-    cdef const Tree* tree = &searcher.tree
-    prefetch(&searcher.answer.priors, &searcher.answer.priors.chances[1])
-    prefetch(tree.buckets, tree.buckets + min(tree.bucket_mask, FETCHED_BUCKETS))
-    if searcher.walk.world.position.turn.player == tree.seat:
-        prefetch(&tree.world, tree + 1)
-        prefetch(&searcher.halving, searcher.halving.order)
-        prefetch(searcher.answer.values, searcher.answer + 1)
-        prefetch(tree.root, edges_of(tree.root) + FETCHED_EDGES)
-
-
-cdef void search_chunk(void* context, uint64_t first, uint64_t count) noexcept nogil:
-    cdef const Forest* forest = <const Forest*>context
-    cdef Searcher* searcher
-    cdef uint64_t index
-    for index in range(first, first + count):
-        # Hundreds of roots take turns, so each has left the cache by its next.
-        if index + 2 < forest.num_active:
-            fetch_searcher(&forest.searchers[forest.active[index + 2]])
-        if index + 1 < first + count:
-            fetch_its_data(&forest.searchers[forest.active[index + 1]])
-        searcher = &forest.searchers[forest.active[index]]
-        searcher.stage = go_on(forest, searcher)
+cdef void run_native_waves(void* context, uint64_t first, uint64_t count) noexcept nogil:
+    """A job over searchers. It leaves the group's size above 0 if there is more to do."""
+    cdef Wave* group = <Wave*>context
+    cdef const SearchParams* params = group.searchers.root.tree.params
+    cdef size_t skipped = first * params.most_wave
+    cdef Wave wave = Wave(
+        group.guide, group.rollout_policy, group.picker, group.critic_limit,
+        group.searchers + first, count, 0, group.sims + skipped, group.requests + skipped,
+        group.worlds + skipped, group.rngs + skipped, group.values + skipped * MAX_SEATS,
+    )
+    for _ in range(WAVES_PER_TURN):
+        play_leaves_out(&wave, 0, select_leaves(&wave))
+        back_up_wave(&wave)
+        if wave.size == 0 or is_late(params):
+            return
+    group.size = 1
 
 
 @cython.final
 @cython.internal
 cdef class Search:
-    """One call's roots, and the memory of their trees."""
+    """One call's settings, and the memory that one group of roots after another uses."""
 
     cdef Engine engine
-    cdef Model model
-    cdef object policy
-    cdef Chooser chooser
-    cdef Evaluator evaluator
-    cdef Forest forest
-    cdef Py_ssize_t size
-    cdef list owners  # of all that the forest points to
+    cdef SearchParams params
+    cdef Policies guide, rollout_policy
+    cdef bint has_policy  # whether the caller named the rollout policy
+    cdef object beliefs, sampler
+    cdef uint64_t seed
+    cdef int threads
+    cdef Wave wave
+    cdef char* trees
+    cdef size_t tree_size
+    cdef list memory, owners  # of what the wave points to, and of the group's worlds
 
-    cdef void* memory_for(self, size_t each) except NULL:
-        cdef Output memory = reserve(self.size, each)
-        self.owners.append(memory)
+    cdef void* allocate(self, Py_ssize_t count, size_t each) except NULL:
+        cdef Output memory = reserve(count, each)
+        self.memory.append(memory)
         return memory.data
 
-    cdef int open_roots(
-        self, list views, uint64_t seed, streams, int64_t budget, beliefs
-    ) except -1:
-        # In one block, which is then large enough to get the system's huge pages.
-        cdef Searcher* searchers = <Searcher*>self.memory_for(sizeof(Searcher) + bytes_for(budget))
-        cdef char* trees = <char*>(searchers + self.size)
-        cdef const WorldSource* source = NULL
-        cdef dict repeats = {}
-        cdef Searcher* searcher
-        cdef Worlds worlds = None
-        cdef View view
-        cdef Py_ssize_t root
-        self.forest.searchers = searchers
-        self.forest.active = <Py_ssize_t*>self.memory_for(sizeof(Py_ssize_t))
-        for root, view in enumerate(views):
-            PyErr_CheckSignals()
-            if budget:
-                try:
-                    worlds = believed_worlds(view, beliefs)
-                except Exception as error:
-                    error.add_note(f"cardcore was applying the beliefs to root {root}")
-                    raise
-                self.owners.append(worlds)
-                source = &worlds.sampler.source
-            # A root's luck depends on no other root, except that twins do not share theirs.
-            key = view.key()
-            repeats[key] = repeats.get(key, 0) + 1
-            stream = repeats[key] if streams is None else streams[root]
-            searcher = &self.forest.searchers[root]
-            open_tree(
-                &searcher.tree, self.engine.rules, source, view.info.seat,
-                hash_in(hash_in(seed, key), stream), trees + root * bytes_for(budget),
-                bytes_for(budget),
+    cdef int prepare(self, model, policy, Py_ssize_t most_roots) except -1:
+        cdef Py_ssize_t rows = most_roots * self.params.most_wave
+        cdef Wave* wave = &self.wave
+        self.guide, self.has_policy = read_policy(self.engine, model), policy is not None
+        if policy is None:
+            policy = "uniform" if self.guide.profile.call_model != NULL else model
+        self.rollout_policy = read_policy(self.engine, policy)
+        wave.guide, wave.rollout_policy = &self.guide.profile, &self.rollout_policy.profile
+        if self.params.uses_values:
+            wave.critic_limit = self.guide.critic_limit()
+        self.memory = []
+        wave.searchers = <Searcher*>self.allocate(most_roots, sizeof(Searcher) + self.tree_size)
+        self.trees = <char*>(wave.searchers + most_roots)
+        wave.sims = <Simulation*>self.allocate(rows, sizeof(Simulation) + sizeof(Request))
+        wave.requests = <Request*>(wave.sims + rows)
+        wave.worlds = <World**>self.allocate(
+            rows, sizeof(World*) + sizeof(Rng) + MAX_SEATS * sizeof(float)
+        )
+        wave.rngs = <Rng*>(wave.worlds + rows)
+        wave.values = <float*>(wave.rngs + rows)
+        return 0
+
+    cdef list sampled_states(self, View view, Py_ssize_t number, int count, uint64_t seed):
+        try:
+            given = self.sampler(view, count, seed)
+        except Exception as error:
+            error.add_note(f"cardcore was calling the sampler for root {number}")
+            raise
+        try:
+            batch = Batch.from_worlds(view, given, seed)
+            if len(batch) != count:
+                raise ValueError(f"it was asked for {count:,}, and gave {len(batch):,}")
+        except (TypeError, ValueError) as error:
+            kind = TypeError if isinstance(error, TypeError) else ValueError
+            raise kind(f"the sampler's worlds for root {number}: {error}") from None
+        return [batch.state(row) for row in range(count)]
+
+    cdef int ask_sampler(self, Searcher* searcher, View view) except -1:
+        """Under a time limit it asks for twice as many again, until a fifth of the time is gone."""
+        cdef int most = min(self.params.simulations, <int64_t>MOST_GIVEN_WORLDS)
+        cdef int64_t start = clock_now()
+        cdef list states = []
+        cdef State state
+        while not states or (
+            len(states) < most and 5 * (clock_now() - start) < self.params.deadline - start
+        ):
+            count = max(len(states), FIRST_GIVEN_WORLDS) if self.params.deadline else most
+            seed = hash_in(searcher.seed, len(states)) >> 1
+            states += self.sampled_states(view, searcher.root.tree.number, count, seed)
+        cdef Output memory = reserve(len(states), sizeof(World))
+        cdef World* world = <World*>memory.data
+        self.owners.append(memory)
+        searcher.given, searcher.num_given = world, len(states)
+        for state in states:
+            world.position, world.deal = state.so_far.position, state.so_far.deal
+            world.target = self.engine.match_target
+            self.engine.rules.replay_with_facts(
+                &world.position, &world.facts, &world.deal, state.so_far.moves, state.so_far.length
             )
-            fill_known_world(view, &searcher.walk.world)
-            if budget:
-                note_worlds(&searcher.tree, &searcher.walk.world, worlds.sampler.count)
-            searcher.walk.legal = view.so_far.legal
-            self.pose(root, root)
+            world += 1
         return 0
 
-    cdef inline void pose(self, Py_ssize_t root, Py_ssize_t row) noexcept:
-        cdef Searcher* searcher = &self.forest.searchers[root]
-        cdef Request* question = &self.model.requests[row]
-        question.world, question.legal = &searcher.walk.world, searcher.walk.legal
-        question.owner = root
-        searcher.answer = question
-
-    cdef int begin(self, int64_t budget, double temperature) except -1:
-        cdef Searcher* searcher
-        cdef Py_ssize_t root
-        self.model.evaluate(self.size)
-        for root in range(self.size):
-            searcher = &self.forest.searchers[root]
-            plant_root(&searcher.tree, &searcher.answer.priors)
-            begin_halving(&searcher.halving, &searcher.tree, budget, temperature)
-            searcher.stage = BETWEEN_WALKS
-            self.forest.active[root] = root
-        return 0
-
-    cdef int run(self, int threads) except -1:
-        cdef Py_ssize_t* active = self.forest.active
-        cdef Py_ssize_t count = self.size
-        cdef Py_ssize_t index, still_active, rows
-        cdef Stage stage
-        while count:
-            self.forest.num_active = count
-            run_in_chunks(search_chunk, &self.forest, count, ROOTS_PER_CHUNK, threads)
-            still_active = rows = 0
-            for index in range(count):
-                stage = self.forest.searchers[active[index]].stage
-                if stage == WANTS_PRIORS:
-                    self.pose(active[index], rows)
-                    rows += 1
-                if stage == WANTS_PRIORS or stage == BETWEEN_WALKS:
-                    active[still_active] = active[index]
-                    still_active += 1
-            self.model.evaluate(rows)
-            self.forest.has_values = self.model.gave_values
-            count = still_active or self.play_out_leaves()
-        return 0
-
-    cdef Py_ssize_t play_out_leaves(self) except -1:
-        """Serve the roots that wait for a model's playout, and return how many can now go on."""
-        cdef Searcher* searchers = self.forest.searchers
-        cdef Py_ssize_t* active = self.forest.active
-        cdef Py_ssize_t count = 0
-        cdef Py_ssize_t index
-        for index in range(self.size):
-            if searchers[index].stage == WANTS_PLAYOUT:
-                active[count] = index
-                count += 1
-        if count == 0:
+    cdef int open_searcher(self, int index, View view, Py_ssize_t number, uint64_t luck) except -1:
+        """Also ask for the root's priors."""
+        cdef Searcher* searcher = &self.wave.searchers[index]
+        cdef Simulation* start = &self.wave.sims[index]
+        cdef Request* request = &self.wave.requests[index]
+        cdef Tree* tree = &searcher.root.tree
+        cdef Worlds worlds
+        open_tree(tree, self.trees + index * self.tree_size, self.tree_size)
+        tree.rules, tree.params = self.engine.rules, &self.params
+        tree.number, tree.seat = number, view.info.seat
+        searcher.seed, searcher.viewer = hash_in(hash_in(self.seed, view.key()), luck), &view.info
+        searcher.num_given = searcher.redraws_picks = 0
+        request.world, request.legal, request.owner = &start.world, view.so_far.legal, number
+        if self.params.simulations == 0:
+            fill_known_world(view, &start.world)
             return 0
-        cdef Output worlds = reserve(count, sizeof(World))
-        cdef Output rngs = reserve(count, sizeof(Rng))
-        for index in range(count):
-            (<World*>worlds.data)[index] = searchers[active[index]].walk.world
-            (<Rng*>rngs.data)[index] = searchers[active[index]].walk.rng
-        play_out_by_model(self.engine, self.policy, <World*>worlds.data, <Rng*>rngs.data, count)
-        for index in range(count):
-            searchers[active[index]].walk.world = (<World*>worlds.data)[index]
-            back_up_returns(&searchers[active[index]].walk)
-            searchers[active[index]].stage = BETWEEN_WALKS
-        return count
+        try:
+            worlds = believed_worlds(view, self.beliefs)
+        except Exception as error:
+            error.add_note(f"cardcore was applying the beliefs to root {number}")
+            raise
+        self.owners.append(worlds)
+        searcher.source, tree.worlds = &worlds.sampler.source, worlds.sampler.count
+        if self.sampler is not None:
+            self.ask_sampler(searcher, view)
+        else:
+            searcher.redraws_picks = view.so_far.position.turn.phase == PHASE_PASS
+        draw_world(searcher, 0, &start.world, &start.rng)
+        return 0
 
-    cdef tuple results(self):
-        cdef int width = self.engine.shape.num_moves
-        cdef tuple shape = (self.size, width)
-        cdef Output moves = open_output(None, (self.size,), np.int64)
-        cdef Output visits = open_output(np.zeros(shape, np.int64), shape, np.int64)
-        cdef Output values = open_output(np.full(shape, NAN), shape, np.float64)
-        cdef Output targets = open_output(np.zeros(shape), shape, np.float64)
-        cdef const Searcher* searcher
-        cdef const Edge* edge
-        cdef Py_ssize_t root
+    cdef int open_group(self, list views, list streams, Py_ssize_t first) except -1:
+        cdef Wave* wave = &self.wave
+        cdef Profile* picker = wave.rollout_policy
+        cdef const World* world
+        cdef Root* root
         cdef int index
-        for root in range(self.size):
-            searcher = &self.forest.searchers[root]
-            (<int64_t*>moves.data)[root] = chosen_move(&searcher.halving)
-            write_targets(&searcher.halving, <double*>targets.data + root * width)
-            for index in range(searcher.tree.root.count):
-                edge = &edges_of(searcher.tree.root)[index]
-                if edge.visits:
-                    (<int64_t*>visits.data)[root * width + edge.move] = edge.visits
-                    (<double*>values.data)[root * width + edge.move] = mean_of(edge)
-        return moves.array, visits.array, values.array, targets.array
+        self.owners, wave.num_searchers, wave.picker = [], len(views), NULL
+        for index in range(wave.num_searchers):
+            PyErr_CheckSignals()
+            self.open_searcher(index, views[index], first + index, streams[index])
+        evaluate(wave.guide, wave.requests, wave.num_searchers)
+        self.guide.check()
+        if wave.requests.has_values and not self.has_policy:
+            picker = wave.guide  # nothing is played out
+        for index in range(wave.num_searchers):
+            root, world = &wave.searchers[index].root, &wave.sims[index].world
+            open_root(root, world, &wave.requests[index].priors, wave.searchers[index].seed)
+            if wave.searchers[index].redraws_picks and not plays_uniformly(picker):
+                wave.picker = picker
+            if root.tree.worlds == 1 and world.position.turn.phase != PHASE_PASS:
+                PyErr_CheckSignals()
+                with nogil:
+                    solve_root(root, world)
+        return 0
+
+    cdef int run(self) except -1:
+        cdef Wave* wave = &self.wave
+        cdef bint has_model = wave.guide.call_model or wave.rollout_policy.call_model
+        cdef int playouts, chunk = max(1, NETWORK_BLOCK // self.params.most_wave)
+        wave.size = self.params.simulations > 0
+        while wave.size:
+            if has_model:
+                PyErr_CheckSignals()
+                with nogil:
+                    playouts = select_leaves(wave)
+                self.guide.check()
+                self.rollout_policy.run(play_leaves_out, wave, playouts, self.threads)
+                back_up_wave(wave)
+            else:
+                wave.size = 0
+                run_in_chunks(run_native_waves, wave, wave.num_searchers, chunk, self.threads)
+                PyErr_CheckSignals()
+            self.rollout_policy.check()
+            if is_late(&self.params):
+                break
+        return 0
 
 
 cdef int64_t bytes_of_samplers(Engine game, bint has_beliefs) except -1:
@@ -311,21 +268,22 @@ cdef int64_t bytes_of_samplers(Engine game, bint has_beliefs) except -1:
     return BYTES_BESIDE_LATTICE + points * (others - (face_down == 0)) * sizeof(int32_t)
 
 
-cpdef int64_t most_roots(object game, object simulations, bint has_beliefs) except -1:
+cpdef int64_t most_roots(game, simulations, bint has_beliefs, bint has_sampler) except -1:
     """Return how many roots one search has room for."""
     cdef int64_t budget = read_int(simulations, "simulations", 0, MOST_SIMULATIONS)
     cdef int64_t beside = BYTES_BESIDE_TREE + bytes_of_samplers(checked_engine(game), has_beliefs)
+    beside += has_sampler * min(budget, <int64_t>MOST_GIVEN_WORLDS) * sizeof(World)
     return (<int64_t>MOST_GIBIBYTES << 30) // (bytes_for(budget) + beside)
 
 
-def check_room(game, count, simulations, has_beliefs):
+def check_room(game, count, simulations, has_beliefs, has_sampler):
     """Raise `ValueError` if one search has no room for so many roots."""
-    room = most_roots(game, simulations, has_beliefs)
+    room = most_roots(game, simulations, has_beliefs, has_sampler)
     if count > room:
+        worlds = " with beliefs" if has_beliefs else " with a sampler" if has_sampler else ""
         raise ValueError(
             f"a search takes at most {MOST_GIBIBYTES} GiB of memory, which at {simulations:,} "
-            f"simulations{' with beliefs' if has_beliefs else ''} is a limit of {room:,} "
-            f"roots, not {count:,}"
+            f"simulations{worlds} is a limit of {room:,} roots, not {count:,}"
         )
 
 
@@ -357,22 +315,90 @@ cdef Engine game_of(list views):
     return engine
 
 
-def search(roots, model, simulations, seed, beliefs, threads, policy, temperature, streams=None):
+def search(
+    list views, model, simulations, seed, beliefs, sampler, threads, policy, temperature,
+    streams=None,
+):
     """Return moves, visits, values and targets. With no simulations they are the model's own."""
-    cdef list views = list(roots)
     cdef Search search = Search.__new__(Search)
     cdef int64_t budget = read_int(simulations, "simulations", 0, MOST_SIMULATIONS)
-    cdef int thread_count = read_threads(threads)
-    cdef double noise = read_temperature(temperature)
-    search.engine, search.size, search.owners = game_of(views), len(views), []
-    check_room(search.engine, search.size, budget, beliefs is not None)
-    search.model = open_model(search.engine, model, search.size, "root")
-    search.policy = policy
-    if not is_model(policy):
-        chooser_of(search.engine, policy, &search.chooser)
-        search.evaluator = playout_evaluator(&search.chooser)
-        search.forest.evaluator = &search.evaluator
-    search.open_roots(views, read_seed(seed), streams, budget, beliefs)
-    search.begin(budget, noise)
-    search.run(thread_count)
-    return search.results()
+    cdef Py_ssize_t size = len(views)
+    cdef Py_ssize_t row, first = 0
+    cdef const Root* root
+    cdef const Edge* edge
+    cdef int index
+    search.params, search.tree_size = default_params(GUMBEL, budget), bytes_for(budget)
+    search.threads, search.params.temperature = read_threads(threads), read_temperature(temperature)
+    search.engine, search.seed = game_of(views), read_seed(seed)
+    search.beliefs, search.sampler = beliefs, sampler
+    check_room(search.engine, size, budget, beliefs is not None, sampler is not None)
+    cdef Py_ssize_t rows = min(max(4 * size, LEAST_ROWS * search.threads), <Py_ssize_t>MOST_ROWS)
+    cdef Py_ssize_t group = min(size, rows // search.params.most_wave)
+    search.prepare(model, policy, group)
+    search.guide.name_items("root", NULL)
+    if streams is None:
+        # A root's luck depends on no other root, except that twins do not share theirs.
+        repeats, streams = {}, []
+        for view in views:
+            key = view.key()
+            repeats[key] = repeats.get(key, 0) + 1
+            streams.append(repeats[key])
+    cdef int width = search.engine.shape.num_moves
+    cdef tuple shape = (size, width)
+    cdef Output moves = open_output(None, (size,), np.int64)
+    cdef Output visits = open_output(np.zeros(shape, np.int64), shape, np.int64)
+    cdef Output values = open_output(np.full(shape, NAN), shape, np.float64)
+    cdef Output targets = open_output(np.zeros(shape), shape, np.float64)
+    while first < size:
+        search.open_group(views[first:first + group], streams[first:first + group], first)
+        search.run()
+        for row in range(first, first + search.wave.num_searchers):
+            root = &search.wave.searchers[row - first].root
+            (<int64_t*>moves.data)[row] = edges_of(root.tree.root)[root.order[0]].move
+            write_targets(root, <double*>targets.data + row * width)
+            for index in range(root.tree.root.count):
+                edge = &edges_of(root.tree.root)[index]
+                if edge.visits:
+                    (<int64_t*>visits.data)[row * width + edge.move] = edge.visits
+                    (<double*>values.data)[row * width + edge.move] = mean_of(edge)
+        first += group
+    return moves.array, visits.array, values.array, targets.array
+
+
+def ismcts(
+    View view not None, seed, simulations, nanoseconds, double exploration, max_bytes,
+    policy="uniform", beliefs=None, sampler=None,
+):
+    """Return a dict from each move tried to its visits and mean return, and the tree's nodes.
+
+    If the time ends before any simulation does, the dict has the policy's move alone.
+    """
+    cdef Search search = Search.__new__(Search)
+    cdef SearchParams* params = &search.params
+    cdef int64_t time = read_int(nanoseconds, "nanoseconds", 0, 10**15)
+    params[0] = default_params(PUCT, read_int(simulations, "simulations", 1, MAX_COUNT))
+    params.exploration = exploration
+    if time:
+        params.deadline = clock_now() + time
+        params.exhaustive_leaves = min(params.exhaustive_leaves, time // NANOSECONDS_PER_LEAF)
+    size = max(read_int(max_bytes, "max_bytes", 0, 2**40), LEAST_BYTES)
+    # There is room for every node to have many moves.
+    search.tree_size = min(size // 8 * 8, 4 * bytes_for(params.simulations))
+    search.engine, search.seed, search.threads = game_of([view]), read_seed(seed), 1
+    search.beliefs, search.sampler = beliefs, sampler
+    search.prepare(policy, policy, 1)
+    search.open_group([view], [0], 0)
+    for model in search.guide.by_seat[0], search.rollout_policy.by_seat[0]:
+        if type(model) is Model:
+            (<Model>model).deadline = params.deadline
+    try:
+        search.run()
+    except OutOfTime:
+        pass
+    cdef const Root* root = &search.wave.searchers.root
+    cdef const Edge* edges = edges_of(root.tree.root)
+    found = {}
+    for index in range(root.tree.root.count):
+        if edges[index].visits:
+            found[edges[index].move] = edges[index].visits, mean_of(&edges[index])
+    return found or {edges[root.order[0]].move: (0, NAN)}, root.tree.nodes
