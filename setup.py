@@ -58,11 +58,13 @@ GLUE_FLAGS = FLAGS if CHECKED else [*FLAGS, "-O1"]
 LIBRARY_COPIES = ["-mstringop-strategy=libcall"]
 # With AVX-512, gcc copies a position 64 bytes at a time, which costs a search a fifth of its speed.
 NARROW_COPIES = ["-mmove-max=256", "-mstore-max=256"]
-# Features are scalar work with many live values. gcc would vectorise loops over four seats, whose
-# loads then wait for the last move's stores, and would put off adding rows and spill their places.
+# Features have many live values. gcc would vectorise loops over four seats, whose loads then wait
+# for the last move's stores, and would put off work until its inputs have been spilled.
 AS_WRITTEN = ["-fno-tree-vectorize", "-fno-tree-ter", "-fno-tree-reassoc"]
-# gcc 12 would build each constant vector from a scalar register, in place of one memory operand.
+# gcc 12 would build each constant vector from a scalar register, in place of one memory operand,
+# and would hoist more out of a loop of one or two rounds than it has registers for.
 CONSTANTS_FROM_MEMORY = ["-mtune-ctrl=^inter_unit_moves_to_vec"]
+NO_HOISTING = ["-fno-tree-loop-im", "-fno-move-loop-invariants", "-fno-tree-pre", "-fno-gcse"]
 # The samplers recurse, so they cannot be forced inline, and gcc's own limit leaves the rules out.
 MORE_INLINING = ["--param=inline-unit-growth=100"]
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
@@ -179,6 +181,7 @@ class BuildExt(build_ext):
         self.add_if_accepted(LIBRARY_COPIES, classes)
         self.add_if_accepted(AS_WRITTEN, features)
         self.add_if_accepted(["-fno-tree-vectorize"], learning)
+        self.add_if_accepted(NO_HOISTING, features)
         self.add_if_accepted(CONSTANTS_FROM_MEMORY, features)
         self.add_if_accepted(MORE_INLINING, samplers)
         self.add_if_accepted(NARROW_COPIES, widest_kernels)

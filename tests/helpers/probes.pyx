@@ -8,14 +8,15 @@ from libc.stdint cimport int16_t, uint64_t, uint8_t
 from cardcore._bindings.arguments cimport Output, open_output
 from cardcore._bindings.network cimport chooser_of
 from cardcore._bindings.state cimport State
-from cardcore.base.moveset cimport MAX_MOVES, pop_move
+from cardcore.base.moveset cimport MAX_MOVES
 from cardcore.base.rng cimport FOR_PLAYOUTS, FOR_SIMULATE, Rng, seed_rng
 from cardcore.base.vector cimport LANES, Lanes, each
 from cardcore.games.history cimport History, World
 from cardcore.games.position cimport AnyPosition
-from cardcore.network.features_vtable cimport sheet_of
+from cardcore.network.features_vtable cimport decision_in
+from cardcore.network.gradient cimport drop_zero_rows
 from cardcore.network.softmax cimport list_sizes
-from cardcore.parts.features.active cimport Groups, MoveFeatures
+from cardcore.parts.features.active cimport Decision, Groups, MoveFeatures, column_of
 from cardcore.parts.lanes.block cimport Block, Layout, deal_cards
 from cardcore.parts.lanes.rng cimport LaneRng, roll_several, seed_lanes
 from cardcore.search.interfaces cimport Chooser
@@ -51,6 +52,7 @@ def seen_in_state(State state not None, policy):
     cdef float chances[MAX_MOVES]
     cdef uint8_t sizes[MAX_MOVES]
     cdef MoveFeatures seen
+    cdef Decision decision
     cdef Groups groups
     cdef Chooser chooser
     cdef World world
@@ -61,13 +63,13 @@ def seen_in_state(State state not None, policy):
         &world.position, &world.facts, &history.deal, history.moves, history.length
     )
     chooser.network.features.group_moves(&world.position, &world.facts, &groups)
-    chooser.network.features.describe_moves(
-        &world.position, &world.facts, sheet_of(&world), &groups, &seen
-    )
+    decision = decision_in(&world, &groups)
+    chooser.network.features.describe_moves(&world.position, &decision, 1, &seen)
+    drop_zero_rows(&seen)
     count = chooser.move_probabilities(&world, &chooser, moves, chances)
     list_sizes(&groups, sizes)
-    shared = [seen.shared[index] for index in range(seen.num_shared)]
-    columns = [pop_move(&seen.columns) for _ in range(groups.count)]
+    shared = [seen.shared[0][index] for index in range(seen.num_shared[0])]
+    columns = [column_of(&seen, 0, index) for index in range(groups.count)]
     return {
         "moves": [shared + [seen.own[k][at] for k in range(seen.num_own)] for at in columns],
         "sizes": [sizes[index] for index in range(groups.count)],

@@ -52,7 +52,7 @@ cdef extern from *:
 PATHS = ("baseline", "avx2", "avx512")
 # Only these have loops that fill 64 bytes, so the others serve AVX-512 with their AVX2 builds.
 # setup.py reads this line.
-cdef tuple WIDE_KERNELS = ("learning", "playouts")
+cdef tuple WIDE_KERNELS = ("features", "learning", "playouts")
 
 
 def compiler():

@@ -12,7 +12,7 @@ from cardcore._bindings.network cimport address_of, aligned_zeros, chooser_of, l
 from cardcore._bindings.sharing cimport end_claim, try_claim
 from cardcore._bindings.threads cimport run_in_chunks
 from cardcore.base.deck cimport MAX_SEATS
-from cardcore.base.moveset cimport MAX_LENGTH, MoveSet, pop_move
+from cardcore.base.moveset cimport MAX_LENGTH
 from cardcore.base.rng cimport FOR_DEAL, Rng, seed_rng
 from cardcore.base.units cimport WIDTH
 from cardcore.games.history cimport World
@@ -22,6 +22,7 @@ from cardcore.network.gradient cimport GRADIENT_SCALE, set_table
 from cardcore.network.vtable cimport Tables
 from cardcore.network.self_play cimport Choice, Lesson, Workbench
 from cardcore.network.features_vtable cimport Features, Network
+from cardcore.parts.features.active cimport column_of
 from cardcore.search.interfaces cimport Chooser
 
 from cardcore._bindings.network import layout_of
@@ -85,12 +86,11 @@ cdef void play_duels(void* context, uint64_t first, uint64_t count) noexcept nog
 
 
 cdef dict record_of(const Choice* choice, int players):
-    cdef MoveSet columns = choice.moves.columns
-    cdef int index, column, seat
-    shared = [choice.moves.shared[index] for index in range(choice.moves.num_shared)]
+    cdef int index, column, group, seat
+    shared = [choice.moves.shared[0][index] for index in range(choice.moves.num_shared[0])]
     moves = [
         shared + [choice.moves.own[index][column] for index in range(choice.moves.num_own)]
-        for column in [pop_move(&columns) for _ in range(choice.groups.count)]
+        for column in [column_of(&choice.moves, 0, group) for group in range(choice.groups.count)]
     ]
     seats = [
         [choice.seats.rows[seat][index] for index in range(choice.seats.counts[seat])]

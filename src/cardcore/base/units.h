@@ -36,6 +36,7 @@
 UNITS_OF(uint16_t, units_u16);
 UNITS_OF(int16_t, units_i16);
 UNITS_OF(uint32_t, units_u32);
+UNITS_OF(uint64_t, units_u64);
 UNITS_OF(int32_t, units_i32);
 UNITS_OF(float, units_f32);
 
@@ -93,23 +94,13 @@ UNITS_INLINE units_u16 units_positive_narrowed(units_u32 a, int shift) {
     return (units_u16)(a >> shift & 0x7FFF);
 }
 
-UNITS_INLINE units_u32 units_smaller_words(units_u32 a, units_u32 b) {
-#if UNITS_BYTES > 16
-    return (units_u32)UNITS_X86(min_epu32)(UNITS_M(a), UNITS_M(b));
-#else
-    return a ^ ((a ^ b) & (units_u32)(a > b));
-#endif
-}
+UNITS_INLINE units_u64 units_each_long(uint64_t value) { return (units_u64){0} + value; }
 
-UNITS_INLINE units_u32 units_scaled_words(units_u32 a, units_u32 b, int shift) {
+UNITS_INLINE units_u64 units_multiply_longs(units_u64 a, units_u64 b) {
 #ifdef UNITS_X86
-    UNITS_OF(uint64_t, longs);
-    longs even = (longs)UNITS_X86(mul_epu32)(UNITS_M(a), UNITS_M(b));
-    longs odd = (longs)UNITS_X86(mul_epu32)(UNITS_M((longs)a >> 32), UNITS_M((longs)b >> 32));
-    return (units_u32)(even >> shift | odd >> shift << 32);
+    return (units_u64)UNITS_X86(mul_epu32)(UNITS_M(a), UNITS_M(b));
 #else
-    for (int i = 0; i < UNITS_WORDS; i++) a[i] = (uint32_t)((uint64_t)a[i] * b[i] >> shift);
-    return a;
+    return a * b;
 #endif
 }
 

@@ -4,13 +4,14 @@
 Cython is told that the vectors are numbers, so it hands their operators to C.
 """
 
-from libc.stdint cimport int32_t, uint32_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t
 
 cdef extern from "cardcore/base/units.h" nogil:
     enum: WORDS "UNITS_WORDS"  # 32-bit values in a vector
 
     ctypedef unsigned long long Shorts "units_u16"
     ctypedef unsigned long long Words "units_u32"
+    ctypedef unsigned long long Longs "units_u64"
     ctypedef float Floats "units_f32"
     ctypedef float Sums "units_sums"  # partial sums of floats
 
@@ -21,9 +22,8 @@ cdef extern from "cardcore/base/units.h" nogil:
     Words add_dot_pairs "units_add_dot_pairs"(Words sum, Shorts a, Shorts b) noexcept
     # max(a, 0) >> shift, in the low short of each word.
     Shorts positive_narrowed "units_positive_narrowed"(Words a, int shift) noexcept
-    Words smaller_words "units_smaller_words"(Words a, Words b) noexcept  # as unsigned
-    # a * b >> shift, where that fits a word though the product may not.
-    Words scaled_words "units_scaled_words"(Words a, Words b, int shift) noexcept
+    Longs each_long "units_each_long"(uint64_t value) noexcept
+    Longs multiply_longs "units_multiply_longs"(Longs a, Longs b) noexcept  # both below 2**32
     void total_four "units_total_four"(Words a, Words b, Words c, Words d, int32_t* out) noexcept
     bint any_word "units_any_word"(Words a) noexcept
 

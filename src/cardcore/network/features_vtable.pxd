@@ -9,6 +9,7 @@ from cardcore.games.position cimport AnyPosition
 from cardcore.games.vtable cimport Rules
 from cardcore.parts.facts cimport PublicFacts
 from cardcore.parts.features.active cimport (
+    Decision,
     FeatureSet,
     Groups,
     MoveFeatures,
@@ -22,9 +23,8 @@ cdef struct Features:
     void (*group_moves)(
         const AnyPosition* position, const PublicFacts* facts, Groups* groups
     ) noexcept nogil
-    void (*describe_moves)(
-        const AnyPosition* position, const PublicFacts* facts, ScoreSheet sheet,
-        const Groups* groups, MoveFeatures* active,
+    int (*describe_moves)(
+        const AnyPosition* options, const Decision* decisions, int count, MoveFeatures* active
     ) noexcept nogil
     void (*describe_seats)(const AnyPosition* position, SeatFeatures* active) noexcept nogil
     # Makes a legal move, and groups the moves after it. False if the deal is then over.
@@ -42,9 +42,13 @@ cdef struct Network:
     const Rules* rules
     const Features* features
     const int16_t* rows  # those of the features
-    uint16_t padding[8]  # each names a row of zeros
+    uint16_t padding[4]  # each names a row of zeros
     const Network* critic  # of a policy
 
 
 cdef inline ScoreSheet sheet_of(const World* world) noexcept nogil:
     return ScoreSheet(&world.deal.totals[0], world.target)
+
+
+cdef inline Decision decision_in(const World* world, const Groups* groups) noexcept nogil:
+    return Decision(&world.position, &world.facts, groups, sheet_of(world))

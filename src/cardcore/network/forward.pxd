@@ -8,12 +8,10 @@
 The first layers of many positions are gathered, and the head then takes four candidates at a time.
 """
 
-from libc.stdint cimport int16_t, int32_t, uint16_t, uint32_t, uint8_t
+from libc.stdint cimport INT32_MIN, int16_t, int32_t, int64_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from cardcore.base.bits cimport Mask, pop_lowest_bit
 from cardcore.base.deck cimport MAX_SEATS
-from cardcore.base.moveset cimport MAX_MOVES, MOVE_WORDS
 from cardcore.base.units cimport (
     DIRECT_ROW,
     FRACTION_BITS,
@@ -33,15 +31,22 @@ from cardcore.base.units cimport (
     total_four,
 )
 from cardcore.games.history cimport World
-from cardcore.network.features_vtable cimport Network, sheet_of
-from cardcore.network.softmax cimport Temperature, measure_gaps, weigh_gaps
-from cardcore.parts.features.active cimport MOVE_COLUMNS, Groups, MoveFeatures, SeatFeatures
+from cardcore.games.position cimport AnyPosition
+from cardcore.network.features_vtable cimport Network
+from cardcore.network.softmax cimport exponentiate, find_exponents
+from cardcore.parts.features.active cimport (
+    MOVE_COLUMNS,
+    Decision,
+    MoveFeatures,
+    SeatFeatures,
+    column_of,
+)
 
 cdef enum:
     ABREAST = 4  # candidates in the head
-    ENOUGH_LAYERS = 40  # to run the head on, while they are still in the fastest cache
-    MOST_SCORES = ENOUGH_LAYERS + MAX_MOVES + 16  # that `weigh_moves` writes, in whole vectors
-    UNROLLED = 8  # rows of a list, and as many as a network has of padding
+    ENOUGH_LAYERS = 16  # to run the head on
+    MOST_SCORES = ENOUGH_LAYERS + MOVE_COLUMNS  # that are written at once, in whole vectors
+    UNROLLED = 4  # rows of a list, and as many as a network has of padding
     FEWEST_OWN = 9  # rows of a candidate in any game, which are unrolled too
     LAYER_BYTES = 2 * WIDTH
 
@@ -95,31 +100,29 @@ cdef inline void add_up_list(
 
 
 cdef inline int16_t* write_first_layers(
-    const Network* policy, MoveFeatures* active, int16_t* layers
+    const Network* policy, MoveFeatures* active, size_t position, size_t groups, int16_t* layers
 ) noexcept nogil:
-    """One for each candidate. Return the place after the last."""
+    """One for each group of one position. Return the place after the last."""
     cdef const int16_t* table = policy.rows
     cdef const uint16_t* end = &active.own[0][0] + active.num_own * MOVE_COLUMNS
     cdef Shorts shared[WIDTH_IN_SHORTS]
     cdef Shorts sums[WIDTH_IN_SHORTS]
     cdef const uint16_t* rows
-    cdef Mask columns
-    cdef int word, part
-    add_up_list(shared, policy, active.shared, active.num_shared)
-    for word in range(MOVE_WORDS):
-        columns = active.columns.words[word]
-        while columns:
-            rows = &active.own[0][64 * word] + pop_lowest_bit(&columns)
-            for part in range(WIDTH_IN_SHORTS):
-                sums[part] = <Shorts>each_word(0)
-            add_rows(sums, table, rows, FEWEST_OWN, MOVE_COLUMNS)
-            rows += FEWEST_OWN * MOVE_COLUMNS
-            while rows < end:
-                add_rows(sums, table, rows, 1, 0)
-                rows += <int>MOVE_COLUMNS
-            for part in range(WIDTH_IN_SHORTS):
-                (<Shorts*>layers)[part] = positive_shorts(sums[part] + shared[part])
-            layers += <int>WIDTH
+    cdef size_t group
+    cdef int part
+    add_up_list(shared, policy, active.shared[position], active.num_shared[position])
+    for group in range(groups):
+        rows = &active.own[0][column_of(active, position, group)]
+        for part in range(WIDTH_IN_SHORTS):
+            sums[part] = <Shorts>each_word(0)
+        add_rows(sums, table, rows, FEWEST_OWN, MOVE_COLUMNS)
+        rows += FEWEST_OWN * MOVE_COLUMNS
+        while rows < end:
+            add_rows(sums, table, rows, 1, 0)
+            rows += <int>MOVE_COLUMNS
+        for part in range(WIDTH_IN_SHORTS):
+            (<Shorts*>layers)[part] = positive_shorts(sums[part] + shared[part])
+        layers += <int>WIDTH
     return layers
 
 
@@ -186,46 +189,47 @@ cdef inline void run_head(
 
 
 cdef inline int score_moves(
-    const Network* policy, const World* const* worlds, const Groups* groups, const uint8_t* rows,
-    int count, int32_t* scores,
+    const Network* policy, const Decision* decisions, int count, int32_t* scores
 ) noexcept nogil:
-    """Score the groups of the first few of the listed rows, and return how many rows those are."""
-    cdef int16_t room[(ENOUGH_LAYERS + MAX_MOVES + ABREAST) * WIDTH]
+    """Score the groups of the first few decisions, and return how many decisions those are."""
+    cdef int16_t room[(MOST_SCORES + 1) * WIDTH]
     cdef int16_t* layers = aligned_layers(room)
     cdef int16_t* end = layers
-    cdef MoveFeatures active[2]
-    cdef const World* world
-    cdef int candidates = 0
+    cdef MoveFeatures active
     cdef int done = 0
-    while done < count and candidates < ENOUGH_LAYERS:
-        world = worlds[rows[done]]
-        policy.features.describe_moves(
-            &world.position, &world.facts, sheet_of(world), &groups[rows[done]], &active[done & 1]
+    cdef int position, described
+    while done < count and end < layers + ENOUGH_LAYERS * WIDTH:
+        described = policy.features.describe_moves(
+            <const AnyPosition*>decisions.position, decisions + done, count - done, &active
         )
-        candidates += groups[rows[done]].count
-        done += 1
-        # One world behind, so that the additions need not wait for the features.
-        if done > 1:
-            end = write_first_layers(policy, &active[done & 1], end)
-    if done:
-        end = write_first_layers(policy, &active[~done & 1], end)
+        for position in range(described):
+            end = write_first_layers(policy, &active, position, decisions[done].groups.count, end)
+            done += 1
     run_head(policy, layers, end, scores)
     return done
 
 
 cdef inline int weigh_moves(
-    const Network* policy, const World* const* worlds, const Groups* groups, const uint8_t* rows,
-    int count, Temperature temperature, int32_t* weights,
+    const Network* policy, const Decision* decisions, int count, uint64_t inverse_temperature,
+    uint64_t* weights,
 ) noexcept nogil:
-    """As `score_moves`, but with the weights of the softmax, unless the temperature is 0."""
-    cdef int done = score_moves(policy, worlds, groups, rows, count, weights)
+    """As `score_moves`, but write the weights of the softmax. At temperature 0 they only keep the
+    order of the scores.
+    """
+    cdef int32_t scores[MOST_SCORES]
+    cdef int done = score_moves(policy, decisions, count, scores)
     cdef int total = 0
-    cdef int index
-    if temperature.inverse:
-        for index in range(done):
-            measure_gaps(weights + total, groups[rows[index]].count)
-            total += groups[rows[index]].count
-        weigh_gaps(weights, total, temperature)
+    cdef int index, size
+    for index in range(done):
+        size = decisions[index].groups.count
+        if inverse_temperature:
+            find_exponents(scores + total, size, inverse_temperature, weights + total)
+        total += size
+    if inverse_temperature:
+        exponentiate(weights, total)
+    else:
+        for index in range(total):
+            weights[index] = <int64_t>scores[index] - INT32_MIN
     return done
 
 

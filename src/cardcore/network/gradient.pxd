@@ -7,7 +7,6 @@ Gradients are added up as integers, so their sum does not depend on how threads 
 from libc.stdint cimport int32_t, uint16_t
 
 from cardcore.base.bits cimport Mask, pop_lowest_bit
-from cardcore.base.moveset cimport MoveSet, pop_move
 from cardcore.base.units cimport (
     DIRECT_ROW,
     HEAD_ROWS,
@@ -32,7 +31,7 @@ from cardcore.base.units cimport (
     total_sums,
     where_positive,
 )
-from cardcore.parts.features.active cimport MOVE_COLUMNS, MoveFeatures, SeatFeatures
+from cardcore.parts.features.active cimport MOVE_COLUMNS, MoveFeatures, SeatFeatures, column_of
 
 cdef enum:
     GRADIENT_SCALE = 1 << 16
@@ -75,34 +74,73 @@ cdef inline void add_rows(
         rows += stride
 
 
-cdef inline float score_of(
-    const Learner* learner, const Floats* sums, Activity* activity
+cdef inline void rectify(const Floats* sums, Activity* activity) noexcept nogil:
+    cdef int part
+    for part in range(WIDTH_IN_WORDS):
+        (<Floats*>activity.first)[part] = where_positive(sums[part], sums[part])
+
+
+cdef inline void feed(
+    Floats* second, const Learner* learner, const Activity* activity, int index
 ) noexcept nogil:
-    cdef const Floats* last = row_of(learner, LAST_ROW)
-    # Two sums, so that each addition need not wait for the one before.
-    cdef Floats even[HIDDEN_IN_WORDS]
-    cdef Floats odd[HIDDEN_IN_WORDS]
+    cdef int part
+    for part in range(HIDDEN_IN_WORDS):
+        second[part] += each_float(activity.first[index]) * (<Floats*>learner.by_input[index])[part]
+
+
+cdef inline float score_of(
+    const Learner* learner, const Floats* even, const Floats* odd, Activity* activity
+) noexcept nogil:
     cdef Sums score = no_sums()
     cdef Floats units
-    cdef int part, pair
+    cdef int part
     for part in range(WIDTH_IN_WORDS):
-        units = where_positive(sums[part], sums[part])
-        (<Floats*>activity.first)[part] = units
+        units = (<const Floats*>activity.first)[part]
         score = add_floats(score, units * row_of(learner, DIRECT_ROW)[part])
-    for part in range(HIDDEN_IN_WORDS):
-        even[part] = last[part]
-        odd[part] = each_float(0)
-    for pair in range(0, WIDTH, 2):
-        for part in range(HIDDEN_IN_WORDS):
-            even[part] += each_float(activity.first[pair]) * (<Floats*>learner.by_input[pair])[part]
-            odd[part] += (
-                each_float(activity.first[pair + 1]) * (<Floats*>learner.by_input[pair + 1])[part]
-            )
     for part in range(HIDDEN_IN_WORDS):
         units = where_positive(even[part] + odd[part], even[part] + odd[part])
         (<Floats*>activity.second)[part] = units
-        score = add_floats(score, units * last[<int>HIDDEN_IN_WORDS + part])
+        score = add_floats(score, units * row_of(learner, LAST_ROW)[<int>HIDDEN_IN_WORDS + part])
     return total_sums(score)
+
+
+cdef inline void forward_head(
+    const Learner* learner, Activity* activities, int count, float* scores
+) noexcept nogil:
+    """Two candidates at a time, each in two sums, so that no addition waits for the one before."""
+    cdef Floats a_even[HIDDEN_IN_WORDS]
+    cdef Floats a_odd[HIDDEN_IN_WORDS]
+    cdef Floats b_even[HIDDEN_IN_WORDS]
+    cdef Floats b_odd[HIDDEN_IN_WORDS]
+    cdef int a, b, part, index
+    for a in range(0, count, 2):
+        b = min(a + 1, count - 1)
+        for part in range(HIDDEN_IN_WORDS):
+            a_even[part] = b_even[part] = row_of(learner, LAST_ROW)[part]
+            a_odd[part] = b_odd[part] = each_float(0)
+        for index in range(0, WIDTH, 2):
+            feed(a_even, learner, &activities[a], index)
+            feed(b_even, learner, &activities[b], index)
+            feed(a_odd, learner, &activities[a], index + 1)
+            feed(b_odd, learner, &activities[b], index + 1)
+        scores[a] = score_of(learner, a_even, a_odd, &activities[a])
+        scores[b] = score_of(learner, b_even, b_odd, &activities[b])
+
+
+cdef inline void drop_zero_rows(MoveFeatures* active) noexcept nogil:
+    """Of its one position. The table of floats has no row of zeros."""
+    cdef int kept = 0
+    cdef int index
+    for index in range(active.num_shared[0]):
+        active.shared[0][kept] = active.shared[0][index]
+        kept += active.shared[0][kept] != active.zero_row
+    active.num_shared[0], kept = kept, 0
+    for index in range(active.num_own):
+        if active.own[index][0] != active.zero_row:
+            if kept != index:
+                active.own[kept] = active.own[index]
+            kept += 1
+    active.num_own = kept
 
 
 cdef inline void forward_moves(
@@ -111,16 +149,18 @@ cdef inline void forward_moves(
 ) noexcept nogil:
     cdef Floats shared[WIDTH_IN_WORDS]
     cdef Floats sums[WIDTH_IN_WORDS]
-    cdef MoveSet columns = active.columns
     cdef int index, part
     for part in range(WIDTH_IN_WORDS):
         shared[part] = each_float(0)
-    add_rows(shared, learner, active.shared, active.num_shared, 1)
+    add_rows(shared, learner, active.shared[0], active.num_shared[0], 1)
     for index in range(count):
         for part in range(WIDTH_IN_WORDS):
             sums[part] = shared[part]
-        add_rows(sums, learner, &active.own[0][pop_move(&columns)], active.num_own, MOVE_COLUMNS)
-        scores[index] = score_of(learner, sums, &activities[index])
+        add_rows(
+            sums, learner, &active.own[0][column_of(active, 0, index)], active.num_own, MOVE_COLUMNS
+        )
+        rectify(sums, &activities[index])
+    forward_head(learner, activities, count, scores)
 
 
 cdef inline void forward_seats(
@@ -133,7 +173,8 @@ cdef inline void forward_seats(
         for part in range(WIDTH_IN_WORDS):
             sums[part] = each_float(0)
         add_rows(sums, learner, active.rows[seat], active.counts[seat], 1)
-        scores[seat] = score_of(learner, sums, &activities[seat])
+        rectify(sums, &activities[seat])
+    forward_head(learner, activities, players, scores)
 
 
 cdef inline void add_to_rows(
@@ -190,13 +231,12 @@ cdef inline void backward_moves(
     """Add the gradient of the sum of the scores times their slopes."""
     cdef Words shared[WIDTH_IN_WORDS]
     cdef Words change[WIDTH_IN_WORDS]
-    cdef MoveSet columns = active.columns
     cdef bint any_slope = False
     cdef int index, part, column
     for part in range(WIDTH_IN_WORDS):
         shared[part] = each_word(0)
     for index in range(count):
-        column = pop_move(&columns)
+        column = column_of(active, 0, index)
         if slopes[index] != 0:
             any_slope = True
             back_through_head(learner, &activities[index], slopes[index], gradient, change)
@@ -204,7 +244,7 @@ cdef inline void backward_moves(
             for part in range(WIDTH_IN_WORDS):
                 shared[part] += change[part]
     if any_slope:
-        add_to_rows(gradient, shared, active.shared, active.num_shared, 1)
+        add_to_rows(gradient, shared, active.shared[0], active.num_shared[0], 1)
 
 
 cdef inline void backward_seats(

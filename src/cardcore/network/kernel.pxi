@@ -1,7 +1,7 @@
 """The network in play and in training. It reaches a game through its `Features`."""
 
 from cpython.pycapsule cimport PyCapsule_New
-from libc.stdint cimport int32_t, uint64_t, uint8_t
+from libc.stdint cimport uint64_t, uint8_t
 
 from cardcore.base.deck cimport MAX_SEATS
 from cardcore.base.moveset cimport MAX_LENGTH, MAX_MOVES
@@ -9,7 +9,7 @@ from cardcore.base.rng cimport Rng
 from cardcore.base.units cimport WIDTH, WIDTH_IN_WORDS, Words, each_word
 from cardcore.games.history cimport World
 from cardcore.games.vtable cimport Rules
-from cardcore.network.features_vtable cimport Network
+from cardcore.network.features_vtable cimport Network, decision_in
 from cardcore.network.forward cimport MOST_SCORES, score_seats, weigh_moves
 from cardcore.network.gradient cimport is_blank, move_gradient, step_row
 from cardcore.network.rollouts cimport (
@@ -25,16 +25,16 @@ from cardcore.network.self_play cimport learn_from_deal
 from cardcore.network.shared_prefix cimport play_out_from
 from cardcore.network.softmax cimport (
     Softmax,
-    Temperature,
     add_up_weights,
     best_move,
+    inverse_of,
     list_moves,
     share_out,
-    temperature_of,
+    total_weight,
 )
 from cardcore.network.values cimport add_scores
 from cardcore.network.vtable cimport Learning, Tables
-from cardcore.parts.features.active cimport Groups
+from cardcore.parts.features.active cimport Decision, Groups
 from cardcore.parts.turn cimport Shape
 from cardcore.policies.priors cimport Priors
 from cardcore.search.interfaces cimport Chooser, Evaluator
@@ -43,14 +43,16 @@ from cardcore.search.interfaces cimport Chooser, Evaluator
 cdef void write_probabilities(
     const Network* policy, const World* const* worlds, int count, Priors* const* out
 ) noexcept nogil:
-    cdef Temperature temperature = temperature_of(1)
-    cdef int32_t all_weights[MOST_SCORES]
-    cdef const int32_t* weights = all_weights
+    cdef uint64_t inverse_temperature = inverse_of(1)
+    cdef uint64_t all_weights[MOST_SCORES]
+    cdef const uint64_t* weights = all_weights
     cdef float by_group[MAX_MOVES]
     cdef Groups groups[CHUNK]
+    cdef Decision decisions[CHUNK]
     cdef uint8_t listed[CHUNK]
     cdef uint8_t rows[CHUNK]
     cdef Softmax softmax
+    cdef double total
     cdef int size, num_rows, forced, scored, index, row, group
     while count:
         size = min(count, <int>CHUNK)
@@ -60,21 +62,24 @@ cdef void write_probabilities(
         scored = forced = sort_by_groups(groups, listed, num_rows, rows)
         for index in range(forced):
             row = rows[index]
-            softmax.sizes[0] = out[row].count = list_moves(&groups[row], out[row].moves)
+            out[row].count = list_moves(&groups[row], out[row].moves)
             by_group[0] = <float>1 / out[row].count
-            share_out(&groups[row], &softmax, by_group, out[row].chances)
+            share_out(&groups[row], by_group, out[row].chances)
+        for index in range(forced, num_rows):
+            decisions[index] = decision_in(worlds[rows[index]], &groups[rows[index]])
         for index in range(forced, num_rows):
             if index == scored:
                 scored += weigh_moves(
-                    policy, worlds, groups, rows + index, num_rows - index, temperature, all_weights
+                    policy, decisions + index, num_rows - index, inverse_temperature, all_weights
                 )
                 weights = all_weights
             row = rows[index]
             out[row].count = list_moves(&groups[row], out[row].moves)
             add_up_weights(&groups[row], weights, &softmax)
+            total = total_weight(&groups[row], &softmax)
             for group in range(groups[row].count):
-                by_group[group] = weights[group] / <double>softmax.total
-            share_out(&groups[row], &softmax, by_group, out[row].chances)
+                by_group[group] = weights[group] / total
+            share_out(&groups[row], by_group, out[row].chances)
             weights += groups[row].count
         count, worlds, out = count - size, worlds + size, out + size
 
@@ -83,16 +88,16 @@ cdef void choose_moves(
     const Network* policy, const World* const* worlds, int count, float temperature, Rng* rngs,
     uint8_t* moves,
 ) noexcept nogil:
-    cdef Temperature scale = temperature_of(temperature)
+    cdef uint64_t inverse_temperature = inverse_of(temperature)
     cdef Groups groups[CHUNK]
     cdef uint8_t rows[CHUNK]
     cdef int size, num_rows
     while count:
         size = min(count, <int>CHUNK)
         num_rows = group_unfinished(policy.features, worlds, size, groups, rows)
-        choose_in_rows(policy, worlds, groups, rows, num_rows, scale, rngs, moves)
+        choose_in_rows(policy, worlds, groups, rows, num_rows, inverse_temperature, rngs, moves)
         count, worlds, moves = count - size, worlds + size, moves + size
-        if scale.inverse:
+        if inverse_temperature:
             rngs += size
 
 
@@ -101,7 +106,7 @@ cdef void play_out_worlds(
     int horizon, float temperature, Rng* rngs, uint8_t* moves, int* lengths,
 ) noexcept nogil:
     play_out(
-        rules, by_seat, worlds, count, horizon, temperature_of(temperature), rngs, moves, lengths
+        rules, by_seat, worlds, count, horizon, inverse_of(temperature), rngs, moves, lengths
     )
 
 
@@ -142,22 +147,22 @@ cdef void write_values(
 cdef int move_probabilities(
     const World* world, const Chooser* chooser, uint8_t* moves, float* chances
 ) noexcept nogil:
-    cdef Temperature temperature = temperature_of(chooser.temperature)
-    cdef int32_t weights[MOST_SCORES]
+    cdef uint64_t inverse_temperature = inverse_of(chooser.temperature)
+    cdef uint64_t weights[MOST_SCORES]
     cdef float by_group[MAX_MOVES]
-    cdef uint8_t row = 0
     cdef Softmax softmax
     cdef Groups groups
+    cdef Decision decision = decision_in(world, &groups)
     cdef int index, best
     chooser.network.features.group_moves(&world.position, &world.facts, &groups)
     cdef int count = list_moves(&groups, moves)
     weights[0] = 1
-    weigh_moves(chooser.network, &world, &groups, &row, groups.count > 1, temperature, weights)
-    if temperature.inverse:
+    weigh_moves(chooser.network, &decision, groups.count > 1, inverse_temperature, weights)
+    if inverse_temperature:
         add_up_weights(&groups, weights, &softmax)
         for index in range(groups.count):
-            by_group[index] = weights[index] / <double>softmax.total
-        share_out(&groups, &softmax, by_group, chances)
+            by_group[index] = weights[index] / <double>total_weight(&groups, &softmax)
+        share_out(&groups, by_group, chances)
     else:
         best = best_move(&groups, weights)
         for index in range(count):
@@ -172,16 +177,16 @@ cdef int choose_one(const World* world, const Chooser* chooser, Rng* rng) noexce
 
 
 cdef void play_out_one(World* world, const Chooser* chooser, Rng* rng) noexcept nogil:
-    play_out_by(chooser.network, &world, 1, MAX_LENGTH, temperature_of(chooser.temperature), rng)
+    play_out_by(chooser.network, &world, 1, MAX_LENGTH, inverse_of(chooser.temperature), rng)
 
 
 cdef void value_by_critic(
     World* world, const Evaluator* evaluator, Rng* rng, float* values
 ) noexcept nogil:
     cdef const Network* policy = evaluator.chooser.network
-    cdef Temperature temperature = temperature_of(evaluator.chooser.temperature)
-    play_out_by(policy, &world, 1, evaluator.horizon, temperature, rng)
-    value_next_choice(policy.critic, world, rng if temperature.inverse else NULL, values)
+    cdef uint64_t inverse_temperature = inverse_of(evaluator.chooser.temperature)
+    play_out_by(policy, &world, 1, evaluator.horizon, inverse_temperature, rng)
+    value_next_choice(policy.critic, world, rng if inverse_temperature else NULL, values)
 
 
 cdef void step_rows(void* context, uint64_t first, uint64_t count) noexcept nogil:

@@ -5,7 +5,7 @@ Worlds that move together are mostly at the same point of a trick, so the CPU pr
 of their rules and features. Each world draws from its own generator, as it would have alone.
 """
 
-from libc.stdint cimport int32_t, uint32_t, uint8_t
+from libc.stdint cimport uint32_t, uint64_t, uint8_t
 
 from cardcore.base.bits cimport Mask, bit, count_bits, pop_lowest_bit
 from cardcore.base.deck cimport MAX_SEATS
@@ -13,17 +13,10 @@ from cardcore.base.moveset cimport MAX_LENGTH, MoveSet, count_moves, nth_move
 from cardcore.base.rng cimport Rng, random_below, random_word
 from cardcore.games.history cimport World
 from cardcore.games.vtable cimport Rules
-from cardcore.network.features_vtable cimport Features, Network
+from cardcore.network.features_vtable cimport Features, Network, decision_in
 from cardcore.network.forward cimport MOST_SCORES, weigh_moves
-from cardcore.network.softmax cimport (
-    Softmax,
-    Temperature,
-    add_up_weights,
-    best_move,
-    draw_move,
-    forced_move,
-)
-from cardcore.parts.features.active cimport Groups
+from cardcore.network.softmax cimport Softmax, add_up_weights, best_move, draw_move, forced_move
+from cardcore.parts.features.active cimport Decision, Groups
 from cardcore.parts.turn cimport PHASE_OVER
 
 cdef enum:
@@ -65,31 +58,34 @@ cdef inline int sort_by_groups(
 
 cdef inline void choose_in_rows(
     const Network* policy, const World* const* worlds, const Groups* groups, const uint8_t* listed,
-    int count, Temperature temperature, Rng* rngs, uint8_t* moves,
+    int count, uint64_t inverse_temperature, Rng* rngs, uint8_t* moves,
 ) noexcept nogil:
     """For some rows of a chunk. A forced move takes a random number too, so that playouts with
     common random numbers stay in step. The best move takes none.
     """
-    cdef int32_t all_weights[MOST_SCORES]
-    cdef const int32_t* weights = all_weights
+    cdef uint64_t all_weights[MOST_SCORES]
+    cdef const uint64_t* weights = all_weights
     cdef uint8_t rows[CHUNK]
     cdef int forced = sort_by_groups(groups, listed, count, rows)
     cdef int scored = forced
+    cdef Decision decisions[CHUNK]
     cdef Softmax softmax
     cdef int index, row
     for index in range(forced):
         row = rows[index]
         moves[row] = forced_move(
-            &groups[row], <uint32_t>random_word(&rngs[row]) if temperature.inverse else 0
+            &groups[row], <uint32_t>random_word(&rngs[row]) if inverse_temperature else 0
         )
+    for index in range(forced, count):
+        decisions[index] = decision_in(worlds[rows[index]], &groups[rows[index]])
     for index in range(forced, count):
         if index == scored:
             scored += weigh_moves(
-                policy, worlds, groups, rows + index, count - index, temperature, all_weights
+                policy, decisions + index, count - index, inverse_temperature, all_weights
             )
             weights = all_weights
         row = rows[index]
-        if temperature.inverse:
+        if inverse_temperature:
             add_up_weights(&groups[row], weights, &softmax)
             moves[row] = draw_move(&groups[row], &softmax, random_word(&rngs[row]))
         else:
@@ -128,7 +124,7 @@ cdef inline int list_policies(
 
 cdef inline void play_out_chunk(
     const Features* features, const Network* const* by_seat, World* const* worlds, int count,
-    int horizon, Temperature temperature, Rng* rngs, uint8_t* histories, int* lengths,
+    int horizon, uint64_t inverse_temperature, Rng* rngs, uint8_t* histories, int* lengths,
 ) noexcept nogil:
     cdef const Network* policies[MAX_SEATS]
     cdef int num_policies = list_policies(by_seat, worlds[0].position.turn.players, policies)
@@ -151,7 +147,7 @@ cdef inline void play_out_chunk(
             if policies[which] != NULL:
                 choose_in_rows(
                     policies[which], <const World* const*>worlds, groups, rows, num_rows,
-                    temperature, rngs, moves,
+                    inverse_temperature, rngs, moves,
                 )
             else:
                 for index in range(num_rows):
@@ -187,7 +183,7 @@ cdef inline int play_out_uniformly(
 
 cdef inline void play_out(
     const Rules* rules, const Network* const* by_seat, World* const* worlds, int count,
-    int horizon, Temperature temperature, Rng* rngs, uint8_t* histories, int* lengths,
+    int horizon, uint64_t inverse_temperature, Rng* rngs, uint8_t* histories, int* lengths,
 ) noexcept nogil:
     """See `Learning.play_out`."""
     cdef const Features* features = NULL
@@ -207,7 +203,7 @@ cdef inline void play_out(
     while count and features != NULL:
         size = min(count, <int>CHUNK)
         play_out_chunk(
-            features, by_seat, worlds, size, horizon, temperature, rngs, histories, lengths
+            features, by_seat, worlds, size, horizon, inverse_temperature, rngs, histories, lengths
         )
         count, worlds, rngs = count - size, worlds + size, rngs + size
         if histories != NULL:
@@ -216,14 +212,14 @@ cdef inline void play_out(
 
 cdef inline void play_out_by(
     const Network* policy, World* const* worlds, int count, int horizon,
-    Temperature temperature, Rng* rngs,
+    uint64_t inverse_temperature, Rng* rngs,
 ) noexcept nogil:
     """With one policy in every seat."""
     cdef const Network* by_seat[MAX_SEATS]
     cdef int seat
     for seat in range(MAX_SEATS):
         by_seat[seat] = policy
-    play_out(policy.rules, by_seat, worlds, count, horizon, temperature, rngs, NULL, NULL)
+    play_out(policy.rules, by_seat, worlds, count, horizon, inverse_temperature, rngs, NULL, NULL)
 
 
 cdef inline bint play_forced_moves(const Features* features, World* world, Rng* rng) noexcept nogil:

@@ -22,14 +22,16 @@ from cardcore.network.gradient cimport (
     Learner,
     backward_moves,
     backward_seats,
+    drop_zero_rows,
     forward_moves,
     forward_seats,
 )
 from cardcore.network.match_play cimport draw_totals, final_winners, value_for_match
-from cardcore.network.features_vtable cimport Features, sheet_of
+from cardcore.network.features_vtable cimport Features, decision_in, sheet_of
 from cardcore.network.softmax cimport forced_move, list_sizes, move_in_group
 from cardcore.network.values cimport add_scores
 from cardcore.parts.features.active cimport (
+    Decision,
     FeatureSet,
     Groups,
     MoveFeatures,
@@ -115,6 +117,7 @@ cdef inline void play_deal(
     cdef int unit = features.feature_set(&world.position).return_unit
     cdef float per_point = <float>shape.score_sign / unit
     cdef Choice* choice = bench.choices
+    cdef Decision decision
     cdef uint64_t random
     cdef int move
     features.group_moves(&world.position, &world.facts, &choice.groups)
@@ -124,18 +127,16 @@ cdef inline void play_deal(
             move = forced_move(&choice.groups, <uint32_t>random)
         else:
             choice.seat = world.position.turn.player
-            features.describe_moves(
-                &world.position, &world.facts, sheet_of(world), &choice.groups, &choice.moves
-            )
+            decision = decision_in(world, &choice.groups)
+            features.describe_moves(&world.position, &decision, 1, &choice.moves)
+            drop_zero_rows(&choice.moves)
             features.describe_seats(&world.position, &choice.seats)
             choose_group(lesson, choice, unit_draw(random))
             forward_seats(
                 &lesson.critic, &choice.seats, shape.players, choice.of_seats, choice.values
             )
             add_scores(lesson.rules, world, shape, per_point, choice.values)
-            move = move_in_group(
-                &choice.groups, choice.chosen, choice.sizes[choice.chosen], <uint32_t>random
-            )
+            move = move_in_group(&choice.groups, choice.chosen, <uint32_t>random)
             choice += 1
         if not features.play_and_group(&world.position, &world.facts, move, &choice.groups):
             break

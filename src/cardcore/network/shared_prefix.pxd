@@ -5,22 +5,16 @@ the same moves so far. A rollout that has parted from all others joins the locks
 Each draws from its own generator, so it goes exactly as it would have gone alone.
 """
 
-from libc.stdint cimport int16_t, int32_t, uint8_t
+from libc.stdint cimport int16_t, uint64_t
 
 from cardcore.base.moveset cimport MAX_LENGTH, MoveSet
 from cardcore.base.rng cimport Rng, random_word
 from cardcore.games.history cimport World
-from cardcore.network.features_vtable cimport Network
+from cardcore.network.features_vtable cimport Network, decision_in
 from cardcore.network.forward cimport MOST_SCORES, weigh_moves
 from cardcore.network.rollouts cimport CHUNK, play_out_by
-from cardcore.network.softmax cimport (
-    Softmax,
-    Temperature,
-    add_up_weights,
-    draw_move,
-    temperature_of,
-)
-from cardcore.parts.features.active cimport Groups
+from cardcore.network.softmax cimport Softmax, add_up_weights, draw_move, inverse_of
+from cardcore.parts.features.active cimport Decision, Groups
 from cardcore.parts.turn cimport PHASE_OVER
 
 cdef struct Playout:
@@ -41,7 +35,7 @@ cdef inline void finish_parted(const Network* policy, Parted* parted) noexcept n
     cdef int row
     for row in range(CHUNK):
         worlds[row] = &parted.worlds[row]
-    play_out_by(policy, worlds, parted.count, MAX_LENGTH, temperature_of(1), parted.rngs)
+    play_out_by(policy, worlds, parted.count, MAX_LENGTH, inverse_of(1), parted.rngs)
     for row in range(parted.count):
         policy.rules.scores(&worlds[row].position, parted.scores[row])
     parted.count = 0
@@ -50,15 +44,15 @@ cdef inline void finish_parted(const Network* policy, Parted* parted) noexcept n
 cdef inline void draw_for_each(
     const Network* policy, const World* world, Playout* playouts, int count
 ) noexcept nogil:
-    cdef int32_t weights[MOST_SCORES]
-    cdef Temperature temperature = temperature_of(1)
-    cdef uint8_t row = 0
+    cdef uint64_t weights[MOST_SCORES]
+    cdef uint64_t inverse_temperature = inverse_of(1)
     cdef Softmax softmax
     cdef Groups groups
+    cdef Decision decision = decision_in(world, &groups)
     cdef int index
     policy.features.group_moves(&world.position, &world.facts, &groups)
     weights[0] = 1
-    weigh_moves(policy, &world, &groups, &row, groups.count > 1, temperature, weights)
+    weigh_moves(policy, &decision, groups.count > 1, inverse_temperature, weights)
     add_up_weights(&groups, weights, &softmax)
     for index in range(count):
         playouts[index].move = draw_move(&groups, &softmax, random_word(&playouts[index].rng))

@@ -40,13 +40,7 @@ from cardcore.games.four_a_four.plan cimport RANK_JACK, Plan, plan_for, turns_in
 from cardcore.games.four_a_four.position cimport NOTHING, NUM_CARDS, PLAYERS, FourAFourPosition
 from cardcore.games.four_a_four.rules cimport legal_moves
 from cardcore.parts.facts cimport PublicFacts
-from cardcore.parts.features.active cimport (
-    FeatureSet,
-    Groups,
-    MoveFeatures,
-    ScoreSheet,
-    SeatFeatures,
-)
+from cardcore.parts.features.active cimport Decision, FeatureSet, Groups, MoveFeatures, SeatFeatures
 from cardcore.parts.features.categorical cimport (
     Feature,
     RowList,
@@ -58,6 +52,7 @@ from cardcore.parts.features.categorical cimport (
     cross5,
     end_moves,
     end_seat,
+    end_shared,
     how_many,
     own_rows,
     seat_rows,
@@ -134,7 +129,8 @@ cdef inline FeatureSet feature_set() noexcept nogil:
 cdef inline void group_moves(
     const FourAFourPosition* position, const PublicFacts* facts, Groups* groups
 ) noexcept nogil:
-    groups.legal = groups.lowest = legal_moves(position)
+    groups.legal = legal_moves(position)
+    groups.lowest = groups.legal.words[0]
     groups.count = count_moves(&groups.legal)
 
 
@@ -318,21 +314,22 @@ cdef inline void describe_move(
     ))
 
 
-cdef inline void describe_moves(
-    const FourAFourPosition* position, const PublicFacts* facts, ScoreSheet sheet,
-    const Groups* groups, MoveFeatures* active,
+cdef inline int describe_moves(
+    const FourAFourPosition* options, const Decision* decisions, int count, MoveFeatures* active
 ) noexcept nogil:
-    cdef Outlook outlook = outlook_of(position, facts)
-    cdef RowList shared = shared_rows(active)
-    cdef RowList rows = own_rows(active, 0)
-    cdef MoveSet moves = groups.legal
-    cdef int move
-    describe_outlook(&shared, position, facts, &outlook)
-    for _ in range(groups.count):
-        move = pop_move(&moves)
-        rows = own_rows(active, move)
-        describe_move(&rows, position, &outlook, move)
-    end_moves(active, shared, rows, groups.legal)
+    """One position at a time, since plans do not fit in lanes."""
+    cdef const FourAFourPosition* position = <const FourAFourPosition*>decisions.position
+    cdef Outlook outlook = outlook_of(position, decisions.facts)
+    cdef RowList rows = shared_rows(active, 0, 0)
+    cdef MoveSet moves = decisions.groups.legal
+    cdef int index
+    describe_outlook(&rows, position, decisions.facts, &outlook)
+    end_shared(active, 0, rows)
+    for index in range(decisions.groups.count):
+        rows = own_rows(active, index)
+        describe_move(&rows, position, &outlook, pop_move(&moves))
+    end_moves(active, rows, 4)
+    return 1
 
 
 cdef inline Feature best_answer(const FourAFourPosition* position, int seat) noexcept nogil:

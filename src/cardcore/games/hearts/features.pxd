@@ -1,10 +1,12 @@
 # cython: language_level=3, cdivision=True
 """What a policy and its critic see of Hearts: the ducking game, with moons and the bonuses."""
 
-from cardcore.base.bits cimport Mask, bit, bits_below, count_bits, highest_bit
-from cardcore.base.deck cimport HEARTS, SPADES, SUIT_SIZE, SUITS, TWOS
-from cardcore.base.shorts cimport SHORT_LANES
-from cardcore.base.vector cimport excess
+from libc.stdint cimport uint16_t
+
+from cardcore.base.bits cimport EACH_BYTE, Mask, bit, bits_below, count_bits, lowest_bit
+from cardcore.base.deck cimport HEARTS, SPADES, SUIT_SIZE, TWOS
+from cardcore.base.shorts cimport count_bits as count_each, equal, greater, where
+from cardcore.base.vector cimport Shorts, excess
 from cardcore.games.hearts.position cimport (
     FEWEST_PLAYERS,
     JACK_OF_DIAMONDS,
@@ -20,25 +22,19 @@ from cardcore.games.hearts.position cimport (
 from cardcore.games.hearts.rules cimport sift
 from cardcore.parts.facts cimport PublicFacts
 from cardcore.parts.features.active cimport (
+    MOST_POSITIONS,
+    Decision,
     FeatureSet,
     Groups,
     MoveFeatures,
-    ScoreSheet,
     SeatFeatures,
     is_under_way,
 )
-from cardcore.parts.features.card_lanes cimport (
-    CardList,
-    activate_hand,
-    columns_of,
-    list_cards,
-    load_cards,
-)
 from cardcore.parts.features.categorical cimport (
     Feature,
+    LaneFeature,
     RowList,
     activate,
-    activate_if,
     categories,
     category,
     cross,
@@ -46,32 +42,35 @@ from cardcore.parts.features.categorical cimport (
     cross4,
     cross5,
     each,
-    end_moves,
     end_seat,
+    end_shared,
     for_all,
     how_many,
-    own_rows,
+    lane_feature,
     seat_rows,
     shared_rows,
+    smaller,
     whether,
 )
 from cardcore.parts.features.ducking cimport (
     UNSEEN,
+    Candidates,
     DuckingBlocks,
-    Hand,
+    Inputs,
     Outlook,
     Stakes,
+    candidates_of,
     cost_of,
     describe_cards,
     describe_outlook,
     describe_picks,
-    hand_of,
-    held_card,
-    outlook_of,
+    end_gathering,
+    find_outlook,
+    gather,
     place_of,
     seats_waiting,
+    start_gathering,
     steps_to_winner,
-    voids_of,
 )
 from cardcore.parts.features.ducking_critic cimport (
     CriticBlocks,
@@ -79,13 +78,39 @@ from cardcore.parts.features.ducking_critic cimport (
     describe_open_seat,
     lay_open,
 )
+from cardcore.parts.features.lanes cimport (
+    QUADS,
+    Column,
+    SharedRows,
+    activate_where,
+    divided,
+    end_positions,
+    first_lane,
+    four_numbers,
+    how_many_each,
+    how_many_in_all,
+    is_empty,
+    is_zero,
+    load,
+    num_fours,
+    numbers,
+    repeat,
+    rows_of_four,
+    rows_where,
+    same_set,
+    share,
+    share_rows,
+    share_where,
+    total,
+    up_to_highest,
+)
 from cardcore.parts.features.match cimport coarse_lead, fine_lead, room_left
 from cardcore.parts.features.tricks cimport (
     group_cards,
-    nth_suit,
     seat_after,
     steps_to,
     unplayed_cards,
+    void_suits,
 )
 from cardcore.parts.trick cimport Tricks, deck_of, without_touching
 from cardcore.parts.turn cimport PHASE_PASS
@@ -136,6 +161,23 @@ cdef enum Shooter:
     ONESELF = 1
     NO_ONE = 5
     NUM_SHOOTERS = 6
+
+cdef enum:
+    HEART_SUIT = 2
+
+# What is gathered beside the `Inputs` of every ducking game.
+cdef struct HeartsInputs:
+    Column shooter
+    Column points_taken
+    Column suspect_points  # of the only seat that has points
+    Column suspect_tricks
+    Column spades_played  # by each rival, in a lane of its own
+    Column hearts_broken
+    # The extras.
+    Column has_no_trick
+    Column is_match
+    Column stance
+    Column victim
 
 # How the match stands for the mover, with the points of this deal so far.
 cdef struct Race:
@@ -230,130 +272,138 @@ cdef inline void group_moves(
         group_cards(groups, legal, legal & -legal)
 
 
-cdef inline unsigned takers_of_points(const HeartsPosition* position, int players) noexcept nogil:
-    cdef unsigned takers = 0
+cdef inline Mask points_by_byte(const HeartsPosition* position) noexcept nogil:
+    """Seats that are not at the table have none."""
+    cdef Mask points = 0
     cdef int seat
-    for seat in range(players):
-        takers |= (position.points[seat] != 0) << seat
-    return takers
+    for seat in range(MOST_PLAYERS):
+        points |= <Mask>position.points[seat] << 8 * seat
+    return points
 
 
-cdef inline Feature shooter_for(
-    const HeartsPosition* position, unsigned takers, int seat, int players
+cdef inline Mask takers_of(Mask points) noexcept nogil:
+    """The top bit of the byte of each seat that has points."""
+    return (points + 0x7F * EACH_BYTE) & 0x80 * EACH_BYTE
+
+
+cdef inline int first_taker(Mask points) noexcept nogil:
+    """Or any seat, if there is none."""
+    return lowest_bit(takers_of(points) | bit(8 * MOST_PLAYERS - 1)) >> 3
+
+
+cdef inline int points_taken(Mask points) noexcept nogil:
+    return points * EACH_BYTE >> 56
+
+
+cdef inline int shooter_for(
+    const HeartsPosition* position, Mask points, int seat, int players
 ) noexcept nogil:
-    cdef int step = steps_to(seat, highest_bit(takers | 1), players)
-    cdef int shooter = min(ONESELF + step, NO_ONE - 1) * (takers != 0)
+    cdef Mask takers = takers_of(points)
+    cdef int shooter = min(ONESELF + steps_to(seat, first_taker(points), players), NO_ONE - 1)
     cdef bint is_off = (takers & (takers - 1) != 0) | (position.options.moon == MOON_OFF)
-    return Feature(max(shooter, NO_ONE * is_off), NUM_SHOOTERS)
-
-
-cdef inline Feature points_taken(const HeartsPosition* position, int players) noexcept nogil:
-    cdef int points = 0
-    cdef int seat
-    for seat in range(players):
-        points += position.points[seat]
-    return category(points, 27)
-
-
-cdef inline Feature points_left(const HeartsPosition* position, int players) noexcept nogil:
-    return category((position.all_points - points_taken(position, players).value + 1) // 2, 14)
+    return max(shooter * (takers != 0), NO_ONE * is_off)
 
 
 cdef inline Feature size_of_bonus(int points) noexcept nogil:
     return category((2 - points) // 5, 5)
 
 
-cdef inline int losers_in(Mask mine, Mask theirs) noexcept nogil:
-    """About how many tricks of one suit a seat would lose if it led from the top."""
-    cdef int masters = count_bits(mine >> highest_bit(theirs | 1))
-    cdef int stoppers = count_bits(theirs & (mine | -mine))
-    cdef int left_after_masters = max(count_bits(theirs) - 2 * masters, 0)
-    return min(count_bits(mine) - masters, stoppers, left_after_masters)
+cdef inline LaneFeature points_left(const HeartsPosition* options, Shorts taken) noexcept nogil:
+    return categories((each(options.all_points + 1) - taken) >> 1, 14)
 
 
-cdef inline Feature moon_losers(Mask hand, Mask theirs) noexcept nogil:
-    cdef int in_hearts = losers_in(hand & HEARTS, theirs & HEARTS)
-    cdef int in_all = 0
-    cdef Mask suit
-    cdef int index
-    for index in range(SUITS):
-        suit = nth_suit(index, SUIT_SIZE)
-        in_all += losers_in(hand & suit, theirs & suit)
-    return cross(category(in_hearts, 4), category(in_all - in_hearts, 7))
+cdef inline LaneFeature moon_losers(Shorts hand, Shorts theirs) noexcept nogil:
+    """About how many tricks a seat would lose if it led from the top: in hearts, and in the rest."""
+    cdef Shorts masters = count_each(hand & ~up_to_highest(theirs))
+    cdef Shorts stoppers = count_each(theirs & (hand | -hand))
+    cdef Shorts left_after_masters = excess(count_each(theirs), masters + masters)
+    cdef Shorts losers = smaller(smaller(count_each(hand) - masters, stoppers), left_after_masters)
+    cdef Shorts in_hearts = repeat(losers, HEART_SUIT)
+    return cross(categories(in_hearts, 4), categories(total(losers) - in_hearts, 7))
 
 
-cdef inline Feature top_heart(Mask hand, Mask theirs) noexcept nogil:
+cdef inline LaneFeature top_heart(Shorts hand, Shorts theirs) noexcept nogil:
     """A high heart with enough small ones beside it stops a moon."""
-    cdef int above = count_bits((theirs & HEARTS) >> highest_bit(hand & HEARTS | 1))
-    return cross(category(above, 5), how_many(hand & HEARTS, 5))
+    cdef LaneFeature in_each = cross(
+        how_many_each(theirs & ~up_to_highest(hand), 5), how_many_each(hand, 5)
+    )
+    return lane_feature(repeat(in_each.value, HEART_SUIT), in_each.span)
 
 
 cdef inline void describe_moons(
-    RowList* rows, const HeartsPosition* position, const Stakes* stakes, const Outlook* outlook,
-    unsigned takers, Feature shooter,
+    SharedRows* shared, const Inputs* inputs, const HeartsInputs* more, const Outlook* outlook,
+    LaneFeature shooter,
 ) noexcept nogil:
-    cdef Feature stage = category(position.tricks.finished // 3, 4)
-    cdef int suspect = highest_bit(takers | 1)
-    activate(rows, MOON_POINTS, cross(shooter, points_taken(position, stakes.players)))
-    if shooter.value <= ONESELF:
-        activate(rows, OWN_MOON, cross3(
-            Feature(shooter.value, 2), stage, moon_losers(outlook.hand, outlook.theirs)
-        ))
-    elif shooter.value < NO_ONE:
-        activate(rows, MOON_STOPPER, cross(stage, top_heart(outlook.hand, outlook.theirs)))
-        activate(rows, RIVAL_MOON, cross3(
-            category(position.tricks.won[suspect], 9),
-            category(position.tricks.finished - position.tricks.won[suspect], 7),
-            category((position.points[suspect] + 2) // 4, 7),
-        ))
+    cdef Shorts finished = numbers(&inputs.finished)
+    cdef Shorts won = numbers(&more.suspect_tricks)
+    cdef LaneFeature stage = categories(divided(finished, 3), 4)
+    cdef Shorts is_own = greater(each(ONESELF + 1), shooter.value)
+    cdef Shorts is_open = greater(each(NO_ONE), shooter.value)
+    cdef LaneFeature own_moon = cross3(
+        lane_feature(shooter.value, 2), stage, moon_losers(outlook.hand, outlook.theirs)
+    )
+    cdef LaneFeature stopper = cross(stage, top_heart(outlook.hand, outlook.theirs))
+    share(shared, MOON_POINTS, cross(shooter, categories(numbers(&more.points_taken), 27)))
+    share_rows(shared, where(
+        is_own,
+        own_moon.value + each(OWN_MOON),
+        rows_where(shared.active, is_open, MOON_STOPPER, stopper),
+    ), 1)
+    share_where(shared, is_open & ~is_own, RIVAL_MOON, cross3(
+        categories(won, 9),
+        categories(finished - won, 7),
+        categories((numbers(&more.suspect_points) + each(2)) >> 2, 7),
+    ))
 
 
 cdef inline void describe_queen_signs(
-    RowList* rows, const Stakes* stakes, const Outlook* outlook, const PublicFacts* facts
+    SharedRows* shared, const Stakes* stakes, const Inputs* inputs, const HeartsInputs* more,
+    const Outlook* outlook,
 ) noexcept nogil:
     """The spades that a seat has played, and what it passed, hint at who has the queen."""
-    cdef Feature played
-    cdef Mask spades
-    cdef int step, block
-    if outlook.penalty_place.value != UNSEEN or outlook.is_passing:
-        return
-    for step in range(1, stakes.players):
-        spades = facts.played[seat_after(outlook.seat, step, stakes.players)] & SPADES
-        played = cross(
-            category(count_bits(spades) - 1, 4),
-            Feature(<unsigned>(highest_bit(spades | TWOS) - 3 * SUIT_SIZE + 1) // 3, 5),
-        )
-        block = SPADES_PLAYED + (min(step, USUAL_PLAYERS - 1) - 1) * played.span
-        activate_if(rows, spades != 0, block, played)
-    if outlook.received:
-        activate(rows, PICKS_RECEIVED, cross3(
+    cdef Shorts is_sought = equal(outlook.penalty_place.value, each(UNSEEN)) & ~outlook.is_passing
+    cdef Shorts spades = load(&more.spades_played)
+    cdef LaneFeature played = cross(
+        categories(count_each(spades) - each(1), 4),
+        lane_feature(divided(count_each(up_to_highest(spades)), 3), 5),
+    )
+    # A fourth rival has the third one's block.
+    played.value += four_numbers(0, played.span, 2 * played.span, 2 * played.span)
+    share_rows(
+        shared,
+        rows_where(shared.active, is_sought & ~is_zero(spades), SPADES_PLAYED, played),
+        stakes.players - 1,
+    )
+    if inputs.any_picks:
+        share_where(shared, is_sought & ~is_empty(outlook.received), PICKS_RECEIVED, cross3(
             outlook.direction,
-            how_many(outlook.received >> QUEEN_OF_SPADES, 3),
-            how_many(outlook.received & HEARTS, 4),
+            how_many_in_all(outlook.received & same_set(-stakes.penalty, SUIT_SIZE), 3),
+            how_many_in_all(outlook.received & same_set(HEARTS, SUIT_SIZE), 4),
         ))
 
 
-cdef inline Race race_of(
-    const HeartsPosition* position, const Stakes* stakes, const Outlook* outlook, ScoreSheet sheet
-) noexcept nogil:
-    cdef int winner = steps_to_winner(stakes, outlook, &position.tricks)
+cdef inline Race race_of(const Decision* decision, int players) noexcept nogil:
+    cdef const HeartsPosition* position = <const HeartsPosition*>decision.position
+    cdef const Tricks* tricks = &position.tricks
+    cdef int winner = steps_to(position.turn.player, tricks.winner, players) if tricks.size else 0
+    cdef int target = decision.sheet.target
     cdef int step, seat, worst_rival
     cdef Race race
     for step in range(MOST_PLAYERS):
-        seat = seat_after(outlook.seat, min(step, stakes.players), stakes.players)
-        race.totals[step] = sheet.totals[seat] + position.points[seat]
+        seat = seat_after(position.turn.player, min(step, players), players)
+        race.totals[step] = decision.sheet.totals[seat] + position.points[seat]
     race.best_rival = worst_rival = race.totals[1]
-    for step in range(2, stakes.players):
+    for step in range(2, players):
         race.best_rival = min(race.best_rival, race.totals[step])
         worst_rival = max(worst_rival, race.totals[step])
     race.lead = coarse_lead(race.best_rival - race.totals[0], QUEEN_POINTS)
-    race.own_room = room_left(sheet.target - race.totals[0], QUEEN_POINTS)
-    race.room = room_left(sheet.target - worst_rival, QUEEN_POINTS)
+    race.own_room = room_left(target - race.totals[0], QUEEN_POINTS)
+    race.room = room_left(target - worst_rival, QUEEN_POINTS)
     race.stance = cross(race.lead, category(min(race.room.value, race.own_room.value), 5))
     race.victim = cross3(
         race.lead,
         category((race.totals[winner] - race.best_rival + 9) // 10 + 1 if winner else 0, 5),
-        category(room_left(sheet.target - race.totals[winner], QUEEN_POINTS).value, 5),
+        category(room_left(target - race.totals[winner], QUEEN_POINTS).value, 5),
     )
     return race
 
@@ -378,120 +428,168 @@ cdef inline void describe_race(
 
 
 cdef inline void describe_table(
-    RowList* rows, const HeartsPosition* position, const Stakes* stakes, const Outlook* outlook,
-    const PublicFacts* facts, Feature shooter,
+    SharedRows* shared, const HeartsPosition* options, const Stakes* stakes, const Inputs* inputs,
+    const HeartsInputs* more, const Outlook* outlook, LaneFeature shooter,
 ) noexcept nogil:
     """What the features of the usual table cannot tell apart."""
-    cdef Feature table = table_of(stakes)
-    activate(rows, TABLE_TRICK, cross4(
+    cdef LaneFeature table = for_all(table_of(stakes))
+    share(shared, TABLE_TRICK, cross4(
         table,
-        category(outlook.waiting, MOST_PLAYERS),
-        category(steps_to_winner(stakes, outlook, &position.tricks), MOST_PLAYERS),
+        categories(outlook.waiting, MOST_PLAYERS),
+        categories(steps_to_winner(outlook, inputs), MOST_PLAYERS),
         outlook.task,
     ))
-    activate(rows, TABLE_MOON, cross3(table, shooter, points_left(position, stakes.players)))
-    activate(rows, TABLE_PASS, cross3(
-        table, category(position.passing.offset, MOST_PLAYERS), outlook.penalty_place
+    share(shared, TABLE_MOON, cross3(
+        table, shooter, points_left(options, numbers(&more.points_taken))
+    ))
+    share(shared, TABLE_PASS, cross3(
+        table, categories(numbers(&inputs.direction), MOST_PLAYERS), outlook.penalty_place
     ))
     if stakes.players > USUAL_PLAYERS:
-        activate(rows, FOURTH_VOIDS, voids_of(stakes, outlook, facts, USUAL_PLAYERS))
+        share(shared, FOURTH_VOIDS, void_suits(outlook.voids[USUAL_PLAYERS - 1]))
 
 
-cdef inline void describe_choice(
-    const HeartsPosition* position, const PublicFacts* facts, ScoreSheet sheet,
-    const Groups* groups, MoveFeatures* active, bint has_extras,
+cdef inline void gather_more(
+    HeartsInputs* more, int at, const Decision* decision, int players
+) noexcept nogil:
+    cdef const HeartsPosition* position = <const HeartsPosition*>decision.position
+    cdef Mask points = points_by_byte(position)
+    cdef int seat = position.turn.player
+    cdef int step
+    more.shooter.of[at] = shooter_for(position, points, seat, players)
+    more.points_taken.of[at] = points_taken(points)
+    more.suspect_points.of[at] = position.points[first_taker(points)]
+    more.suspect_tricks.of[at] = position.tricks.won[first_taker(points)]
+    more.hearts_broken.of[at] = position.hearts_broken
+    for step in range(1, players):
+        (<uint16_t*>&more.spades_played.of[at])[step - 1] = (
+            decision.facts.played[seat_after(seat, step, players)] >> lowest_bit(SPADES)
+        )
+
+
+cdef inline void describe_decisions(
+    const HeartsPosition* options, const Decision* decisions, int count, MoveFeatures* active,
+    bint any_match, bint has_extras,
 ) noexcept nogil:
     """The extras are the two bonuses, a match that is under way, and the other tables."""
-    cdef const Tricks* tricks = &position.tricks
-    cdef CardList listed
-    list_cards(&listed, tricks.hands[position.turn.player])
-    cdef Stakes stakes = stakes_of(position)
+    cdef Stakes stakes = stakes_of(options)
     if not has_extras:
         stakes.players = stakes.most_players = USUAL_PLAYERS
         stakes.prize = 0
-    cdef DuckingBlocks blocks = ducking_blocks()
-    cdef Outlook outlook = outlook_of(&stakes, &position.turn, tricks, &position.passing, facts)
-    cdef unsigned takers = takers_of_points(position, stakes.players)
-    cdef Feature shooter = shooter_for(position, takers, outlook.seat, stakes.players)
-    cdef Feature jack = place_of(&outlook, tricks, stakes.prize)
-    cdef int bonus_points = position.options.no_trick_bonus * has_extras
-    cdef bint seeks_bonus = bonus_points and tricks.won[outlook.seat] == 0
-    cdef Feature bonus = size_of_bonus(bonus_points)
-    cdef bint is_match = has_extras and is_under_way(sheet, stakes.players)
-    cdef bint is_other_table = has_extras and not is_usual_table(position)
     cdef Mask special = stakes.penalty | stakes.prize | stakes.deck & -stakes.deck
-    cdef RowList shared = shared_rows(active)
-    cdef RowList rows = own_rows(active, 0)
-    cdef Race race = race_of(position, &stakes, &outlook, sheet)
-    cdef Hand hand
-    cdef int first
-    describe_outlook(&shared, &blocks, &stakes, &outlook, tricks, facts, shooter)
-    for first from 0 <= first < count_bits(outlook.hand) by SHORT_LANES:
-        rows = own_rows(active, first)
-        hand = hand_of(&stakes, &outlook, load_cards(&listed, first), special)
-        activate_hand(
-            &shared, blocks.hand, held_card(hand.card_type, &hand.standing),
-            count_bits(outlook.hand) - first,
-        )
-        describe_cards(&rows, &blocks, &stakes, &outlook, &hand, shooter)
-        if jack.value:
-            activate(&rows, CARD_AND_JACK, cross5(
-                for_all(jack),
-                hand.wins,
-                for_all(seats_waiting(&stakes, &outlook)),
-                categories(excess(hand.card_type.value, each(4)), 4),
-                categories(hand.standing.above, 4),
-            ))
-        if seeks_bonus:
-            activate(&rows, CARD_AND_BONUS, cross4(
-                for_all(bonus), hand.wins, for_all(outlook.task), categories(hand.standing.below, 6)
-            ))
-        if is_match:
-            activate(&rows, CARD_AND_STANCE, cross(
-                for_all(cross(race.stance, outlook.task)), categories(hand.card_type.value, 5)
-            ))
-            activate(&rows, CARD_AND_VICTIM, cross3(
-                for_all(race.victim), hand.wins, cost_of(hand.card_type)
-            ))
-        describe_picks(&rows, &blocks, &outlook, &hand, outlook.direction)
-        if is_other_table:
-            activate(&rows, CARD_AT_TABLE, cross4(
-                for_all(cross3(
-                    seats_of(&stakes), category(outlook.waiting, MOST_PLAYERS), outlook.task
-                )),
-                hand.wins,
-                categories(hand.card_type.value, 5),
-                categories(hand.standing.below, 4),
-            ))
-    describe_moons(&shared, position, &stakes, &outlook, takers, shooter)
-    describe_queen_signs(&shared, &stakes, &outlook, facts)
-    activate(&shared, RULES, cross4(
-        category(position.options.moon, 3),
-        whether(position.hearts_broken | (not position.options.must_break_hearts)),
-        whether(tricks.finished == 0 and position.options.clean_first_trick),
+    cdef int bonus_points = options.options.no_trick_bonus * has_extras
+    cdef bint is_other_table = has_extras and not is_usual_table(options)
+    cdef DuckingBlocks blocks = ducking_blocks()
+    cdef SharedRows shared = SharedRows(active, 0)
+    cdef RowList rows = rows_of_four(active, 0)
+    cdef const HeartsPosition* position
+    cdef Race races[MOST_POSITIONS]
+    cdef HeartsInputs more
+    cdef Inputs inputs
+    cdef Outlook outlook
+    cdef Candidates four
+    cdef int index
+    start_gathering(&inputs)
+    for index in range(count):
+        position = <const HeartsPosition*>decisions[index].position
+        gather(&inputs, index, &stakes, &decisions[index], &position.passing, special)
+        gather_more(&more, index, &decisions[index], stakes.players)
+        if bonus_points:
+            more.has_no_trick.of[index] = -(position.tricks.won[position.turn.player] == 0)
+        if any_match:
+            races[index] = race_of(&decisions[index], stakes.players)
+            more.is_match.of[index] = -is_under_way(decisions[index].sheet, stakes.players)
+            more.stance.of[index] = races[index].stance.value
+            more.victim.of[index] = races[index].victim.value
+    end_gathering(&inputs, count)
+    find_outlook(&outlook, &stakes, &inputs)
+    cdef LaneFeature shooter = lane_feature(numbers(&more.shooter), NUM_SHOOTERS)
+    cdef LaneFeature jack = place_of(&stakes, &outlook, stakes.prize)
+    cdef LaneFeature bonus = for_all(size_of_bonus(bonus_points))
+    describe_outlook(&shared, &blocks, &stakes, &inputs, &outlook, shooter)
+    describe_moons(&shared, &inputs, &more, &outlook, shooter)
+    describe_queen_signs(&shared, &stakes, &inputs, &more, &outlook)
+    share(&shared, RULES, cross4(
+        for_all(category(options.options.moon, 3)),
+        categories(numbers(&more.hearts_broken) | each(not options.options.must_break_hearts), 2),
+        lane_feature(
+            is_zero(numbers(&inputs.finished)) & each(options.options.clean_first_trick), 2
+        ),
         outlook.task,
     ))
-    if jack.value:
-        activate(&shared, JACK_PLACE, cross(jack, size_of_bonus(position.options.jack_of_diamonds)))
-    if seeks_bonus:
-        activate(&shared, BONUS_STAGE, cross(bonus, category(tricks.finished, 13)))
-    if is_match:
-        describe_race(&shared, &race, stakes.players, sheet.target)
+    if stakes.prize:
+        share_where(&shared, ~is_zero(jack.value), JACK_PLACE, cross(
+            jack, for_all(size_of_bonus(options.options.jack_of_diamonds))
+        ))
+    if bonus_points:
+        share_where(&shared, numbers(&more.has_no_trick), BONUS_STAGE, cross(
+            bonus, categories(numbers(&inputs.finished), 13)
+        ))
     if is_other_table:
-        describe_table(&shared, position, &stakes, &outlook, facts, shooter)
-    end_moves(active, shared, rows, columns_of(groups, outlook.hand))
+        describe_table(&shared, options, &stakes, &inputs, &more, &outlook, shooter)
+    for index in range(num_fours(&inputs.candidates)):
+        rows = rows_of_four(active, index)
+        four = candidates_of(&stakes, &inputs, &outlook, index)
+        describe_cards(&rows, &blocks, &stakes, &outlook, &four, shooter)
+        if stakes.prize:
+            activate_where(&rows, active, ~is_zero(jack.value), CARD_AND_JACK, cross5(
+                jack,
+                four.wins,
+                seats_waiting(&stakes, &outlook),
+                categories(excess(four.card_type.value, each(4)), 4),
+                categories(four.standing.above, 4),
+            ))
+        if bonus_points:
+            activate_where(&rows, active, numbers(&more.has_no_trick), CARD_AND_BONUS, cross4(
+                bonus, four.wins, outlook.task, categories(four.standing.below, 6)
+            ))
+        if any_match:
+            activate_where(&rows, active, numbers(&more.is_match), CARD_AND_STANCE, cross3(
+                lane_feature(numbers(&more.stance), races[0].stance.span),
+                outlook.task,
+                categories(four.card_type.value, 5),
+            ))
+            activate_where(&rows, active, numbers(&more.is_match), CARD_AND_VICTIM, cross3(
+                lane_feature(numbers(&more.victim), races[0].victim.span),
+                four.wins,
+                cost_of(four.card_type),
+            ))
+        if inputs.any_passing:
+            describe_picks(&rows, active, &blocks, &outlook, &four, outlook.direction)
+        if is_other_table:
+            activate(&rows, CARD_AT_TABLE, cross4(
+                cross3(
+                    for_all(seats_of(&stakes)),
+                    categories(outlook.waiting, MOST_PLAYERS),
+                    outlook.task,
+                ),
+                four.wins,
+                categories(four.card_type.value, 5),
+                categories(four.standing.below, 4),
+            ))
+    end_positions(&shared, rows)
+    for index in range(count if any_match else 0):
+        if more.is_match.of[index]:
+            rows = shared_rows(active, index, shared.count)
+            describe_race(&rows, &races[index], stakes.players, decisions[index].sheet.target)
+            end_shared(active, index, rows)
 
 
-cdef inline void describe_moves(
-    const HeartsPosition* position, const PublicFacts* facts, ScoreSheet sheet,
-    const Groups* groups, MoveFeatures* active,
+cdef inline int describe_moves(
+    const HeartsPosition* options, const Decision* decisions, int count, MoveFeatures* active
 ) noexcept nogil:
     """Each call has a constant, so that plain play works out no extras."""
-    cdef bint has_bonus = position.options.jack_of_diamonds or position.options.no_trick_bonus
-    if has_bonus or not is_usual_table(position) or is_under_way(sheet, USUAL_PLAYERS):
-        describe_choice(position, facts, sheet, groups, active, True)
+    cdef bint has_bonus = options.options.jack_of_diamonds or options.options.no_trick_bonus
+    cdef bint any_match = False
+    cdef int index
+    count = min(count, <int>QUADS)
+    for index in range(count):
+        any_match |= is_under_way(decisions[index].sheet, options.turn.players)
+    if has_bonus or any_match or not is_usual_table(options):
+        describe_decisions(options, decisions, count, active, any_match, True)
     else:
-        describe_choice(position, facts, sheet, groups, active, False)
+        describe_decisions(options, decisions, count, active, False, False)
+    return count
 
 
 cdef inline void describe_seats(
@@ -500,11 +598,12 @@ cdef inline void describe_seats(
     cdef const Tricks* tricks = &position.tricks
     cdef CriticBlocks blocks = critic_blocks()
     cdef Stakes stakes = stakes_of(position)
-    cdef unsigned takers = takers_of_points(position, stakes.players)
-    cdef Feature taken = points_taken(position, stakes.players)
+    cdef Mask points = points_by_byte(position)
+    cdef Feature taken = category(points_taken(points), 27)
     cdef RowList rows
     cdef OpenTable table
     cdef Feature shooter
+    cdef Shorts mine, theirs
     cdef Mask hand
     cdef int seat, who
     lay_open(&table, &stakes, &position.turn, tricks, &position.passing)
@@ -514,7 +613,8 @@ cdef inline void describe_seats(
             category(position.options.moon, 3), size_of_bonus(position.options.jack_of_diamonds)
         ))
         hand = table.hands[seat]
-        who = shooter_for(position, takers, seat, stakes.players).value
+        mine, theirs = same_set(hand, SUIT_SIZE), same_set(table.in_hands ^ hand, SUIT_SIZE)
+        who = shooter_for(position, points, seat, stakes.players)
         shooter = category(min(who, ONESELF + 1) + (who == NO_ONE), 4)
         describe_open_seat(
             &rows, &blocks, &stakes, &table, &position.turn, tricks, &position.passing, seat,
@@ -526,10 +626,10 @@ cdef inline void describe_seats(
                 category(who, 2),
                 category(tricks.finished // 3, 4),
                 whether(seat == (table.taker if tricks.size else position.turn.player)),
-                moon_losers(hand, table.in_hands ^ hand),
+                first_lane(moon_losers(mine, theirs)),
             ))
         elif who < NO_ONE:
-            activate(&rows, SEAT_MOON_STOPPER, top_heart(hand, table.in_hands ^ hand))
+            activate(&rows, SEAT_MOON_STOPPER, first_lane(top_heart(mine, theirs)))
         if tricks.on_table & stakes.prize:
             activate(&rows, SEAT_JACK, cross(
                 category(table.prospects[seat], 6), whether(seat == tricks.winner)
@@ -548,6 +648,6 @@ cdef inline void describe_seats(
                 whether(hand & stakes.penalty != 0),
             ))
             activate(&rows, SEAT_TABLE_MOON, cross3(
-                table_of(&stakes), shooter, points_left(position, stakes.players)
+                table_of(&stakes), shooter, first_lane(points_left(position, each(taken.value)))
             ))
         end_seat(active, seat, rows)

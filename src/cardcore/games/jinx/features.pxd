@@ -2,7 +2,7 @@
 """What a policy and its critic see of Jinx Hearts: the ducking game, for any number of seats."""
 
 from cardcore.base.bits cimport Mask, bit, bits_below, count_bits
-from cardcore.base.shorts cimport SHORT_LANES
+from cardcore.base.vector cimport Shorts
 from cardcore.games.jinx.position cimport (
     EXTRA_JINX,
     FEWEST_PLAYERS,
@@ -15,23 +15,10 @@ from cardcore.games.jinx.position cimport (
 )
 from cardcore.games.jinx.rules cimport num_cards, points_in, sift
 from cardcore.parts.facts cimport PublicFacts
-from cardcore.parts.features.active cimport (
-    FeatureSet,
-    Groups,
-    MoveFeatures,
-    ScoreSheet,
-    SeatFeatures,
-)
-from cardcore.parts.features.card_lanes cimport (
-    CardList,
-    activate_hand,
-    columns_of,
-    how_many_each,
-    list_cards,
-    load_cards,
-)
+from cardcore.parts.features.active cimport Decision, FeatureSet, Groups, MoveFeatures, SeatFeatures
 from cardcore.parts.features.categorical cimport (
     Feature,
+    LaneFeature,
     RowList,
     activate,
     activate_if,
@@ -40,32 +27,46 @@ from cardcore.parts.features.categorical cimport (
     cross,
     cross3,
     cross4,
-    end_moves,
+    cross5,
     end_seat,
     for_all,
     how_many,
-    own_rows,
     seat_rows,
-    shared_rows,
     whether,
 )
 from cardcore.parts.features.ducking cimport (
+    Candidates,
     DuckingBlocks,
-    Hand,
+    Inputs,
     Outlook,
     Stakes,
+    candidates_of,
     describe_cards,
     describe_outlook,
     describe_picks,
-    hand_of,
-    held_card,
-    outlook_of,
+    end_gathering,
+    find_outlook,
+    gather,
+    start_gathering,
 )
 from cardcore.parts.features.ducking_critic cimport (
     CriticBlocks,
     OpenTable,
     describe_open_seat,
     lay_open,
+)
+from cardcore.parts.features.lanes cimport (
+    QUADS,
+    Column,
+    SharedRows,
+    end_positions,
+    how_many_each,
+    is_zero,
+    num_fours,
+    numbers,
+    rows_of_four,
+    share,
+    share_where,
 )
 from cardcore.parts.features.tricks cimport group_cards, steps_to, unplayed_cards
 from cardcore.parts.trick cimport Tricks, deck_of, without_touching
@@ -159,7 +160,7 @@ cdef inline bint is_short_deal(const JinxPosition* position) noexcept nogil:
     )
 
 
-cdef inline Feature share_face_down(const JinxPosition* position) noexcept nogil:
+cdef inline Feature part_face_down(const JinxPosition* position) noexcept nogil:
     """None, or up to one, two or three thirds of the deck."""
     cdef int cards = count_bits(deck_of(&position.tricks))
     cdef int thrice = 3 * num_face_down(position)
@@ -180,59 +181,65 @@ cdef inline void group_moves(
         group_cards(groups, legal, legal & -legal)
 
 
-cdef inline void describe_moves(
-    const JinxPosition* position, const PublicFacts* facts, ScoreSheet sheet,
-    const Groups* groups, MoveFeatures* active,
+cdef inline int describe_moves(
+    const JinxPosition* options, const Decision* decisions, int count, MoveFeatures* active
 ) noexcept nogil:
-    cdef const Tricks* tricks = &position.tricks
-    cdef CardList listed
-    list_cards(&listed, tricks.hands[position.turn.player])
     cdef DuckingBlocks blocks = ducking_blocks()
-    cdef Stakes stakes = stakes_of(position)
-    cdef Outlook outlook = outlook_of(&stakes, &position.turn, tricks, &position.passing, facts)
-    cdef Feature seats = table_size(position)
-    cdef bint is_short = is_short_deal(position)
-    cdef RowList shared = shared_rows(active)
-    cdef RowList rows = own_rows(active, 0)
-    cdef Hand hand
-    cdef int first
-    describe_outlook(&shared, &blocks, &stakes, &outlook, tricks, facts, seats)
-    for first from 0 <= first < count_bits(outlook.hand) by SHORT_LANES:
-        rows = own_rows(active, first)
-        hand = hand_of(&stakes, &outlook, load_cards(&listed, first), stakes.penalty)
-        activate_hand(
-            &shared, blocks.hand, held_card(hand.card_type, &hand.standing),
-            count_bits(outlook.hand) - first,
+    cdef Stakes stakes = stakes_of(options)
+    cdef LaneFeature seats = for_all(table_size(options))
+    cdef bint is_short = is_short_deal(options)
+    cdef SharedRows shared = SharedRows(active, 0)
+    cdef RowList rows = rows_of_four(active, 0)
+    cdef const JinxPosition* position
+    cdef Column after_leader
+    cdef Inputs inputs
+    cdef Outlook outlook
+    cdef Candidates four
+    cdef int index
+    count = min(count, <int>QUADS)
+    start_gathering(&inputs)
+    for index in range(count):
+        position = <const JinxPosition*>decisions[index].position
+        gather(&inputs, index, &stakes, &decisions[index], &position.passing, stakes.penalty)
+        after_leader.of[index] = steps_to(
+            position.tricks.leader, position.turn.player, stakes.players
         )
-        describe_cards(&rows, &blocks, &stakes, &outlook, &hand, seats)
-        activate(&rows, CARD_AND_SEATS, cross4(
-            for_all(cross(seats, outlook.task)),
-            categories(hand.card_type.value, 5),
-            how_many_each(hand.mine ^ hand.cards.bit, 5),
-            categories(hand.standing.below, 7),
+    end_gathering(&inputs, count)
+    find_outlook(&outlook, &stakes, &inputs)
+    cdef Shorts finished = numbers(&inputs.finished)
+    describe_outlook(&shared, &blocks, &stakes, &inputs, &outlook, seats)
+    share(&shared, JINX_PLACE, cross3(
+        seats, for_all(whether(options.options.jinx == EXTRA_JINX)), outlook.penalty_place
+    ))
+    share_where(&shared, is_zero(finished), FIRST_TRICK, cross3(
+        seats, outlook.task, categories(numbers(&after_leader), 6)
+    ))
+    if is_short:
+        share(&shared, SHORT_DEAL, cross4(
+            seats, for_all(part_face_down(options)), categories(finished, 7), outlook.penalty_place
         ))
-        describe_picks(&rows, &blocks, &outlook, &hand, seats)
+    for index in range(num_fours(&inputs.candidates)):
+        rows = rows_of_four(active, index)
+        four = candidates_of(&stakes, &inputs, &outlook, index)
+        describe_cards(&rows, &blocks, &stakes, &outlook, &four, seats)
+        activate(&rows, CARD_AND_SEATS, cross5(
+            seats,
+            outlook.task,
+            categories(four.card_type.value, 5),
+            how_many_each(four.mine ^ four.cards.bit, 5),
+            categories(four.standing.below, 7),
+        ))
+        if inputs.any_passing:
+            describe_picks(&rows, active, &blocks, &outlook, &four, seats)
         if is_short:
             activate(&rows, CARD_IN_SHORT_DEAL, cross4(
-                for_all(cross3(
-                    share_face_down(position), category(tricks.finished, 3), outlook.task
-                )),
-                hand.wins,
-                categories(hand.card_type.value, 5),
-                categories(hand.standing.below, 4),
+                cross3(for_all(part_face_down(options)), categories(finished, 3), outlook.task),
+                four.wins,
+                categories(four.card_type.value, 5),
+                categories(four.standing.below, 4),
             ))
-    activate(&shared, JINX_PLACE, cross3(
-        seats, whether(position.options.jinx == EXTRA_JINX), outlook.penalty_place
-    ))
-    if tricks.finished == 0:
-        activate(&shared, FIRST_TRICK, cross3(
-            seats, outlook.task, category(steps_to(tricks.leader, outlook.seat, stakes.players), 6)
-        ))
-    if is_short:
-        activate(&shared, SHORT_DEAL, cross4(
-            seats, share_face_down(position), category(tricks.finished, 7), outlook.penalty_place
-        ))
-    end_moves(active, shared, rows, columns_of(groups, outlook.hand))
+    end_positions(&shared, rows)
+    return count
 
 
 cdef inline void describe_seats(

@@ -5,7 +5,7 @@ Neither sees the totals, since a policy that was taught them won no more matches
 """
 
 from cardcore.base.bits cimport Mask, bit, bits_below, count_bits, has_bit, highest_bit
-from cardcore.base.deck cimport CLUBS, DIAMONDS, HEARTS, SPADES, SUIT_SIZE, SUITS, TWOS
+from cardcore.base.deck cimport HEARTS, SPADES, SUITS, SUIT_SIZE, TWOS
 from cardcore.base.shorts cimport SHORT_LANES, count_bits as count_each, equal, greater, where
 from cardcore.base.vector cimport Shorts
 from cardcore.games.quinto.position cimport (
@@ -24,35 +24,12 @@ from cardcore.games.quinto.position cimport (
 )
 from cardcore.games.quinto.rules cimport num_cards, quints_in, sift, strength_of
 from cardcore.parts.facts cimport PublicFacts
-from cardcore.parts.features.active cimport (
-    FeatureSet,
-    Groups,
-    MoveFeatures,
-    ScoreSheet,
-    SeatFeatures,
-)
-from cardcore.parts.features.card_lanes cimport (
-    MOST_AROUND,
-    CardList,
-    Cards,
-    Standing,
-    activate_hand,
-    cards_in_lanes,
-    columns_of,
-    how_many_each,
-    in_suit,
-    is_among,
-    list_cards,
-    load_cards,
-    lower_cards,
-    standing_of,
-)
+from cardcore.parts.features.active cimport Decision, FeatureSet, Groups, MoveFeatures, SeatFeatures
 from cardcore.parts.features.categorical cimport (
-    CardFeature,
     Feature,
+    LaneFeature,
     RowList,
     activate,
-    card_feature,
     categories,
     category,
     cross,
@@ -60,25 +37,62 @@ from cardcore.parts.features.categorical cimport (
     cross4,
     cross5,
     each,
-    end_moves,
     end_seat,
     for_all,
     how_many,
-    own_rows,
+    lane_feature,
     seat_rows,
-    shared_rows,
     times,
     whether,
     which,
 )
+from cardcore.parts.features.lanes cimport (
+    MOST_AROUND,
+    QUADS,
+    CardColumns,
+    CardList,
+    Cards,
+    Column,
+    SharedRows,
+    Standing,
+    activate_lanes,
+    activate_where,
+    by_suit,
+    cards_in_lanes,
+    divided,
+    each_bit,
+    each_quad,
+    end_positions,
+    first_lane,
+    four_numbers,
+    how_many_each,
+    how_many_in_all,
+    is_zero,
+    list_cards,
+    list_fours,
+    load,
+    num_fours,
+    numbers,
+    pick,
+    repeat,
+    rows_of_four,
+    same_set,
+    sets,
+    share,
+    share_by_suit,
+    share_cards,
+    share_where,
+    standing_of,
+    total,
+    up_to_highest,
+)
 from cardcore.parts.features.tricks cimport (
     group_cards,
     nth_suit,
-    suit_around,
     task_of,
     unplayed_cards,
-    void_marks,
     void_suits,
+    voids_in,
 )
 from cardcore.parts.trick cimport Tricks, without_touching
 from cardcore.parts.turn cimport NOBODY, PHASE_PLAY
@@ -133,18 +147,53 @@ cdef struct Roles:
     Mask completing
     Mask whole
 
-# What the mover knows.
+# What the movers know, as it is gathered.
+cdef struct Inputs:
+    Column hand
+    Column lowest  # of each group
+    Column theirs
+    Column halves
+    Column completing
+    Column on_table
+    Column lacks[PLAYERS - 1]  # from the seat to the left on
+    Column is_playing
+    Column size  # of the trick
+    Column led  # the card
+    Column best  # the card that has the trick so far, or else the joker
+    Column strength  # of that card
+    Column winner  # counted from the mover, if a card has the trick
+    Column worth  # of the quints on the table
+    Column finished  # tricks
+    Column doublings
+    Column doubler  # 1 more than its steps from the mover, or 0
+    CardColumns held
+    CardColumns candidates
+
+# A set of cards in lanes. The joker and the calls make a fifth suit.
+cdef struct FiveSuits:
+    Shorts four
+    Shorts fifth
+
+# The same in lanes, with what follows from it.
 cdef struct Outlook:
-    Mask hand
-    Mask theirs  # the cards in other hands, or in the cachette
-    Roles roles
-    # At each suit's lowest card, a bit for each seat yet to play that lacks the suit.
-    Mask voids_behind
-    int best  # the card that has the trick so far
-    Feature beaters  # of that card, in its suit
-    Feature task
-    Feature place  # in the trick
-    Feature joker
+    FiveSuits hand
+    FiveSuits theirs  # the cards in other hands, or in the cachette
+    Shorts halves
+    Shorts completing
+    Shorts fives  # those that count
+    Shorts is_led
+    Shorts voids[PLAYERS - 1]
+    Shorts voids_behind  # for each suit, a bit for each seat yet to play that lacks it
+    LaneFeature task
+    LaneFeature place  # in the trick
+    LaneFeature stage
+    LaneFeature joker
+    LaneFeature winner
+    LaneFeature worth
+    LaneFeature doublings
+    LaneFeature led  # the suit
+    LaneFeature best  # the suit of the card that has the trick so far
+    LaneFeature beaters  # of that card, in its suit
 
 
 cdef inline FeatureSet feature_set() noexcept nogil:
@@ -166,11 +215,6 @@ cdef inline Roles roles_of(const QuintoPosition* position, Mask theirs) noexcept
         completing=other_halves(position.tricks.on_table & ~bit(JOKER)),
         whole=bit(JOKER) | (TWOS << FIVE if position.options.fives else 0),
     )
-
-
-cdef inline Feature suit_number(int card) noexcept nogil:
-    """The joker and the calls make a fifth suit."""
-    return category(<unsigned>card // SUIT_SIZE, SUITS + 1)
 
 
 cdef inline Feature worth_of(const QuintoPosition* position, Mask cards) noexcept nogil:
@@ -199,135 +243,195 @@ cdef inline void group_moves(
     group_cards(groups, legal, without_touching(legal, live, special, TWOS))
 
 
-cdef inline Outlook outlook_of(
-    const QuintoPosition* position, const PublicFacts* facts
-) noexcept nogil:
+cdef inline void gather(Inputs* inputs, int at, const Decision* decision) noexcept nogil:
+    cdef const QuintoPosition* position = <const QuintoPosition*>decision.position
     cdef const Tricks* tricks = &position.tricks
-    cdef Outlook outlook
-    cdef Mask lacks
+    cdef int seat = position.turn.player
+    cdef Mask theirs = unseen_by_mover(position, decision.facts)
+    cdef Roles roles = roles_of(position, theirs)
+    cdef int best = tricks.cards[(tricks.winner - tricks.leader) & 3]
     cdef int step
-    outlook.hand = tricks.hands[position.turn.player]
-    outlook.theirs = unseen_by_mover(position, facts)
-    outlook.roles = roles_of(position, outlook.theirs)
-    outlook.voids_behind = 0
-    for step in range(1, PLAYERS - tricks.size):
-        lacks = facts.lacks[(position.turn.player + step) & 3]
-        outlook.voids_behind |= void_marks(lacks, SUIT_SIZE) << (step - 1)
-    outlook.best = JOKER
-    if tricks.winning_strength:
-        outlook.best = tricks.cards[(tricks.winner - tricks.leader) & 3]
-    outlook.beaters = how_many(
-        (outlook.theirs & suit_around(outlook.best, SUIT_SIZE)) >> outlook.best, 4
+    inputs.hand.of[at] = tricks.hands[seat]
+    inputs.lowest.of[at] = decision.groups.lowest
+    inputs.theirs.of[at] = theirs
+    inputs.halves.of[at] = roles.halves
+    inputs.completing.of[at] = roles.completing
+    inputs.on_table.of[at] = tricks.on_table
+    for step in range(1, PLAYERS):
+        inputs.lacks[step - 1].of[at] = decision.facts.lacks[(seat + step) & 3]
+    inputs.is_playing.of[at] = -(position.turn.phase == PHASE_PLAY)
+    inputs.size.of[at] = tricks.size
+    inputs.led.of[at] = tricks.cards[0]
+    inputs.best.of[at] = best if tricks.winning_strength else <int>JOKER
+    inputs.strength.of[at] = tricks.winning_strength
+    inputs.winner.of[at] = (tricks.winner - seat) & 3
+    inputs.worth.of[at] = worth_of(position, tricks.on_table).value
+    inputs.finished.of[at] = tricks.finished
+    inputs.doublings.of[at] = doublings(position).value
+    inputs.doubler.of[at] = 0 if position.doubler == NOBODY else 1 + ((position.doubler - seat) & 3)
+
+
+cdef inline FiveSuits five_suits(Shorts masks) noexcept nogil:
+    cdef FiveSuits cards
+    cards.four = by_suit(masks, SUIT_SIZE)
+    cards.fifth = repeat(masks, 3) >> (JOKER - 48)
+    return cards
+
+
+cdef inline Shorts is_ordinary(Shorts suit) noexcept nogil:
+    return greater(each(SUITS), suit)
+
+
+cdef inline Shorts in_suit(const FiveSuits* cards, Shorts suit) noexcept nogil:
+    return where(is_ordinary(suit), pick(cards.four, suit), cards.fifth)
+
+
+cdef inline Shorts is_among(const Cards* cards, Shorts members) noexcept nogil:
+    """For a set without the joker."""
+    return equal(pick(members, cards.suit) & cards.bit, cards.bit) & is_ordinary(cards.suit)
+
+
+cdef inline LaneFeature suit_number(Shorts suit) noexcept nogil:
+    return lane_feature(suit, SUITS + 1)
+
+
+cdef inline Shorts suit_order(Shorts suit) noexcept nogil:
+    """From 0 for spades, as in `strength_of`. A quint is worth one more, in POINT_UNITs."""
+    return (suit + each(1)) & each(3)
+
+
+cdef inline LaneFeature dearest_half(Shorts halves) noexcept nogil:
+    """The highest suit among some halves of quints, from 1 for spades; or 0."""
+    cdef Shorts ranks = each_bit(suit_order(four_numbers(0, 1, 2, 3)))
+    return lane_feature(count_each(up_to_highest(total(ranks & ~is_zero(halves)))), 5)
+
+
+cdef inline void find_outlook(
+    Outlook* outlook, const QuintoPosition* options, const Inputs* inputs
+) noexcept nogil:
+    cdef Shorts size = numbers(&inputs.size)
+    cdef Cards best = cards_in_lanes(numbers(&inputs.best), SUIT_SIZE)
+    cdef Shorts led = divided(numbers(&inputs.led), SUIT_SIZE)
+    cdef int step
+    outlook.hand = five_suits(load(&inputs.hand))
+    outlook.theirs = five_suits(load(&inputs.theirs))
+    outlook.halves = sets(&inputs.halves, SUIT_SIZE)
+    outlook.completing = sets(&inputs.completing, SUIT_SIZE)
+    outlook.fives = same_set(roles_of(options, 0).whole, SUIT_SIZE)
+    outlook.is_led = greater(size, each(0))
+    outlook.voids_behind = each(0)
+    for step in range(1, PLAYERS):
+        outlook.voids[step - 1] = voids_in(&inputs.lacks[step - 1], SUIT_SIZE)
+        outlook.voids_behind |= (
+            outlook.voids[step - 1] & greater(each(PLAYERS - step), size) & each(1 << (step - 1))
+        )
+    # Any card follows the joker.
+    outlook.task = task_of(
+        numbers(&inputs.is_playing),
+        outlook.is_led,
+        ~(is_zero(pick(outlook.hand.four, led)) & is_ordinary(led)),
     )
-    outlook.task = task_of(tricks, outlook.hand, position.turn.phase == PHASE_PLAY)
-    outlook.place = category(tricks.size, PLAYERS)
-    outlook.joker = category(
-        has_bit(outlook.hand, JOKER) + 2 * has_bit(tricks.on_table, JOKER)
-        + 3 * has_bit(outlook.theirs, JOKER),
+    outlook.place = lane_feature(size, PLAYERS)
+    outlook.stage = categories(numbers(&inputs.finished), NUM_TRICKS)
+    outlook.joker = lane_feature(
+        outlook.hand.fifth + times(five_suits(load(&inputs.on_table)).fifth, 2)
+        + times(outlook.theirs.fifth, 3),
         4,
     )
-    return outlook
+    outlook.winner = lane_feature(numbers(&inputs.winner) & is_ordinary(best.suit), PLAYERS)
+    outlook.worth = lane_feature(numbers(&inputs.worth), 7)
+    outlook.doublings = lane_feature(numbers(&inputs.doublings), 3)
+    outlook.led = suit_number(led)
+    outlook.best = suit_number(best.suit)
+    outlook.beaters = how_many_each(in_suit(&outlook.theirs, best.suit) & -best.bit, 4)
 
 
-cdef inline CardFeature held_card(
-    const Cards* cards, const Standing* standing, const Roles* roles
+cdef inline LaneFeature held_card(
+    const Cards* cards, const FiveSuits* theirs, Shorts of_quints
 ) noexcept nogil:
+    cdef Standing standing = standing_of(cards, in_suit(theirs, cards.suit))
     return cross4(
-        card_feature(cards.suit, SUITS + 1),
-        which(is_among(cards, roles.halves | roles.completing | roles.whole)),
+        suit_number(cards.suit),
+        which(is_among(cards, of_quints) | ~is_ordinary(cards.suit)),
         categories(standing.below, MOST_AROUND),
         categories(standing.above, MOST_AROUND),
     )
 
 
-cdef inline Feature dearest_half(Mask halves) noexcept nogil:
-    """The highest suit among some halves of quints, from 1 for spades; or 0."""
-    cdef int suit = 4 if halves & HEARTS else 3 if halves & DIAMONDS else 2 if halves & CLUBS else 1
-    return category(suit if halves else 0, 5)
-
-
 cdef inline void describe_outlook(
-    RowList* rows, const QuintoPosition* position, const PublicFacts* facts, const Outlook* outlook
+    SharedRows* shared, const QuintoPosition* options, const Inputs* inputs, const Outlook* outlook
 ) noexcept nogil:
-    cdef const Tricks* tricks = &position.tricks
-    cdef int seat = position.turn.player
-    cdef Feature winner = Feature(((tricks.winner - seat) & 3) * (tricks.winning_strength != 0), 4)
-    cdef int doubler = 0 if position.doubler == NOBODY else 1 + ((position.doubler - seat) & 3)
-    cdef Feature stage = category(tricks.finished, NUM_TRICKS)
-    cdef Feature feature
-    cdef Mask suit
+    cdef Shorts of_quints = outlook.halves | outlook.completing | outlook.fives
+    cdef LaneFeature voids
+    cdef Cards cards
     cdef int index
-    activate(rows, STAGE, cross3(stage, outlook.place, outlook.task))
-    activate(rows, JOKER_PLACE, cross3(outlook.joker, stage, whether(position.options.free_joker)))
-    activate(rows, RULES, cross3(
-        doublings(position), category(doubler, 5), whether(position.options.fives)
+    share(shared, STAGE, cross3(outlook.stage, outlook.place, outlook.task))
+    share(shared, JOKER_PLACE, cross3(
+        outlook.joker, outlook.stage, for_all(whether(options.options.free_joker))
     ))
-    if tricks.size:
-        activate(rows, TRICK_WORTH, cross4(
-            winner,
-            outlook.place,
-            worth_of(position, tricks.on_table),
-            dearest_half(tricks.on_table & outlook.roles.halves),
-        ))
-        activate(rows, TRICK_SUITS, cross4(
-            winner, suit_number(tricks.cards[0]), suit_number(outlook.best), outlook.beaters
-        ))
-    for index in range(1, PLAYERS):
-        feature = Feature(void_suits(facts.lacks[(seat + index) & 3], SUIT_SIZE), 16)
-        activate(rows, VOIDS + (index - 1) * feature.span, feature)
-    for index in range(SUITS):
-        suit = nth_suit(index, SUIT_SIZE)
-        feature = cross3(
-            how_many(outlook.hand & suit, 8),
-            how_many(outlook.theirs & suit, 14),
-            # A suit has four halves.
-            Feature(<unsigned>count_bits(outlook.theirs & outlook.roles.halves & suit) // 2, 3),
+    share(shared, RULES, cross3(
+        outlook.doublings,
+        categories(numbers(&inputs.doubler), 5),
+        for_all(whether(options.options.fives)),
+    ))
+    share_where(shared, outlook.is_led, TRICK_WORTH, cross4(
+        outlook.winner,
+        outlook.place,
+        outlook.worth,
+        dearest_half(sets(&inputs.on_table, SUIT_SIZE) & outlook.halves),
+    ))
+    share_where(shared, outlook.is_led, TRICK_SUITS, cross4(
+        outlook.winner, outlook.led, outlook.best, outlook.beaters
+    ))
+    for index in range(PLAYERS - 1):
+        voids = void_suits(outlook.voids[index])
+        share(shared, VOIDS + index * voids.span, voids)
+    share_by_suit(shared, SUIT_LENGTHS, cross3(
+        how_many_each(outlook.hand.four, 8),
+        how_many_each(outlook.theirs.four, 14),
+        categories(count_each(outlook.theirs.four & outlook.halves) >> 1, 3),
+    ))
+    for index in range(num_fours(&inputs.held)):
+        cards = cards_in_lanes(load(inputs.held.fours[index]), SUIT_SIZE)
+        share_cards(
+            shared, &cards, HAND, held_card(&cards, &outlook.theirs, of_quints),
+            inputs.held.most - 4 * index,
         )
-        activate(rows, SUIT_LENGTHS + index * feature.span, feature)
 
 
-cdef inline CardFeature roles_in_lanes(const Cards* cards, const Roles* roles) noexcept nogil:
-    return card_feature(
-        is_among(cards, roles.halves | roles.whole) & each(HALF)
-        | is_among(cards, roles.completing | roles.whole) & each(COMPLETES),
+cdef inline LaneFeature role_of(const Cards* cards, const Outlook* outlook) noexcept nogil:
+    return lane_feature(
+        is_among(cards, outlook.halves | outlook.fives) & each(HALF)
+        | is_among(cards, outlook.completing | outlook.fives) & each(COMPLETES)
+        | equal(cards.card, each(JOKER)) & each(WHOLE),
         NUM_ROLES,
     )
 
 
 cdef inline void describe_cards(
-    RowList* rows, const QuintoPosition* position, const Outlook* outlook, const Cards* cards,
-    const Standing* standing,
+    RowList* rows, const Inputs* inputs, const Outlook* outlook, const Cards* cards
 ) noexcept nogil:
     """The calls count as cards here."""
-    cdef const Tricks* tricks = &position.tricks
-    cdef Shorts mine = in_suit(cards, outlook.hand)
-    cdef Shorts is_card = greater(each(JOKER), cards.card)
-    # From 0 for spades, in the order of `strength_of`.
-    cdef Shorts suit_order = (cards.suit + each(1)) & each(3)
-    cdef Shorts strength = cards.card + times(suit_order - cards.suit, SUIT_SIZE) + each(1)
-    cdef Shorts wins = is_card & greater(strength, each(tricks.winning_strength))
-    cdef bint partner_has_it = (
-        (tricks.winning_strength != 0) & (tricks.winner == position.turn.player ^ PARTNER)
+    cdef Standing standing = standing_of(cards, in_suit(&outlook.theirs, cards.suit))
+    cdef Shorts mine = in_suit(&outlook.hand, cards.suit)
+    cdef Shorts has_suit = is_ordinary(cards.suit)
+    cdef Shorts strength = (
+        cards.card + times(suit_order(cards.suit) - cards.suit, SUIT_SIZE) + each(1)
     )
-    cdef CardFeature suit = card_feature(cards.suit, SUITS + 1)
-    cdef CardFeature role = roles_in_lanes(cards, &outlook.roles)
-    cdef CardFeature use = cross(suit, for_all(outlook.task))
-    cdef CardFeature length = categories(count_each(mine) - each(1), 7)
+    cdef Shorts wins = has_suit & greater(strength, numbers(&inputs.strength))
+    cdef Shorts led = where(outlook.is_led, outlook.led.value, cards.suit)
+    cdef LaneFeature suit = suit_number(cards.suit)
+    cdef LaneFeature role = role_of(cards, outlook)
+    cdef LaneFeature use = cross(suit, outlook.task)
+    cdef LaneFeature length = categories(count_each(mine) - each(1), 7)
     # Who has the trick after the move: a rival, the partner, or the mover over either.
-    cdef CardFeature holder = cross(which(wins), for_all(whether(partner_has_it)))
-    cdef CardFeature holder_and_place = cross(holder, for_all(outlook.place))
-    cdef CardFeature beaters = categories(
-        where(wins, standing.above, each(outlook.beaters.value)), 4
-    )
-    cdef CardFeature can_be_beaten = categories(beaters.value, 2)
-    # The quint that the card makes, in the units of `worth_of`.
+    cdef LaneFeature holder = cross(which(wins), which(equal(outlook.winner.value, each(PARTNER))))
+    cdef LaneFeature beaters = categories(where(wins, standing.above, outlook.beaters.value), 4)
+    cdef LaneFeature can_be_beaten = categories(beaters.value, 2)
     cdef Shorts quint = greater(role.value, each(HALF)) & where(
-        is_card, suit_order + each(1), each(JOKER_POINTS // POINT_UNIT)
+        has_suit, suit_order(cards.suit) + each(1), each(JOKER_POINTS // POINT_UNIT)
     )
-    cdef Cards led = cards[0]
-    if tricks.size:
-        led.suit = each(suit_number(tricks.cards[0]).value)
-    activate(rows, MOVE, cross(card_feature(cards.card, NUM_MOVES), for_all(outlook.task)))
+    activate(rows, MOVE, cross(lane_feature(cards.card, NUM_MOVES), outlook.task))
     activate(rows, STANDING, cross3(
         use, categories(standing.below, MOST_AROUND), categories(standing.above, MOST_AROUND)
     ))
@@ -335,69 +439,62 @@ cdef inline void describe_cards(
     activate(rows, OWN_HIGHER, cross4(
         use,
         length,
-        categories(count_each(mine ^ lower_cards(cards, mine)) - each(1), 4),
-        how_many_each(in_suit(cards, outlook.hand & outlook.roles.halves), 3),
+        categories(count_each(mine & -cards.bit) - each(1), 4),
+        how_many_each(mine & pick(outlook.halves, cards.suit) & has_suit, 3),
     ))
-    activate(rows, WORTH, cross3(
-        holder_and_place,
-        categories(each(worth_of(position, tricks.on_table).value) + quint, 7),
-        beaters,
+    activate(rows, WORTH, cross4(
+        holder, outlook.place, categories(outlook.worth.value + quint, 7), beaters
     ))
-    activate(rows, ROLE, cross4(holder_and_place, role, suit, beaters))
+    activate(rows, ROLE, cross5(holder, outlook.place, role, suit, beaters))
     activate(rows, RUFF_RISK, cross5(
         holder,
-        card_feature(in_suit(&led, outlook.voids_behind), 8),
-        card_feature(led.suit, SUITS + 1),
-        categories((count_each(in_suit(&led, outlook.theirs)) + each(1)) >> 1, 5),
+        lane_feature(pick(outlook.voids_behind, led) & is_ordinary(led), 8),
+        suit_number(led),
+        categories((count_each(in_suit(&outlook.theirs, led)) + each(1)) >> 1, 5),
         can_be_beaten,
     ))
-    activate(rows, JOKER_RISK, cross4(
-        holder_and_place,
-        for_all(outlook.joker),
-        card_feature(where(wins, cards.suit, each(suit_number(outlook.best).value)), SUITS + 1),
+    activate(rows, JOKER_RISK, cross5(
+        holder,
+        outlook.place,
+        outlook.joker,
+        suit_number(where(wins, cards.suit, outlook.best.value)),
         can_be_beaten,
     ))
-    activate(rows, TIMING, cross4(
-        use,
-        which(wins),
-        for_all(category(tricks.finished, NUM_TRICKS)),
-        categories(standing.above, 2),
-    ))
-    if position.turn.phase != PHASE_PLAY:
-        activate(rows, CALL, cross(
-            categories(cards.card - each(JOKER + 1), 3),
-            for_all(cross3(
-                doublings(position),
-                how_many(outlook.hand & HEARTS, 7),
-                how_many(outlook.hand & (TWOS << ACE | TWOS << (ACE - 1)), 5),
-            )),
-        ))
+    activate(rows, TIMING, cross4(use, which(wins), outlook.stage, categories(standing.above, 2)))
 
 
-cdef inline void describe_moves(
-    const QuintoPosition* position, const PublicFacts* facts, ScoreSheet sheet,
-    const Groups* groups, MoveFeatures* active,
+cdef inline int describe_moves(
+    const QuintoPosition* options, const Decision* decisions, int count, MoveFeatures* active
 ) noexcept nogil:
-    cdef Mask hand_and_calls = position.tricks.hands[position.turn.player] | groups.legal.words[0]
-    cdef CardList listed
-    list_cards(&listed, hand_and_calls)
-    cdef Outlook outlook = outlook_of(position, facts)
-    cdef RowList shared = shared_rows(active)
-    cdef RowList rows = own_rows(active, 0)
-    cdef Standing standing
+    cdef Shorts aces_and_kings = same_set(TWOS << ACE | TWOS << (ACE - 1), SUIT_SIZE)
+    cdef SharedRows shared = SharedRows(active, 0)
+    cdef RowList rows = rows_of_four(active, 0)
+    cdef bint any_call = False
+    cdef Inputs inputs
+    cdef Outlook outlook
     cdef Cards cards
-    cdef int first
-    describe_outlook(&shared, position, facts, &outlook)
-    for first from 0 <= first < count_bits(hand_and_calls) by SHORT_LANES:
-        rows = own_rows(active, first)
-        cards = cards_in_lanes(load_cards(&listed, first), SUIT_SIZE, True)
-        standing = standing_of(&cards, outlook.theirs)
-        activate_hand(
-            &shared, HAND, held_card(&cards, &standing, &outlook.roles),
-            count_bits(outlook.hand) - first,
-        )
-        describe_cards(&rows, position, &outlook, &cards, &standing)
-    end_moves(active, shared, rows, columns_of(groups, hand_and_calls))
+    cdef int index
+    count = min(count, <int>QUADS)
+    for index in range(count):
+        gather(&inputs, index, &decisions[index])
+        any_call |= not inputs.is_playing.of[index]
+    list_fours(&inputs.held, &inputs.hand, count)
+    list_fours(&inputs.candidates, &inputs.lowest, count)
+    find_outlook(&outlook, options, &inputs)
+    describe_outlook(&shared, options, &inputs, &outlook)
+    for index in range(num_fours(&inputs.candidates)):
+        rows = rows_of_four(active, index)
+        cards = cards_in_lanes(load(inputs.candidates.fours[index]), SUIT_SIZE)
+        describe_cards(&rows, &inputs, &outlook, &cards)
+        if any_call:
+            activate_where(&rows, active, ~numbers(&inputs.is_playing), CALL, cross4(
+                categories(cards.card - each(JOKER + 1), 3),
+                outlook.doublings,
+                how_many_in_all(outlook.hand.four & same_set(HEARTS, SUIT_SIZE), 7),
+                how_many_in_all(outlook.hand.four & aces_and_kings, 5),
+            ))
+    end_positions(&shared, rows)
+    return count
 
 
 cdef inline int greatest_strength(Mask cards) noexcept nogil:
@@ -419,7 +516,9 @@ cdef inline void describe_seats(
     cdef Mask hand, suit, rivals
     cdef CardList listed[PLAYERS]
     cdef RowList rows
-    cdef Standing standing
+    cdef LaneFeature held
+    cdef FiveSuits theirs
+    cdef Shorts of_quints
     cdef Feature feature
     cdef Cards cards
     cdef Roles roles
@@ -460,7 +559,7 @@ cdef inline void describe_seats(
                 whether(seat == tricks.winner),
                 category((seat - strongest) & 3, PLAYERS),
                 on_table,
-                dearest_half(playable[seat] & roles.completing),
+                first_lane(dearest_half(same_set(playable[seat] & roles.completing, SUIT_SIZE))),
                 category(has_bit(playable[seat], JOKER) + (playable[seat] != 0), 3),
             ))
         for index in range(SUITS):
@@ -475,10 +574,10 @@ cdef inline void describe_seats(
                 whether(hand & other_halves(tricks.hands[seat ^ PARTNER] & suit) != 0),
             )
             activate(&rows, SEAT_SUIT_LENGTHS + index * feature.span, feature)
+        theirs = five_suits(each_quad(rivals))
+        of_quints = same_set(roles.halves | roles.completing | roles.whole, SUIT_SIZE)
         for index from 0 <= index < count_bits(hand) by SHORT_LANES:
-            cards = cards_in_lanes(load_cards(&listed[seat], index), SUIT_SIZE, True)
-            standing = standing_of(&cards, rivals)
-            activate_hand(
-                &rows, SEAT_HAND, held_card(&cards, &standing, &roles), count_bits(hand) - index
-            )
+            cards = cards_in_lanes(load(&listed[seat].cards[index]), SUIT_SIZE)
+            held = held_card(&cards, &theirs, of_quints)
+            activate_lanes(&rows, held.value + each(SEAT_HAND), count_bits(hand) - index)
         end_seat(active, seat, rows)

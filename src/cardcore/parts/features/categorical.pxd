@@ -10,7 +10,6 @@ from libc.stdint cimport uint16_t
 from libc.string cimport memcpy
 
 from cardcore.base.bits cimport Mask, count_bits
-from cardcore.base.moveset cimport MoveSet
 from cardcore.base.vector cimport Shorts
 from cardcore.parts.features.active cimport MOVE_COLUMNS, MoveFeatures, SeatFeatures
 
@@ -25,14 +24,14 @@ cdef struct Feature:
     size_t value
     size_t span
 
-# One feature of many cards, with a card in each SIMD lane.
-cdef struct CardFeature:
+# One feature of many positions or cards. See lanes.pxd.
+cdef struct LaneFeature:
     Shorts value
     size_t span
 
 ctypedef fused AnyFeature:
     Feature
-    CardFeature
+    LaneFeature
 
 # Where the next active row goes. As a local variable it stays in registers.
 cdef struct RowList:
@@ -53,24 +52,24 @@ cdef inline Feature whether(bint condition) noexcept nogil:
     return Feature(condition != 0, 2)
 
 
-cdef inline CardFeature card_feature(Shorts values, size_t span) noexcept nogil:
+cdef inline LaneFeature lane_feature(Shorts values, size_t span) noexcept nogil:
     """Cython cannot call a struct's name with a vector."""
-    cdef CardFeature feature
+    cdef LaneFeature feature
     feature.value = values
     feature.span = span
     return feature
 
 
-cdef inline CardFeature categories(Shorts values, size_t span) noexcept nogil:
-    return card_feature(smaller(values, each(span - 1)), span)
+cdef inline LaneFeature categories(Shorts values, size_t span) noexcept nogil:
+    return lane_feature(smaller(values, each(span - 1)), span)
 
 
-cdef inline CardFeature which(Shorts flags) noexcept nogil:
-    return card_feature(flags >> 15, 2)
+cdef inline LaneFeature which(Shorts flags) noexcept nogil:
+    return lane_feature(flags >> 15, 2)
 
 
-cdef inline CardFeature for_all(Feature feature) noexcept nogil:
-    return card_feature(each(feature.value), feature.span)
+cdef inline LaneFeature for_all(Feature feature) noexcept nogil:
+    return lane_feature(each(feature.value), feature.span)
 
 
 cdef inline AnyFeature cross(AnyFeature a, AnyFeature b) noexcept nogil:
@@ -99,7 +98,7 @@ cdef inline AnyFeature cross5(
 
 
 cdef inline void activate(RowList* rows, int block, AnyFeature feature) noexcept nogil:
-    """A `CardFeature` fills one column for each lane."""
+    """A `LaneFeature` fills one column for each lane."""
     if AnyFeature is Feature:
         rows.next[0] = block + feature.value
     else:
@@ -116,21 +115,22 @@ cdef inline void activate_if(
     rows.next += rows.stride * (matters != 0)
 
 
-cdef inline RowList shared_rows(MoveFeatures* active) noexcept nogil:
-    return RowList(&active.shared[0], 1)
+cdef inline RowList shared_rows(MoveFeatures* active, int position, int first) noexcept nogil:
+    return RowList(&active.shared[position][first], 1)
+
+
+cdef inline void end_shared(MoveFeatures* active, int position, RowList rows) noexcept nogil:
+    active.num_shared[position] = rows.next - &active.shared[position][0]
 
 
 cdef inline RowList own_rows(MoveFeatures* active, int column) noexcept nogil:
     return RowList(&active.own[0][column], MOVE_COLUMNS)
 
 
-cdef inline void end_moves(
-    MoveFeatures* active, RowList shared, RowList last, MoveSet columns
-) noexcept nogil:
+cdef inline void end_moves(MoveFeatures* active, RowList last, int column_step) noexcept nogil:
     """Every column must be as long as the last."""
-    active.num_shared = shared.next - &active.shared[0]
     active.num_own = <size_t>(last.next - &active.own[0][0]) // <size_t>MOVE_COLUMNS
-    active.columns = columns
+    active.column_step = column_step
 
 
 cdef inline RowList seat_rows(SeatFeatures* active, int seat) noexcept nogil:

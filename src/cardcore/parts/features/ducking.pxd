@@ -2,55 +2,67 @@
 """A policy's features in games where the highest card of the suit led takes unwanted points."""
 
 from cardcore.base.bits cimport Mask, bit, lowest_bit
-from cardcore.base.deck cimport SUITS
-from cardcore.base.shorts cimport count_bits as count_each, equal, get_lane, greater
+from cardcore.base.deck cimport MAX_SEATS, SUITS
+from cardcore.base.shorts cimport count_bits as count_each, equal, greater, where
 from cardcore.base.vector cimport Shorts
-from cardcore.parts.facts cimport PublicFacts
-from cardcore.parts.features.card_lanes cimport (
-    MOST_AROUND,
-    Cards,
-    Standing,
-    cards_in_lanes,
-    how_many_each,
-    in_suit,
-    is_zero,
-    lower_cards,
-    standing_of,
-    up_to_highest,
-)
+from cardcore.parts.features.active cimport Decision, MoveFeatures
 from cardcore.parts.features.categorical cimport (
-    CardFeature,
-    Feature,
+    LaneFeature,
     RowList,
     activate,
-    card_feature,
     categories,
-    category,
     cross,
     cross3,
     cross4,
     cross5,
     each,
-    for_all,
-    how_many,
-    whether,
+    lane_feature,
     which,
+)
+from cardcore.parts.features.lanes cimport (
+    MOST_AROUND,
+    NO_CARD,
+    CardColumns,
+    Cards,
+    Column,
+    SharedRows,
+    Standing,
+    activate_where,
+    cards_in_lanes,
+    how_many_each,
+    how_many_in_all,
+    is_zero,
+    list_fours,
+    load,
+    lower_cards,
+    meet,
+    num_fours,
+    numbers,
+    pick,
+    repeat,
+    same_set,
+    sets,
+    share,
+    share_by_suit,
+    share_cards,
+    share_where,
+    standing_of,
+    up_to_highest,
 )
 from cardcore.parts.features.tricks cimport (
     FOLLOWING,
     four_bits_apart,
-    nth_suit,
     seat_after,
     steps_to,
     suit_around,
     task_of,
     unplayed_cards,
-    void_marks,
     void_suits,
+    voids_in,
 )
 from cardcore.parts.passing cimport Passing
-from cardcore.parts.trick cimport Tricks, without_touching
-from cardcore.parts.turn cimport PHASE_PASS, Turn
+from cardcore.parts.trick cimport TrickPosition, Tricks, without_touching
+from cardcore.parts.turn cimport PHASE_PASS
 
 cdef enum CardType:
     PLAIN_CARD = 0
@@ -103,68 +115,106 @@ cdef struct DuckingBlocks:
     int win_chance
     int pick
 
-# What the mover knows.
-cdef struct Outlook:
-    int seat
-    bint is_passing
-    Mask hand
-    Mask theirs  # the cards in other hands, or face down
-    Mask live  # those, the hand and the trick in play
-    Mask passed  # the mover's picks that are not yet played
-    Mask received
-    Mask behind  # the cards that a seat yet to play to this trick may hold
-    int waiting  # how many seats play after the mover
-    unsigned to_beat  # the lowest card that would be the best of the trick so far
-    # Four bits at each suit's lowest card, about the suit that the trick has once a card of that
-    # suit is played: how many waiting seats lack it, plus 8 if one may hold the penalty card.
-    Mask voids_behind
-    Feature task
-    Feature direction
-    Feature penalty_place
-    Feature table_points
+# What the movers know, as it is gathered.
+cdef struct Inputs:
+    Column hand
+    Column lowest  # of each group
+    Column unplayed
+    Column on_table
+    Column passed
+    Column received
+    Column run_starts  # in a pass, the lowest of each run of touching cards; else the hand
+    Column lacks[MAX_SEATS - 1]  # from the seat to the left on
+    Column is_passing
+    Column direction
+    Column size  # of the trick
+    Column winner  # counted from the mover; 0 before the lead
+    Column strength  # of the winning card
+    Column finished  # tricks
+    CardColumns held
+    CardColumns candidates
+    # Whether any position has these.
+    bint any_passing
+    bint any_picks
+    bint any_led
 
-# The mover's cards, as many as fill the lanes.
-cdef struct Hand:
+# The suits of the penalty card and the prize. Once one has been taken, its number is no suit's.
+cdef struct LiveSuits:
+    Shorts penalty
+    Shorts prize
+
+# The same in lanes, with what follows from it.
+cdef struct Outlook:
+    Shorts hand
+    Shorts theirs  # the cards in other hands, or face down
+    Shorts on_table
+    Shorts passed  # the mover's picks that are not yet played
+    Shorts received
+    Shorts behind  # the cards that a seat yet to play to this trick may hold
+    Shorts is_passing
+    Shorts is_led
+    Shorts waiting  # how many seats play after the mover
+    Shorts to_beat  # a higher card would be the best of the trick so far
+    Shorts voids[MAX_SEATS - 1]
+    # For each suit, about the suit that the trick has once a card of that suit is played: how many
+    # waiting seats lack it, plus 8 if one of those may hold the penalty card.
+    Shorts voids_behind
+    Cards winning
+    LiveSuits live
+    LaneFeature task
+    LaneFeature direction
+    LaneFeature penalty_place
+    LaneFeature table_points
+
+# Four candidates of each position.
+cdef struct Candidates:
     Cards cards
     Standing standing
     Shorts mine  # in each card's suit
-    CardFeature card_type
-    CardFeature wins  # whether the card would be the best of the trick so far
-    CardFeature place_in_run  # in a pass
+    LaneFeature card_type
+    LaneFeature wins  # whether the card would be the best of the trick so far
+    LaneFeature place_in_run  # in a pass
 
 
-cdef inline Mask all_if(bint condition) noexcept nogil:
-    """In place of a branch, which would often be mispredicted."""
-    return -<Mask>condition
+cdef inline int suit_of_lowest(Mask cards, const Stakes* stakes) noexcept nogil:
+    return <unsigned>lowest_bit(cards) // stakes.suit_size
+
+
+cdef inline Shorts has(Shorts cards, Mask card, const Stakes* stakes) noexcept nogil:
+    return meet(cards, same_set(card, stakes.suit_size))
+
+
+cdef inline Shorts suit_if_live(const Stakes* stakes, Mask card, Shorts live) noexcept nogil:
+    return each(suit_of_lowest(card, stakes)) | ~has(live, card, stakes)
+
+
+cdef inline LiveSuits live_suits(const Stakes* stakes, Shorts live) noexcept nogil:
+    cdef LiveSuits suits
+    suits.penalty = suit_if_live(stakes, stakes.penalty, live)
+    suits.prize = suit_if_live(stakes, stakes.prize, live) if stakes.prize else each(-1)
+    return suits
 
 
 cdef inline Shorts types_around(
-    const Cards* cards, Mask special, Mask live, int card_type
+    const Cards* cards, Mask special, Shorts suit, int card_type
 ) noexcept nogil:
-    cdef unsigned card = lowest_bit(special)
-    cdef int suit = card // cards.suit_size | all_if(not special & live)
-    return equal(cards.suit, each(suit)) & (
-        each(card_type) + greater(each(card), cards.card) - greater(cards.card, each(card))
+    cdef Shorts card = each(lowest_bit(special))
+    return equal(cards.suit, suit) & (
+        each(card_type) + greater(card, cards.card) - greater(cards.card, card)
     )
 
 
-cdef inline CardFeature types_of(
-    const Cards* cards, const Stakes* stakes, Mask live
+cdef inline LaneFeature types_of(
+    const Cards* cards, const Stakes* stakes, const LiveSuits* live
 ) noexcept nogil:
-    cdef Shorts types = equal(cards.suit, each(lowest_bit(stakes.hearts) // stakes.suit_size)) >> 15
-    types |= types_around(cards, stakes.penalty, live, PENALTY_CARD)
+    cdef Shorts types = equal(cards.suit, each(suit_of_lowest(stakes.hearts, stakes))) & each(HEART)
+    types |= types_around(cards, stakes.penalty, live.penalty, PENALTY_CARD)
     if stakes.prize:
-        types |= types_around(cards, stakes.prize, live, PRIZE_CARD)
-    return card_feature(types, NUM_CARD_TYPES)
+        types |= types_around(cards, stakes.prize, live.prize, PRIZE_CARD)
+    return lane_feature(types, NUM_CARD_TYPES)
 
 
-cdef inline Feature type_of(int card, const Stakes* stakes, Mask live) noexcept nogil:
-    cdef Cards cards = cards_in_lanes(each(card), stakes.suit_size, False)
-    cdef Shorts types = types_of(&cards, stakes, live).value
-    return Feature(get_lane(&types, 0), NUM_CARD_TYPES)
-
-
-cdef inline CardFeature held_card(CardFeature card_type, const Standing* standing) noexcept nogil:
+cdef inline LaneFeature held_card(LaneFeature card_type, const Standing* standing) noexcept nogil:
     return cross3(
         card_type, categories(standing.below, MOST_AROUND), categories(standing.above, MOST_AROUND)
     )
@@ -180,208 +230,248 @@ cdef inline Mask all_picks_of(const Passing* passing, int seat, int picks) noexc
     return cards
 
 
-cdef inline Feature place_of(
-    const Outlook* outlook, const Tricks* tricks, Mask card
+cdef inline void start_gathering(Inputs* inputs) noexcept nogil:
+    inputs.any_passing = inputs.any_picks = inputs.any_led = False
+
+
+cdef inline void gather(
+    Inputs* inputs, int at, const Stakes* stakes, const Decision* decision, const Passing* passing,
+    Mask special,
 ) noexcept nogil:
-    return Feature(
-        IN_HAND * (outlook.hand & card != 0) + ON_TABLE * (tricks.on_table & card != 0)
-        + UNSEEN * (outlook.theirs & ~outlook.passed & card != 0)
-        + PASSED_ON * (outlook.passed & card != 0),
+    """In a pass, the `special` cards touch no others."""
+    cdef const TrickPosition* position = <const TrickPosition*>decision.position
+    cdef const Tricks* tricks = &position.tricks
+    cdef int seat = position.turn.player
+    cdef Mask hand = tricks.hands[seat]
+    cdef int step, giver
+    inputs.hand.of[at] = inputs.run_starts.of[at] = hand
+    inputs.lowest.of[at] = decision.groups.lowest
+    inputs.unplayed.of[at] = unplayed_cards(decision.facts, stakes.deck, stakes.most_players)
+    inputs.on_table.of[at] = tricks.on_table
+    for step in range(1, stakes.players):
+        inputs.lacks[step - 1].of[at] = decision.facts.lacks[seat_after(seat, step, stakes.players)]
+    inputs.direction.of[at] = passing.offset
+    inputs.size.of[at] = tricks.size
+    inputs.winner.of[at] = steps_to(seat, tricks.winner, stakes.players)
+    inputs.strength.of[at] = tricks.winning_strength
+    inputs.finished.of[at] = tricks.finished
+    inputs.any_led |= tricks.size
+    inputs.is_passing.of[at] = inputs.passed.of[at] = inputs.received.of[at] = 0
+    if passing.per_seat:
+        inputs.any_picks = True
+        inputs.passed.of[at] = all_picks_of(passing, seat, stakes.picks)
+        if position.turn.phase == PHASE_PASS:
+            inputs.any_passing = True
+            inputs.is_passing.of[at] = 0xFFFF
+            inputs.run_starts.of[at] = without_touching(
+                hand, stakes.deck, special, four_bits_apart(stakes.suit_size)
+            )
+        else:
+            giver = steps_to(passing.offset, seat, stakes.players)
+            inputs.received.of[at] = all_picks_of(passing, giver, stakes.picks)
+
+
+cdef inline void end_gathering(Inputs* inputs, int count) noexcept nogil:
+    list_fours(&inputs.held, &inputs.hand, count)
+    list_fours(&inputs.candidates, &inputs.lowest, count)
+
+
+cdef inline LaneFeature place_of(
+    const Stakes* stakes, const Outlook* outlook, Mask card
+) noexcept nogil:
+    return lane_feature(
+        (
+            has(outlook.hand, card, stakes) & each(IN_HAND)
+            | has(outlook.on_table, card, stakes) & each(ON_TABLE)
+            | has(outlook.theirs, card, stakes) & each(UNSEEN)
+        ) + (has(outlook.passed, card, stakes) & each(PASSED_ON - UNSEEN)),
         NUM_PLACES,
     )
 
 
 cdef inline void look_behind(
-    Outlook* outlook, const Stakes* stakes, const Tricks* tricks, const Passing* passing,
-    const PublicFacts* facts,
+    Outlook* outlook, const Stakes* stakes, const Inputs* inputs
 ) noexcept nogil:
-    cdef Mask penalty_voids = 0
-    cdef Mask lacks, possible, voids
+    cdef Shorts penalty_voids = each(0)
+    cdef Shorts is_behind, possible, voids
     cdef int step
-    outlook.behind = outlook.voids_behind = 0
-    for step in range(1, outlook.waiting + 1):
-        lacks = facts.lacks[seat_after(outlook.seat, step, stakes.players)]
-        possible = outlook.theirs & ~lacks & ~(outlook.passed & all_if(step != passing.offset))
-        voids = void_marks(lacks, stakes.suit_size)
+    outlook.behind = outlook.voids_behind = each(0)
+    for step in range(1, stakes.players):
+        is_behind = greater(outlook.waiting, each(step - 1))
+        possible = outlook.theirs & ~sets(&inputs.lacks[step - 1], stakes.suit_size) & is_behind
+        if inputs.any_picks:
+            possible &= ~outlook.passed | equal(numbers(&inputs.direction), each(step))
+        outlook.voids[step - 1] = voids = voids_in(&inputs.lacks[step - 1], stakes.suit_size)
         outlook.behind |= possible
-        outlook.voids_behind += voids
-        penalty_voids |= voids & all_if(possible & stakes.penalty != 0)
-    outlook.voids_behind += 8 * penalty_voids
-    if tricks.size:
-        outlook.voids_behind = (
-            (outlook.voids_behind >> lowest_bit(tricks.suit_led) & 15)
-            * four_bits_apart(stakes.suit_size)
-        )
+        outlook.voids_behind -= voids & is_behind
+        penalty_voids |= voids & has(possible, stakes.penalty, stakes)
+    voids = outlook.voids_behind | penalty_voids & each(8)
+    outlook.voids_behind = where(outlook.is_led, pick(voids, outlook.winning.suit), voids)
 
 
-cdef inline Outlook outlook_of(
-    const Stakes* stakes, const Turn* turn, const Tricks* tricks, const Passing* passing,
-    const PublicFacts* facts,
+cdef inline void find_outlook(
+    Outlook* outlook, const Stakes* stakes, const Inputs* inputs
 ) noexcept nogil:
-    cdef Outlook outlook
-    cdef Mask unplayed = unplayed_cards(facts, stakes.deck, stakes.most_players)
-    cdef int giver = steps_to(passing.offset, turn.player, stakes.players)
-    outlook.seat = turn.player
-    outlook.is_passing = turn.phase == PHASE_PASS
-    outlook.hand = tricks.hands[turn.player]
+    cdef Shorts unplayed = sets(&inputs.unplayed, stakes.suit_size)
+    cdef Shorts size = numbers(&inputs.size)
+    cdef Shorts hearts
+    outlook.hand = sets(&inputs.hand, stakes.suit_size)
     outlook.theirs = unplayed & ~outlook.hand
-    outlook.live = unplayed | tricks.on_table
-    outlook.passed = outlook.received = 0
-    if passing.made:
-        outlook.passed = all_picks_of(passing, turn.player, stakes.picks) & unplayed
-        outlook.received = 0 if outlook.is_passing else all_picks_of(passing, giver, stakes.picks)
-    outlook.waiting = stakes.players - 1 - tricks.size
-    outlook.task = task_of(tricks, outlook.hand, not outlook.is_passing)
-    outlook.direction = category(passing.offset, 4)
-    outlook.penalty_place = place_of(&outlook, tricks, stakes.penalty)
-    outlook.table_points = category(
-        how_many(tricks.on_table & stakes.hearts, 4).value
-        + 4 * (tricks.on_table & stakes.penalty != 0),
-        5,
+    outlook.on_table = sets(&inputs.on_table, stakes.suit_size)
+    outlook.passed = outlook.received = outlook.is_passing = each(0)
+    if inputs.any_picks:
+        outlook.passed = sets(&inputs.passed, stakes.suit_size) & unplayed
+        outlook.received = sets(&inputs.received, stakes.suit_size)
+        outlook.is_passing = numbers(&inputs.is_passing)
+    outlook.live = live_suits(stakes, unplayed | outlook.on_table)
+    outlook.is_led = greater(size, each(0))
+    outlook.waiting = each(stakes.players - 1) - size
+    outlook.winning = cards_in_lanes(numbers(&inputs.strength) - each(1), stakes.suit_size)
+    outlook.task = task_of(
+        ~outlook.is_passing, outlook.is_led, ~is_zero(pick(outlook.hand, outlook.winning.suit))
     )
-    outlook.to_beat = tricks.winning_strength | 64 * (outlook.task.value > FOLLOWING)
-    look_behind(&outlook, stakes, tricks, passing, facts)
-    return outlook
+    outlook.to_beat = where(
+        greater(outlook.task.value, each(FOLLOWING)), each(NO_CARD), outlook.winning.card
+    )
+    outlook.direction = categories(numbers(&inputs.direction), 4)
+    outlook.penalty_place = place_of(stakes, outlook, stakes.penalty)
+    hearts = repeat(how_many_each(outlook.on_table, 4).value, suit_of_lowest(stakes.hearts, stakes))
+    outlook.table_points = categories(hearts | has(outlook.on_table, stakes.penalty, stakes), 5)
+    look_behind(outlook, stakes, inputs)
 
 
-cdef inline Feature seats_waiting(const Stakes* stakes, const Outlook* outlook) noexcept nogil:
-    return category(outlook.waiting, stakes.seat_span)
+cdef inline LaneFeature seats_waiting(const Stakes* stakes, const Outlook* outlook) noexcept nogil:
+    return categories(outlook.waiting, stakes.seat_span)
 
 
-cdef inline int steps_to_winner(
-    const Stakes* stakes, const Outlook* outlook, const Tricks* tricks
-) noexcept nogil:
-    return steps_to(outlook.seat, tricks.winner, stakes.players) if tricks.size else 0
-
-
-cdef inline Feature voids_of(
-    const Stakes* stakes, const Outlook* outlook, const PublicFacts* facts, int step
-) noexcept nogil:
-    cdef Mask lacks = facts.lacks[seat_after(outlook.seat, step, stakes.players)]
-    return Feature(void_suits(lacks, stakes.suit_size), 16)
+cdef inline Shorts steps_to_winner(const Outlook* outlook, const Inputs* inputs) noexcept nogil:
+    return numbers(&inputs.winner) & outlook.is_led
 
 
 cdef inline void describe_outlook(
-    RowList* rows, const DuckingBlocks* blocks, const Stakes* stakes, const Outlook* outlook,
-    const Tricks* tricks, const PublicFacts* facts, Feature situation,
+    SharedRows* shared, const DuckingBlocks* blocks, const Stakes* stakes, const Inputs* inputs,
+    const Outlook* outlook, LaneFeature situation,
 ) noexcept nogil:
     """`situation` is what most changes the worth of a trick in the game at hand."""
-    cdef Feature waiting = seats_waiting(stakes, outlook)
-    cdef Feature task = outlook.task
-    cdef Feature winner = category(steps_to_winner(stakes, outlook, tricks), stakes.seat_span)
+    cdef LaneFeature waiting = seats_waiting(stakes, outlook)
+    cdef LaneFeature winner = categories(steps_to_winner(outlook, inputs), stakes.seat_span)
+    cdef LaneFeature task = outlook.task
     cdef Mask suit = suit_around(lowest_bit(stakes.penalty), stakes.suit_size)
-    cdef Mask over_penalty = suit & -(stakes.penalty << 1)
-    cdef Feature feature
+    cdef Shorts over_penalty = same_set(suit & -(stakes.penalty << 1), stakes.suit_size)
+    cdef Shorts under_penalty = same_set(suit & (stakes.penalty - 1), stakes.suit_size)
+    cdef LaneFeature voids
+    cdef Standing standing
+    cdef Cards cards
     cdef int index
-    activate(rows, blocks.stage, cross3(how_many(outlook.hand, 19), waiting, task))
-    activate(rows, blocks.penalty_place, cross4(
+    share(shared, blocks.stage, cross3(how_many_in_all(outlook.hand, 19), waiting, task))
+    share(shared, blocks.penalty_place, cross4(
         outlook.penalty_place, outlook.direction, task, waiting
     ))
-    activate(rows, blocks.trick, cross4(situation, winner, outlook.table_points, task))
-    activate(rows, blocks.penalty_guards, cross4(
+    share(shared, blocks.trick, cross4(situation, winner, outlook.table_points, task))
+    share(shared, blocks.penalty_guards, cross4(
         outlook.penalty_place,
-        how_many(outlook.hand & over_penalty, 3),
-        how_many(outlook.theirs & over_penalty, 3),
-        how_many(outlook.hand & suit & (stakes.penalty - 1), 6),
+        how_many_in_all(outlook.hand & over_penalty, 3),
+        how_many_in_all(outlook.theirs & over_penalty, 3),
+        how_many_in_all(outlook.hand & under_penalty, 6),
     ))
-    if tricks.size:
-        activate(rows, blocks.winning_card, cross3(
-            type_of(tricks.winning_strength - 1, stakes, outlook.live),
-            how_many((outlook.behind & tricks.suit_led) >> tricks.winning_strength, 8),
+    if inputs.any_led:
+        share_where(shared, outlook.is_led, blocks.winning_card, cross3(
+            types_of(&outlook.winning, stakes, &outlook.live),
+            how_many_each(pick(outlook.behind, outlook.winning.suit) & -outlook.winning.bit, 8),
             waiting,
         ))
-    for index in range(1, stakes.seat_span):
-        if index < stakes.players:
-            feature = voids_of(stakes, outlook, facts, index)
-            activate(rows, blocks.voids + (index - 1) * feature.span, feature)
-    for index in range(SUITS):
-        suit = nth_suit(index, stakes.suit_size)
-        feature = cross(how_many(outlook.hand & suit, 9), how_many(outlook.theirs & suit, 14))
-        activate(rows, blocks.suit_lengths + index * feature.span, feature)
+    for index in range(min(stakes.players, stakes.seat_span) - 1):
+        voids = void_suits(outlook.voids[index])
+        share(shared, blocks.voids + index * voids.span, voids)
+    share_by_suit(shared, blocks.suit_lengths, cross(
+        how_many_each(outlook.hand, 9), how_many_each(outlook.theirs, 14)
+    ))
+    for index in range(num_fours(&inputs.held)):
+        cards = cards_in_lanes(load(inputs.held.fours[index]), stakes.suit_size)
+        standing = standing_of(&cards, pick(outlook.theirs, cards.suit))
+        share_cards(
+            shared, &cards, blocks.hand,
+            held_card(types_of(&cards, stakes, &outlook.live), &standing),
+            inputs.held.most - 4 * index,
+        )
 
 
-cdef inline void join_runs(Hand* hand, Mask firsts) noexcept nogil:
+cdef inline void join_runs(Candidates* four, Shorts run_starts) noexcept nogil:
     """In a pass, let the lowest of each run of touching cards stand for all of the run.
 
     Only `place_in_run` tells them apart, since the card that is kept may duck under the other.
     """
-    cdef Shorts starts = in_suit(&hand.cards, firsts)
-    cdef Shorts up_to_card = hand.cards.bit + hand.cards.bit - each(1)
-    cdef Shorts up_to_first = up_to_highest(starts & up_to_card)
-    cdef Shorts higher = hand.mine & ~up_to_card
-    hand.place_in_run = cross(
-        how_many_each(hand.mine & up_to_card & ~up_to_first, 3),
+    cdef Shorts starts = pick(run_starts, four.cards.suit)
+    cdef Shorts up_to_card = four.cards.bit + four.cards.bit - each(1)
+    cdef Shorts up_to_start = up_to_highest(starts & up_to_card)
+    cdef Shorts higher = four.mine & ~up_to_card
+    four.place_in_run = cross(
+        how_many_each(four.mine & up_to_card & ~up_to_start, 3),
         which(~is_zero(higher & -higher & ~starts)),
     )
-    hand.cards.card -= count_each(up_to_card & ~up_to_first)
-    hand.cards.bit = up_to_first ^ up_to_first >> 1
+    four.cards.card -= count_each(up_to_card & ~up_to_start)
+    four.cards.bit = up_to_start ^ up_to_start >> 1
 
 
-cdef inline Hand hand_of(
-    const Stakes* stakes, const Outlook* outlook, Shorts card, Mask special
+cdef inline Candidates candidates_of(
+    const Stakes* stakes, const Inputs* inputs, const Outlook* outlook, int index
 ) noexcept nogil:
-    """In a pass, the `special` cards touch no others."""
-    cdef Hand hand
-    hand.cards = cards_in_lanes(card, stakes.suit_size, False)
-    hand.mine = in_suit(&hand.cards, outlook.hand)
-    hand.standing = standing_of(&hand.cards, outlook.theirs)
-    hand.card_type = types_of(&hand.cards, stakes, outlook.live)
-    hand.wins = which(greater(card, each(outlook.to_beat - 1)))
-    hand.place_in_run = card_feature(each(0), 6)
-    if outlook.is_passing:
-        join_runs(&hand, without_touching(
-            outlook.hand, stakes.deck, special, four_bits_apart(stakes.suit_size)
-        ))
-    return hand
+    cdef Candidates four
+    four.cards = cards_in_lanes(load(inputs.candidates.fours[index]), stakes.suit_size)
+    four.mine = pick(outlook.hand, four.cards.suit)
+    four.standing = standing_of(&four.cards, pick(outlook.theirs, four.cards.suit))
+    four.card_type = types_of(&four.cards, stakes, &outlook.live)
+    four.wins = which(greater(four.cards.card, outlook.to_beat))
+    four.place_in_run = lane_feature(each(0), 6)
+    if inputs.any_passing:
+        join_runs(&four, sets(&inputs.run_starts, stakes.suit_size))
+    return four
 
 
-cdef inline CardFeature rank_of_lowest(Shorts mine, Shorts theirs, size_t span) noexcept nogil:
+cdef inline LaneFeature rank_of_lowest(Shorts mine, Shorts theirs, size_t span) noexcept nogil:
     """From 1, among their cards; or 0 if there is none."""
     return how_many_each((mine ^ (mine - each(1))) & (mine | theirs) & ~is_zero(mine), span)
 
 
-cdef inline CardFeature cost_of(CardFeature card_type) noexcept nogil:
+cdef inline LaneFeature cost_of(LaneFeature card_type) noexcept nogil:
     """1 for a heart, and 2 for the penalty card."""
     cdef Shorts is_penalty = equal(card_type.value, each(PENALTY_CARD))
-    return card_feature(-equal(card_type.value, each(HEART)) - is_penalty - is_penalty, 3)
+    return lane_feature(-equal(card_type.value, each(HEART)) - is_penalty - is_penalty, 3)
 
 
 cdef inline void describe_cards(
     RowList* rows, const DuckingBlocks* blocks, const Stakes* stakes, const Outlook* outlook,
-    const Hand* hand, Feature situation,
+    const Candidates* four, LaneFeature situation,
 ) noexcept nogil:
-    cdef const Cards* cards = &hand.cards
-    cdef Shorts theirs = hand.standing.theirs
-    cdef Shorts kept = hand.mine ^ cards.bit
-    cdef Shorts behind = in_suit(cards, outlook.behind)
-    cdef Shorts voids = in_suit(cards, outlook.voids_behind)
-    cdef Feature waiting = seats_waiting(stakes, outlook)
-    cdef CardFeature use = cross(hand.card_type, for_all(outlook.task))
-    cdef CardFeature length = how_many_each(kept, 7)
+    cdef const Cards* cards = &four.cards
+    cdef Shorts theirs = four.standing.theirs
+    cdef Shorts kept = four.mine ^ cards.bit
+    cdef Shorts behind = pick(outlook.behind, cards.suit)
+    cdef Shorts voids = pick(outlook.voids_behind, cards.suit)
+    cdef Shorts direction = outlook.direction.value
+    cdef LaneFeature waiting = seats_waiting(stakes, outlook)
+    cdef LaneFeature use = cross(four.card_type, outlook.task)
+    cdef LaneFeature length = how_many_each(kept, 7)
     # Beyond its place: whether a seat behind may hold the penalty card, and may discard it.
-    cdef CardFeature threat = card_feature(
-        each(outlook.penalty_place.value + 2 * (outlook.behind & stakes.penalty != 0))
-        + (voids >> 3 << 1),
-        NUM_PLACES + 4,
+    cdef Shorts dangers = (voids >> 3) - has(outlook.behind, stakes.penalty, stakes)
+    cdef LaneFeature threat = lane_feature(
+        outlook.penalty_place.value + dangers + dangers, NUM_PLACES + 4
     )
-    cdef int task_or_pass = outlook.task.value + (outlook.direction.value - 1) * outlook.is_passing
     voids &= each(7)
     activate(rows, blocks.card, cross(
-        card_feature(cards.card, SUITS * stakes.suit_size),
-        for_all(category(task_or_pass, 6)),
+        lane_feature(cards.card, SUITS * stakes.suit_size),
+        lane_feature(outlook.task.value + ((direction - each(1)) & outlook.is_passing), 6),
     ))
-    activate(rows, blocks.standing, held_card(use, &hand.standing))
-    activate(rows, blocks.length, cross3(use, length, categories(hand.standing.length, 12)))
+    activate(rows, blocks.standing, held_card(use, &four.standing))
+    activate(rows, blocks.length, cross3(use, length, categories(four.standing.length, 12)))
     activate(rows, blocks.own_lower, cross3(
-        use, length, how_many_each(lower_cards(cards, hand.mine), 6)
+        use, length, how_many_each(lower_cards(cards, four.mine), 6)
     ))
-    activate(rows, blocks.cost, cross3(
-        hand.wins,
-        for_all(cross3(waiting, outlook.table_points, situation)),
-        cost_of(hand.card_type),
+    activate(rows, blocks.cost, cross5(
+        four.wins, waiting, outlook.table_points, situation, cost_of(four.card_type)
     ))
     activate(rows, blocks.threat, cross5(
-        hand.wins, for_all(waiting), threat, hand.card_type, categories(voids, 3)
+        four.wins, waiting, threat, four.card_type, categories(voids, 3)
     ))
     # How safe the suit is once the card has gone.
     activate(rows, blocks.safety, cross3(
@@ -389,27 +479,23 @@ cdef inline void describe_cards(
     ))
     activate(rows, blocks.pass_signs, cross5(
         use,
-        how_many_each(theirs & ~up_to_highest(hand.mine), 4),
-        how_many_each(in_suit(cards, outlook.passed), 3),
-        which(~is_zero(in_suit(cards, outlook.received))),
-        for_all(whether(outlook.direction.value == 1)),
+        how_many_each(theirs & ~up_to_highest(four.mine), 4),
+        how_many_each(pick(outlook.passed, cards.suit), 3),
+        categories(pick(outlook.received, cards.suit), 2),
+        which(equal(direction, each(1))),
     ))
     activate(rows, blocks.win_chance, cross4(
-        categories((each(1 + outlook.waiting) - voids) & -hand.wins.value, stakes.seat_span + 1),
-        how_many_each(behind ^ lower_cards(cards, behind), 6),
+        categories((outlook.waiting + each(1) - voids) & -four.wins.value, stakes.seat_span + 1),
+        how_many_each(behind & -cards.bit, 6),
         how_many_each(lower_cards(cards, behind), 8),
-        for_all(situation),
+        situation,
     ))
 
 
 cdef inline void describe_picks(
-    RowList* rows, const DuckingBlocks* blocks, const Outlook* outlook, const Hand* hand,
-    Feature situation,
+    RowList* rows, const MoveFeatures* active, const DuckingBlocks* blocks, const Outlook* outlook,
+    const Candidates* four, LaneFeature situation,
 ) noexcept nogil:
-    if outlook.is_passing:
-        activate(rows, blocks.pick, cross4(
-            for_all(situation),
-            hand.card_type,
-            hand.place_in_run,
-            for_all(how_many(outlook.passed, 3)),
-        ))
+    activate_where(rows, active, outlook.is_passing, blocks.pick, cross4(
+        situation, four.card_type, four.place_in_run, how_many_in_all(outlook.passed, 3)
+    ))

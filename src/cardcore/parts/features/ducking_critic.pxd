@@ -3,30 +3,46 @@
 
 from cardcore.base.bits cimport Mask, count_bits, highest_bit, lowest_bit
 from cardcore.base.deck cimport MAX_SEATS, SUITS
-from cardcore.base.shorts cimport SHORT_LANES
-from cardcore.parts.features.card_lanes cimport (
-    CardList,
-    Cards,
-    Standing,
-    activate_hand,
-    cards_in_lanes,
-    list_cards,
-    load_cards,
-    standing_of,
-)
+from cardcore.base.shorts cimport SHORT_LANES, count_bits as count_each, equal, larger, where
+from cardcore.base.vector cimport Shorts
 from cardcore.parts.features.categorical cimport (
     Feature,
+    LaneFeature,
     RowList,
     activate,
+    categories,
     category,
     cross,
     cross4,
     cross5,
+    each,
+    for_all,
     how_many,
+    smaller,
     whether,
 )
-from cardcore.parts.features.ducking cimport Stakes, all_picks_of, held_card, types_of
-from cardcore.parts.features.tricks cimport nth_suit, seat_after, steps_to
+from cardcore.parts.features.ducking cimport (
+    LiveSuits,
+    Stakes,
+    all_picks_of,
+    held_card,
+    live_suits,
+    types_of,
+)
+from cardcore.parts.features.lanes cimport (
+    CardList,
+    Cards,
+    Standing,
+    activate_lanes,
+    cards_in_lanes,
+    list_cards,
+    load,
+    pick,
+    rows_by_suit,
+    same_set,
+    standing_of,
+)
+from cardcore.parts.features.tricks cimport seat_after, steps_to
 from cardcore.parts.passing cimport Passing
 from cardcore.parts.trick cimport Tricks
 from cardcore.parts.turn cimport NOBODY, PHASE_PASS, Turn
@@ -56,8 +72,12 @@ cdef struct OpenTable:
     int prospects[MAX_SEATS]
     int taker  # of the trick, if each seat plays as low as it can; or NOBODY
     Feature penalty_risk  # the card stays out of the trick, may fall on it, or is in it
-    int fewest[SUITS]  # the length of the shortest holding in each suit
-    int next_fewest[SUITS]
+    # In lanes.
+    Shorts unplayed
+    Shorts lengths[MAX_SEATS]
+    Shorts fewest  # the length of the shortest holding in each suit
+    Shorts next_fewest
+    LiveSuits live
 
 
 cdef inline void foresee_trick(
@@ -94,7 +114,8 @@ cdef inline void lay_open(
     OpenTable* table, const Stakes* stakes, const Turn* turn, const Tricks* tricks,
     const Passing* passing,
 ) noexcept nogil:
-    cdef int seat, index, length
+    cdef Shorts length
+    cdef int seat
     table.in_hands = 0
     for seat in range(stakes.players):
         table.hands[seat] = tricks.hands[seat]
@@ -104,14 +125,13 @@ cdef inline void lay_open(
             )
         table.in_hands |= table.hands[seat]
         list_cards(&table.listed[seat], table.hands[seat])
-    for index in range(SUITS):
-        table.fewest[index] = table.next_fewest[index] = stakes.suit_size
-        for seat in range(stakes.players):
-            length = count_bits(table.hands[seat] & nth_suit(index, stakes.suit_size))
-            table.next_fewest[index] = min(
-                table.next_fewest[index], max(length, table.fewest[index])
-            )
-            table.fewest[index] = min(table.fewest[index], length)
+    table.unplayed = same_set(table.in_hands, stakes.suit_size)
+    table.live = live_suits(stakes, same_set(table.in_hands | tricks.on_table, stakes.suit_size))
+    table.fewest = table.next_fewest = each(stakes.suit_size)
+    for seat in range(stakes.players):
+        table.lengths[seat] = length = count_each(same_set(table.hands[seat], stakes.suit_size))
+        table.next_fewest = smaller(table.next_fewest, larger(length, table.fewest))
+        table.fewest = smaller(table.fewest, length)
     foresee_trick(table, stakes, tricks)
 
 
@@ -136,11 +156,12 @@ cdef inline void describe_open_seat(
     )
     cdef Feature hearts = how_many(tricks.on_table & stakes.hearts, 4)
     cdef Feature holds_penalty = whether(hand & stakes.penalty != 0)
-    cdef Feature feature
+    cdef Shorts theirs = table.unplayed ^ same_set(hand, stakes.suit_size)
+    cdef Shorts length = table.lengths[seat]
     cdef Standing standing
+    cdef LaneFeature held
     cdef Cards cards
-    cdef Mask suit
-    cdef int index, length, rivals_fewest
+    cdef int index
     activate(rows, blocks.picks, cross4(
         category(picks_left(stakes, turn, passing, seat), 4),
         category(picks_left(stakes, turn, passing, giver), 4),
@@ -153,25 +174,14 @@ cdef inline void describe_open_seat(
     activate(rows, blocks.trick, cross5(
         prospect, hearts, table.penalty_risk, holds_penalty, situation
     ))
-    for index in range(SUITS):
-        suit = nth_suit(index, stakes.suit_size)
-        length = count_bits(hand & suit)
-        rivals_fewest = table.fewest[index]
-        if length == rivals_fewest:
-            rivals_fewest = table.next_fewest[index]
-        feature = cross4(
-            category(length, 8),
-            category(rivals_fewest, 4),
-            category((count_bits(table.in_hands & suit) - length + 1) // 2, 5),
-            category(holds_penalty.value + (table.in_hands & stakes.penalty != 0), 3),
-        )
-        activate(rows, blocks.suit_lengths + index * feature.span, feature)
+    activate_lanes(rows, rows_by_suit(blocks.suit_lengths, cross4(
+        categories(length, 8),
+        categories(where(equal(length, table.fewest), table.next_fewest, table.fewest), 4),
+        categories((count_each(theirs) + each(1)) >> 1, 5),
+        for_all(Feature(holds_penalty.value + (table.in_hands & stakes.penalty != 0), 3)),
+    )), SUITS)
     for index from 0 <= index < count_bits(hand) by SHORT_LANES:
-        cards = cards_in_lanes(load_cards(&table.listed[seat], index), stakes.suit_size, False)
-        standing = standing_of(&cards, table.in_hands ^ hand)
-        activate_hand(
-            rows,
-            blocks.hand,
-            held_card(types_of(&cards, stakes, table.in_hands | tricks.on_table), &standing),
-            count_bits(hand) - index,
-        )
+        cards = cards_in_lanes(load(&table.listed[seat].cards[index]), stakes.suit_size)
+        standing = standing_of(&cards, pick(theirs, cards.suit))
+        held = held_card(types_of(&cards, stakes, &table.live), &standing)
+        activate_lanes(rows, held.value + each(blocks.hand), count_bits(hand) - index)

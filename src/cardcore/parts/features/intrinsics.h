@@ -12,15 +12,27 @@ static const int64_t cardcore_shortfalls[129] __attribute__((unused)) = { /* min
     SHORTFALLS_16(0), SHORTFALLS_16(16), SHORTFALLS_16(32), SHORTFALLS_16(48)};
 #define cardcore_capped(count, cap) (cardcore_shortfalls[(count) + 64 - (cap)] + (cap))
 
-#if defined(CARDCORE_X86) && CARDCORE_LANES == 32
-#define CARDCORE_AVX2_SHORTS
+/* SSE2 cannot shuffle bytes. */
+#if defined(CARDCORE_X86) && CARDCORE_LANES > 16
+#define CARDCORE_AVX
 #endif
 
 static CYTHON_INLINE lanes_u16 shorts_plain(int value) { return (lanes_u16){0} + (uint16_t)value; }
 
+static CYTHON_INLINE lanes_u16 quads_all(uint64_t four) { return (lanes_u16)((lanes_u64){0} + four); }
+
+/* A constant that is the same in every 16 bytes. */
+#if CARDCORE_LANES == 64
+#define QUADS_PAIRED(a, b) ((lanes_u16)(lanes_u64){a, b, a, b, a, b, a, b})
+#elif CARDCORE_LANES == 32
+#define QUADS_PAIRED(a, b) ((lanes_u16)(lanes_u64){a, b, a, b})
+#else
+#define QUADS_PAIRED(a, b) ((lanes_u16)(lanes_u64){a, b})
+#endif
+
 static CYTHON_INLINE lanes_u16 shorts_times(lanes_u16 a, int factor) {
     lanes_u16 factors = shorts_plain(factor);
-#ifdef CARDCORE_AVX2_SHORTS
+#ifdef CARDCORE_AVX
     /* gcc would multiply by a constant in up to five shifts and additions. */
     if (__builtin_constant_p(factor) && factor & (factor - 1)) {
         __asm__("vpmullw %2, %1, %0" : "=v"(a) : "v"(a), "vm"(factors));
@@ -31,7 +43,7 @@ static CYTHON_INLINE lanes_u16 shorts_times(lanes_u16 a, int factor) {
 }
 
 static CYTHON_INLINE lanes_u16 shorts_smaller(lanes_u16 a, lanes_u16 b) {
-#ifdef CARDCORE_AVX2_SHORTS
+#ifdef CARDCORE_AVX
     return (lanes_u16)CARDCORE_X86(min_epu16, a, b);
 #else
     return a - lanes_excess(a, b);
@@ -39,9 +51,9 @@ static CYTHON_INLINE lanes_u16 shorts_smaller(lanes_u16 a, lanes_u16 b) {
 }
 
 static CYTHON_INLINE lanes_u16 shorts_bit(lanes_u16 index) {
-#ifdef CARDCORE_AVX2_SHORTS
+#ifdef CARDCORE_AVX
     /* Each byte looks itself up, and the high one 8 lower. A negative index gives 0. */
-    const lanes_u64 powers = {0x8040201008040201, 0, 0x8040201008040201, 0};
+    const lanes_u16 powers = QUADS_PAIRED(0x8040201008040201, 0);
     return (lanes_u16)CARDCORE_X86(shuffle_epi8, powers, shorts_times(index, 0x0101) - 0x0800);
 #elif defined(CARDCORE_X86)
     lanes_u16 power = (index & 1) + 1;
@@ -54,33 +66,56 @@ static CYTHON_INLINE lanes_u16 shorts_bit(lanes_u16 index) {
 #endif
 }
 
-/* For fields of 12 or 13 bits. The fifth, which is what remains, is read only if asked for. */
-static CYTHON_INLINE lanes_u16 shorts_field(uint64_t word, int size, int fifth, lanes_u16 index) {
-    const uint16_t mask = (1 << size) - 1;
-#ifdef CARDCORE_AVX2_SHORTS
-    /* First each of four fields is brought to the start of its own 32 bits. */
-#define FIELD_BYTES(i) 0x03020100 + 0x01010101 * (i * size / 8)
-#define FIELD_SHIFT(i) i * size % 8
-#define FIELDS(of) _mm256_setr_epi32(of(0), of(1), of(2), of(3), of(0), of(1), of(2), of(3))
-    __m256i words = _mm256_set1_epi64x(word);
-    __m256i table = _mm256_shuffle_epi8(words, FIELDS(FIELD_BYTES));
-    lanes_u16 bytes = shorts_times(index, 0x0404) + 0x0100;
-    table = _mm256_srlv_epi32(table, FIELDS(FIELD_SHIFT));
-    if (fifth) {
-        table = _mm256_blend_epi16(table, _mm256_srli_epi64(words, 4 * size - 48), 0x80);
-        bytes = shorts_smaller(bytes, shorts_plain(0x0F0E));
-    }
-    return (lanes_u16)CARDCORE_X86(shuffle_epi8, table, bytes) & mask;
-#elif defined(CARDCORE_NEON)
-    lanes_u16 table = {0};
-    for (int i = 0; i < 4 + fifth; i++) table[i] = (uint16_t)(word >> size * i);
-    return (lanes_u16)vqtbl1q_u8((uint8x16_t)table, (uint8x16_t)(index * 0x0202 + 0x0100)) & mask;
+static CYTHON_INLINE lanes_u16 quads_spread(lanes_u16 masks, int size) {
+    const uint64_t even = ((1ULL << size) - 1) * 0x100000001;
+    lanes_u64 words = (lanes_u64)masks;
+    words = (words & 0xFFFFFFFF) | words >> 2 * size << 32;
+    return (lanes_u16)((words & even) | (words << (16 - size) & even << 16));
+}
+
+#if defined(CARDCORE_AVX) || defined(CARDCORE_NEON)
+static CYTHON_INLINE lanes_u16 quads_pick(lanes_u16 quads, lanes_u16 index) {
+    lanes_u16 bytes = __builtin_constant_p(index[0]) ? index * 0x0202 : shorts_times(index, 0x0202);
+    bytes += QUADS_PAIRED(0x0100010001000100, 0x0908090809080908);
+#ifdef CARDCORE_AVX
+    return (lanes_u16)CARDCORE_X86(shuffle_epi8, quads, bytes);
 #else
+    return (lanes_u16)vqtbl1q_u8((uint8x16_t)quads, (uint8x16_t)bytes);
+#endif
+}
+
+#define quads_repeat(quads, index) quads_pick(quads, shorts_plain(index))
+#else
+static CYTHON_INLINE lanes_u16 quads_repeat(lanes_u16 quads, int index) {
+    lanes_u64 words = (lanes_u64)quads >> 16 * index;
+#ifdef CARDCORE_X86
+    return (lanes_u16)_mm_shufflehi_epi16(_mm_shufflelo_epi16((__m128i)words, 0), 0);
+#else
+    return (lanes_u16)((words & 0xFFFF) * 0x0001000100010001);
+#endif
+}
+
+static CYTHON_INLINE lanes_u16 quads_pick(lanes_u16 quads, lanes_u16 index) {
     lanes_u16 found = {0};
-    for (uint16_t i = 0; i < 4 + fifth; i++) {
-        found |= (lanes_u16)(index == i) & (uint16_t)(word >> size * i);
-    }
-    return found & mask;
+    for (uint16_t i = 0; i < 4; i++) found |= (lanes_u16)(index == i) & quads_repeat(quads, i);
+    return found;
+}
+#endif
+
+static CYTHON_INLINE lanes_u16 quads_total(lanes_u16 quads) {
+#ifdef CARDCORE_X86
+    return quads_repeat((lanes_u16)CARDCORE_X86(sad_epu8, quads, shorts_plain(0)), 0);
+#else
+    quads += (lanes_u16)((lanes_u64)quads >> 32);
+    return quads_repeat(quads + (lanes_u16)((lanes_u64)quads >> 16), 0);
+#endif
+}
+
+static CYTHON_INLINE lanes_u16 quads_empty(lanes_u16 quads) {
+#if defined(CARDCORE_X86) && !defined(CARDCORE_AVX)
+    return (lanes_u16)(quads_total(quads) == 0);
+#else
+    return (lanes_u16)((lanes_u64)quads == 0);
 #endif
 }
 

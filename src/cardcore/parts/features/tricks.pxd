@@ -3,10 +3,12 @@
 
 from cardcore.base.bits cimport Mask, bit, bits_below, count_bits
 from cardcore.base.moveset cimport moves_from_mask
+from cardcore.base.shorts cimport equal, where
+from cardcore.base.vector cimport Shorts
 from cardcore.parts.facts cimport PublicFacts
 from cardcore.parts.features.active cimport Groups
-from cardcore.parts.features.categorical cimport Feature
-from cardcore.parts.trick cimport Tricks
+from cardcore.parts.features.categorical cimport LaneFeature, each, lane_feature
+from cardcore.parts.features.lanes cimport Column, four_numbers, sets, total
 
 cdef extern from * nogil:
     bint is_constant "__builtin_constant_p"(int value) noexcept
@@ -47,30 +49,27 @@ cdef inline Mask unplayed_cards(const PublicFacts* facts, Mask deck, int most_se
     return deck & ~facts.gone
 
 
-cdef inline Feature task_of(const Tricks* tricks, Mask hand, bint is_playing) noexcept nogil:
-    cdef int after_lead = DISCARDING - (hand & tricks.suit_led != 0)
-    return Feature(after_lead * (tricks.size != 0) + BEFORE_PLAY * (not is_playing), NUM_TASKS)
+cdef inline LaneFeature task_of(Shorts is_playing, Shorts is_led, Shorts can_follow) noexcept nogil:
+    """From three flags."""
+    cdef Shorts in_play = is_led & (each(DISCARDING) + can_follow)
+    return lane_feature(where(is_playing, in_play, each(BEFORE_PLAY)), NUM_TASKS)
 
 
 cdef inline Mask four_bits_apart(int distance) noexcept nogil:
     return bit(0) | bit(distance) | bit(2 * distance) | bit(3 * distance)
 
 
-cdef inline Mask void_marks(Mask lacks, int suit_size) noexcept nogil:
-    """The lowest card of each of four suits that a seat has shown itself to lack wholly."""
-    cdef Mask lowest = four_bits_apart(suit_size)
-    cdef Mask highest = lowest << (suit_size - 1)
-    # The addition carries into a suit's highest card only if all below it are lacking.
-    return (((lacks & ~highest) + lowest) & lacks & highest) >> (suit_size - 1)
+cdef inline Shorts voids_in(const Column* lacks, int suit_size) noexcept nogil:
+    """A flag for each suit that a seat has shown itself to lack wholly."""
+    return equal(sets(lacks, suit_size), each(bits_below(suit_size)))
 
 
-cdef inline unsigned void_suits(Mask lacks, int suit_size) noexcept nogil:
-    """The same as the four lowest bits."""
-    return void_marks(lacks, suit_size) * four_bits_apart(suit_size - 1) >> 3 * (suit_size - 1) & 15
+cdef inline LaneFeature void_suits(Shorts voids) noexcept nogil:
+    return lane_feature(total(voids & four_numbers(1, 2, 4, 8)), 16)
 
 
 cdef inline void group_cards(Groups* groups, Mask legal, Mask lowest) noexcept nogil:
     """Start a group at each card of `lowest`, which has the lowest legal card."""
     groups.legal = moves_from_mask(legal)
-    groups.lowest = moves_from_mask(lowest)
+    groups.lowest = lowest
     groups.count = count_bits(lowest)
