@@ -5,7 +5,7 @@
     second = relu(W first + biases)
     score = direct . first + outputs . second
 
-The first layers of many positions are gathered, and the head then takes four candidates at a time.
+The first layers of several positions are gathered, and the head then takes four candidates at a time.
 """
 
 from libc.stdint cimport INT32_MIN, int16_t, int32_t, int64_t, uint16_t, uint32_t, uint64_t
@@ -32,11 +32,12 @@ from cardcore.base.units cimport (
 )
 from cardcore.games.history cimport World
 from cardcore.games.position cimport AnyPosition
-from cardcore.network.features_vtable cimport Network
+from cardcore.network.features_vtable cimport Network, decision_in
 from cardcore.network.softmax cimport exponentiate, find_exponents
 from cardcore.parts.features.active cimport (
     MOVE_COLUMNS,
     Decision,
+    Groups,
     MoveFeatures,
     SeatFeatures,
     column_of,
@@ -44,8 +45,7 @@ from cardcore.parts.features.active cimport (
 
 cdef enum:
     ABREAST = 4  # candidates in the head
-    ENOUGH_LAYERS = 16  # to run the head on
-    MOST_SCORES = ENOUGH_LAYERS + MOVE_COLUMNS  # that are written at once, in whole vectors
+    MOST_SCORES = MOVE_COLUMNS  # that are written at once, in whole vectors
     UNROLLED = 4  # rows of a list, and as many as a network has of padding
     FEWEST_OWN = 9  # rows of a candidate in any game, which are unrolled too
     LAYER_BYTES = 2 * WIDTH
@@ -196,15 +196,12 @@ cdef inline int score_moves(
     cdef int16_t* layers = aligned_layers(room)
     cdef int16_t* end = layers
     cdef MoveFeatures active
-    cdef int done = 0
-    cdef int position, described
-    while done < count and end < layers + ENOUGH_LAYERS * WIDTH:
-        described = policy.features.describe_moves(
-            <const AnyPosition*>decisions.position, decisions + done, count - done, &active
-        )
-        for position in range(described):
-            end = write_first_layers(policy, &active, position, decisions[done].groups.count, end)
-            done += 1
+    cdef int position
+    cdef int done = policy.features.describe_moves(
+        <const AnyPosition*>decisions.position, decisions, count, &active
+    )
+    for position in range(done):
+        end = write_first_layers(policy, &active, position, decisions[position].groups.count, end)
     run_head(policy, layers, end, scores)
     return done
 
@@ -231,6 +228,17 @@ cdef inline int weigh_moves(
         for index in range(total):
             weights[index] = <int64_t>scores[index] - INT32_MIN
     return done
+
+
+cdef inline void weigh_one(
+    const Network* policy, const World* world, const Groups* groups, uint64_t inverse_temperature,
+    uint64_t* weights,
+) noexcept nogil:
+    """A forced move needs no network."""
+    cdef Decision decision = decision_in(world, groups)
+    weights[0] = 1
+    if groups.count > 1:
+        weigh_moves(policy, &decision, 1, inverse_temperature, weights)
 
 
 cdef inline void score_seats(const Network* critic, const World* world, float* out) noexcept nogil:

@@ -10,7 +10,7 @@ from cardcore.base.units cimport WIDTH, WIDTH_IN_WORDS, Words, each_word
 from cardcore.games.history cimport World
 from cardcore.games.vtable cimport Rules
 from cardcore.network.features_vtable cimport Network, decision_in
-from cardcore.network.forward cimport MOST_SCORES, score_seats, weigh_moves
+from cardcore.network.forward cimport MOST_SCORES, score_seats, weigh_moves, weigh_one
 from cardcore.network.gradient cimport is_blank, move_gradient, step_row
 from cardcore.network.rollouts cimport (
     CHUNK,
@@ -105,9 +105,7 @@ cdef void play_out_worlds(
     const Rules* rules, const Network* const* by_seat, World* const* worlds, int count,
     int horizon, float temperature, Rng* rngs, uint8_t* moves, int* lengths,
 ) noexcept nogil:
-    play_out(
-        rules, by_seat, worlds, count, horizon, inverse_of(temperature), rngs, moves, lengths
-    )
+    play_out(rules, by_seat, worlds, count, horizon, inverse_of(temperature), rngs, moves, lengths)
 
 
 cdef void write_returns(const Rules* rules, const World* world, float* values) noexcept nogil:
@@ -152,12 +150,10 @@ cdef int move_probabilities(
     cdef float by_group[MAX_MOVES]
     cdef Softmax softmax
     cdef Groups groups
-    cdef Decision decision = decision_in(world, &groups)
     cdef int index, best
     chooser.network.features.group_moves(&world.position, &world.facts, &groups)
     cdef int count = list_moves(&groups, moves)
-    weights[0] = 1
-    weigh_moves(chooser.network, &decision, groups.count > 1, inverse_temperature, weights)
+    weigh_one(chooser.network, world, &groups, inverse_temperature, weights)
     if inverse_temperature:
         add_up_weights(&groups, weights, &softmax)
         for index in range(groups.count):

@@ -1,9 +1,10 @@
 # cython: language_level=3, cdivision=True
-"""One deal of self-play, and the gradients that it gives the policy and its critic.
+"""An actor-critic policy gradient: one deal of self-play, and what it teaches both networks.
 
-The critic sees every card, and scores each seat with the same kind of network as the policy. A
-move's advantage is the lambda-return after it, less the critic's value before it. In a match the
-critic still learns the deal's returns, and the policy what they are worth for winning.
+The critic V sees every card, and scores each seat with the same kind of network as the policy. Its
+target is the lambda-return G[t] = V[t + 1] + lambda * (G[t + 1] - V[t + 1]), and a move's advantage
+is G[t] - V[t]. In a match the critic still learns the deal's returns, and the policy what they are
+worth for winning.
 """
 
 from libc.math cimport expf, fabsf, logf

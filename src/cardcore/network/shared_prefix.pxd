@@ -10,11 +10,11 @@ from libc.stdint cimport int16_t, uint64_t
 from cardcore.base.moveset cimport MAX_LENGTH, MoveSet
 from cardcore.base.rng cimport Rng, random_word
 from cardcore.games.history cimport World
-from cardcore.network.features_vtable cimport Network, decision_in
-from cardcore.network.forward cimport MOST_SCORES, weigh_moves
+from cardcore.network.features_vtable cimport Network
+from cardcore.network.forward cimport MOST_SCORES, weigh_one
 from cardcore.network.rollouts cimport CHUNK, play_out_by
 from cardcore.network.softmax cimport Softmax, add_up_weights, draw_move, inverse_of
-from cardcore.parts.features.active cimport Decision, Groups
+from cardcore.parts.features.active cimport Groups
 from cardcore.parts.turn cimport PHASE_OVER
 
 cdef struct Playout:
@@ -45,14 +45,11 @@ cdef inline void draw_for_each(
     const Network* policy, const World* world, Playout* playouts, int count
 ) noexcept nogil:
     cdef uint64_t weights[MOST_SCORES]
-    cdef uint64_t inverse_temperature = inverse_of(1)
     cdef Softmax softmax
     cdef Groups groups
-    cdef Decision decision = decision_in(world, &groups)
     cdef int index
     policy.features.group_moves(&world.position, &world.facts, &groups)
-    weights[0] = 1
-    weigh_moves(policy, &decision, groups.count > 1, inverse_temperature, weights)
+    weigh_one(policy, world, &groups, inverse_of(1), weights)
     add_up_weights(&groups, weights, &softmax)
     for index in range(count):
         playouts[index].move = draw_move(&groups, &softmax, random_word(&playouts[index].rng))

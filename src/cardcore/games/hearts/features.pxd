@@ -85,6 +85,7 @@ from cardcore.parts.features.lanes cimport (
     activate_where,
     divided,
     end_positions,
+    fill_quads,
     first_lane,
     four_numbers,
     how_many_each,
@@ -92,10 +93,10 @@ from cardcore.parts.features.lanes cimport (
     is_empty,
     is_zero,
     load,
-    num_fours,
+    num_vectors,
     numbers,
     repeat,
-    rows_of_four,
+    rows_of_vector,
     rows_where,
     same_set,
     share,
@@ -313,7 +314,7 @@ cdef inline LaneFeature points_left(const HeartsPosition* options, Shorts taken)
 
 
 cdef inline LaneFeature moon_losers(Shorts hand, Shorts theirs) noexcept nogil:
-    """About how many tricks a seat would lose if it led from the top: in hearts, and in the rest."""
+    """About how many tricks a seat would lose by leading from the top: in hearts, and else."""
     cdef Shorts masters = count_each(hand & ~up_to_highest(theirs))
     cdef Shorts stoppers = count_each(theirs & (hand | -hand))
     cdef Shorts left_after_masters = excess(count_each(theirs), masters + masters)
@@ -481,13 +482,13 @@ cdef inline void describe_decisions(
     cdef bint is_other_table = has_extras and not is_usual_table(options)
     cdef DuckingBlocks blocks = ducking_blocks()
     cdef SharedRows shared = SharedRows(active, 0)
-    cdef RowList rows = rows_of_four(active, 0)
+    cdef RowList rows = rows_of_vector(active, 0)
     cdef const HeartsPosition* position
     cdef Race races[MOST_POSITIONS]
     cdef HeartsInputs more
     cdef Inputs inputs
     cdef Outlook outlook
-    cdef Candidates four
+    cdef Candidates moves
     cdef int index
     start_gathering(&inputs)
     for index in range(count):
@@ -502,6 +503,7 @@ cdef inline void describe_decisions(
             more.stance.of[index] = races[index].stance.value
             more.victim.of[index] = races[index].victim.value
     end_gathering(&inputs, count)
+    fill_quads(&more.shooter, <Column*>(&more + 1) if has_extras else &more.has_no_trick, count)
     find_outlook(&outlook, &stakes, &inputs)
     cdef LaneFeature shooter = lane_feature(numbers(&more.shooter), NUM_SHOOTERS)
     cdef LaneFeature jack = place_of(&stakes, &outlook, stakes.prize)
@@ -527,35 +529,35 @@ cdef inline void describe_decisions(
         ))
     if is_other_table:
         describe_table(&shared, options, &stakes, &inputs, &more, &outlook, shooter)
-    for index in range(num_fours(&inputs.candidates)):
-        rows = rows_of_four(active, index)
-        four = candidates_of(&stakes, &inputs, &outlook, index)
-        describe_cards(&rows, &blocks, &stakes, &outlook, &four, shooter)
+    for index in range(num_vectors(&inputs.candidates)):
+        rows = rows_of_vector(active, index)
+        moves = candidates_of(&stakes, &inputs, &outlook, index)
+        describe_cards(&rows, &blocks, &stakes, &outlook, &moves, shooter)
         if stakes.prize:
             activate_where(&rows, active, ~is_zero(jack.value), CARD_AND_JACK, cross5(
                 jack,
-                four.wins,
+                moves.wins,
                 seats_waiting(&stakes, &outlook),
-                categories(excess(four.card_type.value, each(4)), 4),
-                categories(four.standing.above, 4),
+                categories(excess(moves.card_type.value, each(4)), 4),
+                categories(moves.standing.above, 4),
             ))
         if bonus_points:
             activate_where(&rows, active, numbers(&more.has_no_trick), CARD_AND_BONUS, cross4(
-                bonus, four.wins, outlook.task, categories(four.standing.below, 6)
+                bonus, moves.wins, outlook.task, categories(moves.standing.below, 6)
             ))
         if any_match:
             activate_where(&rows, active, numbers(&more.is_match), CARD_AND_STANCE, cross3(
                 lane_feature(numbers(&more.stance), races[0].stance.span),
                 outlook.task,
-                categories(four.card_type.value, 5),
+                categories(moves.card_type.value, 5),
             ))
             activate_where(&rows, active, numbers(&more.is_match), CARD_AND_VICTIM, cross3(
                 lane_feature(numbers(&more.victim), races[0].victim.span),
-                four.wins,
-                cost_of(four.card_type),
+                moves.wins,
+                cost_of(moves.card_type),
             ))
         if inputs.any_passing:
-            describe_picks(&rows, active, &blocks, &outlook, &four, outlook.direction)
+            describe_picks(&rows, active, &blocks, &outlook, &moves, outlook.direction)
         if is_other_table:
             activate(&rows, CARD_AT_TABLE, cross4(
                 cross3(
@@ -563,11 +565,11 @@ cdef inline void describe_decisions(
                     categories(outlook.waiting, MOST_PLAYERS),
                     outlook.task,
                 ),
-                four.wins,
-                categories(four.card_type.value, 5),
-                categories(four.standing.below, 4),
+                moves.wins,
+                categories(moves.card_type.value, 5),
+                categories(moves.standing.below, 4),
             ))
-    end_positions(&shared, rows)
+    end_positions(&shared, rows, count)
     for index in range(count if any_match else 0):
         if more.is_match.of[index]:
             rows = shared_rows(active, index, shared.count)

@@ -60,11 +60,12 @@ from cardcore.parts.features.lanes cimport (
     Column,
     SharedRows,
     end_positions,
+    fill_quads,
     how_many_each,
     is_zero,
-    num_fours,
+    num_vectors,
     numbers,
-    rows_of_four,
+    rows_of_vector,
     share,
     share_where,
 )
@@ -189,12 +190,12 @@ cdef inline int describe_moves(
     cdef LaneFeature seats = for_all(table_size(options))
     cdef bint is_short = is_short_deal(options)
     cdef SharedRows shared = SharedRows(active, 0)
-    cdef RowList rows = rows_of_four(active, 0)
+    cdef RowList rows = rows_of_vector(active, 0)
     cdef const JinxPosition* position
     cdef Column after_leader
     cdef Inputs inputs
     cdef Outlook outlook
-    cdef Candidates four
+    cdef Candidates moves
     cdef int index
     count = min(count, <int>QUADS)
     start_gathering(&inputs)
@@ -205,6 +206,7 @@ cdef inline int describe_moves(
             position.tricks.leader, position.turn.player, stakes.players
         )
     end_gathering(&inputs, count)
+    fill_quads(&after_leader, &after_leader + 1, count)
     find_outlook(&outlook, &stakes, &inputs)
     cdef Shorts finished = numbers(&inputs.finished)
     describe_outlook(&shared, &blocks, &stakes, &inputs, &outlook, seats)
@@ -218,27 +220,27 @@ cdef inline int describe_moves(
         share(&shared, SHORT_DEAL, cross4(
             seats, for_all(part_face_down(options)), categories(finished, 7), outlook.penalty_place
         ))
-    for index in range(num_fours(&inputs.candidates)):
-        rows = rows_of_four(active, index)
-        four = candidates_of(&stakes, &inputs, &outlook, index)
-        describe_cards(&rows, &blocks, &stakes, &outlook, &four, seats)
+    for index in range(num_vectors(&inputs.candidates)):
+        rows = rows_of_vector(active, index)
+        moves = candidates_of(&stakes, &inputs, &outlook, index)
+        describe_cards(&rows, &blocks, &stakes, &outlook, &moves, seats)
         activate(&rows, CARD_AND_SEATS, cross5(
             seats,
             outlook.task,
-            categories(four.card_type.value, 5),
-            how_many_each(four.mine ^ four.cards.bit, 5),
-            categories(four.standing.below, 7),
+            categories(moves.card_type.value, 5),
+            how_many_each(moves.mine ^ moves.cards.bit, 5),
+            categories(moves.standing.below, 7),
         ))
         if inputs.any_passing:
-            describe_picks(&rows, active, &blocks, &outlook, &four, seats)
+            describe_picks(&rows, active, &blocks, &outlook, &moves, seats)
         if is_short:
             activate(&rows, CARD_IN_SHORT_DEAL, cross4(
                 cross3(for_all(part_face_down(options)), categories(finished, 3), outlook.task),
-                four.wins,
-                categories(four.card_type.value, 5),
-                categories(four.standing.below, 4),
+                moves.wins,
+                categories(moves.card_type.value, 5),
+                categories(moves.standing.below, 4),
             ))
-    end_positions(&shared, rows)
+    end_positions(&shared, rows, count)
     return count
 
 

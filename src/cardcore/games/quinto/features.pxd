@@ -59,10 +59,12 @@ from cardcore.parts.features.lanes cimport (
     activate_where,
     by_suit,
     cards_in_lanes,
+    cards_of,
     divided,
     each_bit,
     each_quad,
     end_positions,
+    fill_quads,
     first_lane,
     four_numbers,
     how_many_each,
@@ -71,11 +73,11 @@ from cardcore.parts.features.lanes cimport (
     list_cards,
     list_fours,
     load,
-    num_fours,
+    num_vectors,
     numbers,
     pick,
     repeat,
-    rows_of_four,
+    rows_of_vector,
     same_set,
     sets,
     share,
@@ -147,7 +149,7 @@ cdef struct Roles:
     Mask completing
     Mask whole
 
-# What the movers know, as it is gathered.
+# What the movers know, as it is gathered. All before `held` are columns.
 cdef struct Inputs:
     Column hand
     Column lowest  # of each group
@@ -391,11 +393,10 @@ cdef inline void describe_outlook(
         how_many_each(outlook.theirs.four, 14),
         categories(count_each(outlook.theirs.four & outlook.halves) >> 1, 3),
     ))
-    for index in range(num_fours(&inputs.held)):
-        cards = cards_in_lanes(load(inputs.held.fours[index]), SUIT_SIZE)
+    for index in range(num_vectors(&inputs.held)):
+        cards = cards_of(&inputs.held, index, SUIT_SIZE)
         share_cards(
-            shared, &cards, HAND, held_card(&cards, &outlook.theirs, of_quints),
-            inputs.held.most - 4 * index,
+            shared, &inputs.held, index, HAND, held_card(&cards, &outlook.theirs, of_quints)
         )
 
 
@@ -468,7 +469,7 @@ cdef inline int describe_moves(
 ) noexcept nogil:
     cdef Shorts aces_and_kings = same_set(TWOS << ACE | TWOS << (ACE - 1), SUIT_SIZE)
     cdef SharedRows shared = SharedRows(active, 0)
-    cdef RowList rows = rows_of_four(active, 0)
+    cdef RowList rows = rows_of_vector(active, 0)
     cdef bint any_call = False
     cdef Inputs inputs
     cdef Outlook outlook
@@ -480,11 +481,12 @@ cdef inline int describe_moves(
         any_call |= not inputs.is_playing.of[index]
     list_fours(&inputs.held, &inputs.hand, count)
     list_fours(&inputs.candidates, &inputs.lowest, count)
+    fill_quads(&inputs.hand, <Column*>&inputs.held, count)
     find_outlook(&outlook, options, &inputs)
     describe_outlook(&shared, options, &inputs, &outlook)
-    for index in range(num_fours(&inputs.candidates)):
-        rows = rows_of_four(active, index)
-        cards = cards_in_lanes(load(inputs.candidates.fours[index]), SUIT_SIZE)
+    for index in range(num_vectors(&inputs.candidates)):
+        rows = rows_of_vector(active, index)
+        cards = cards_of(&inputs.candidates, index, SUIT_SIZE)
         describe_cards(&rows, &inputs, &outlook, &cards)
         if any_call:
             activate_where(&rows, active, ~numbers(&inputs.is_playing), CALL, cross4(
@@ -493,7 +495,7 @@ cdef inline int describe_moves(
                 how_many_in_all(outlook.hand.four & same_set(HEARTS, SUIT_SIZE), 7),
                 how_many_in_all(outlook.hand.four & aces_and_kings, 5),
             ))
-    end_positions(&shared, rows)
+    end_positions(&shared, rows, count)
     return count
 
 

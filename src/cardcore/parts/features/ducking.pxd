@@ -29,14 +29,15 @@ from cardcore.parts.features.lanes cimport (
     Standing,
     activate_where,
     cards_in_lanes,
+    cards_of,
+    fill_quads,
     how_many_each,
     how_many_in_all,
     is_zero,
     list_fours,
-    load,
     lower_cards,
     meet,
-    num_fours,
+    num_vectors,
     numbers,
     pick,
     repeat,
@@ -115,7 +116,7 @@ cdef struct DuckingBlocks:
     int win_chance
     int pick
 
-# What the movers know, as it is gathered.
+# What the movers know, as it is gathered. All before `held` are columns.
 cdef struct Inputs:
     Column hand
     Column lowest  # of each group
@@ -166,7 +167,7 @@ cdef struct Outlook:
     LaneFeature penalty_place
     LaneFeature table_points
 
-# Four candidates of each position.
+# One vector of candidates.
 cdef struct Candidates:
     Cards cards
     Standing standing
@@ -274,6 +275,7 @@ cdef inline void gather(
 cdef inline void end_gathering(Inputs* inputs, int count) noexcept nogil:
     list_fours(&inputs.held, &inputs.hand, count)
     list_fours(&inputs.candidates, &inputs.lowest, count)
+    fill_quads(&inputs.hand, <Column*>&inputs.held, count)
 
 
 cdef inline LaneFeature place_of(
@@ -386,46 +388,45 @@ cdef inline void describe_outlook(
     share_by_suit(shared, blocks.suit_lengths, cross(
         how_many_each(outlook.hand, 9), how_many_each(outlook.theirs, 14)
     ))
-    for index in range(num_fours(&inputs.held)):
-        cards = cards_in_lanes(load(inputs.held.fours[index]), stakes.suit_size)
+    for index in range(num_vectors(&inputs.held)):
+        cards = cards_of(&inputs.held, index, stakes.suit_size)
         standing = standing_of(&cards, pick(outlook.theirs, cards.suit))
         share_cards(
-            shared, &cards, blocks.hand,
+            shared, &inputs.held, index, blocks.hand,
             held_card(types_of(&cards, stakes, &outlook.live), &standing),
-            inputs.held.most - 4 * index,
         )
 
 
-cdef inline void join_runs(Candidates* four, Shorts run_starts) noexcept nogil:
+cdef inline void join_runs(Candidates* moves, Shorts run_starts) noexcept nogil:
     """In a pass, let the lowest of each run of touching cards stand for all of the run.
 
     Only `place_in_run` tells them apart, since the card that is kept may duck under the other.
     """
-    cdef Shorts starts = pick(run_starts, four.cards.suit)
-    cdef Shorts up_to_card = four.cards.bit + four.cards.bit - each(1)
+    cdef Shorts starts = pick(run_starts, moves.cards.suit)
+    cdef Shorts up_to_card = moves.cards.bit + moves.cards.bit - each(1)
     cdef Shorts up_to_start = up_to_highest(starts & up_to_card)
-    cdef Shorts higher = four.mine & ~up_to_card
-    four.place_in_run = cross(
-        how_many_each(four.mine & up_to_card & ~up_to_start, 3),
+    cdef Shorts higher = moves.mine & ~up_to_card
+    moves.place_in_run = cross(
+        how_many_each(moves.mine & up_to_card & ~up_to_start, 3),
         which(~is_zero(higher & -higher & ~starts)),
     )
-    four.cards.card -= count_each(up_to_card & ~up_to_start)
-    four.cards.bit = up_to_start ^ up_to_start >> 1
+    moves.cards.card -= count_each(up_to_card & ~up_to_start)
+    moves.cards.bit = up_to_start ^ up_to_start >> 1
 
 
 cdef inline Candidates candidates_of(
     const Stakes* stakes, const Inputs* inputs, const Outlook* outlook, int index
 ) noexcept nogil:
-    cdef Candidates four
-    four.cards = cards_in_lanes(load(inputs.candidates.fours[index]), stakes.suit_size)
-    four.mine = pick(outlook.hand, four.cards.suit)
-    four.standing = standing_of(&four.cards, pick(outlook.theirs, four.cards.suit))
-    four.card_type = types_of(&four.cards, stakes, &outlook.live)
-    four.wins = which(greater(four.cards.card, outlook.to_beat))
-    four.place_in_run = lane_feature(each(0), 6)
+    cdef Candidates moves
+    moves.cards = cards_of(&inputs.candidates, index, stakes.suit_size)
+    moves.mine = pick(outlook.hand, moves.cards.suit)
+    moves.standing = standing_of(&moves.cards, pick(outlook.theirs, moves.cards.suit))
+    moves.card_type = types_of(&moves.cards, stakes, &outlook.live)
+    moves.wins = which(greater(moves.cards.card, outlook.to_beat))
+    moves.place_in_run = lane_feature(each(0), 6)
     if inputs.any_passing:
-        join_runs(&four, sets(&inputs.run_starts, stakes.suit_size))
-    return four
+        join_runs(&moves, sets(&inputs.run_starts, stakes.suit_size))
+    return moves
 
 
 cdef inline LaneFeature rank_of_lowest(Shorts mine, Shorts theirs, size_t span) noexcept nogil:
@@ -441,16 +442,16 @@ cdef inline LaneFeature cost_of(LaneFeature card_type) noexcept nogil:
 
 cdef inline void describe_cards(
     RowList* rows, const DuckingBlocks* blocks, const Stakes* stakes, const Outlook* outlook,
-    const Candidates* four, LaneFeature situation,
+    const Candidates* moves, LaneFeature situation,
 ) noexcept nogil:
-    cdef const Cards* cards = &four.cards
-    cdef Shorts theirs = four.standing.theirs
-    cdef Shorts kept = four.mine ^ cards.bit
+    cdef const Cards* cards = &moves.cards
+    cdef Shorts theirs = moves.standing.theirs
+    cdef Shorts kept = moves.mine ^ cards.bit
     cdef Shorts behind = pick(outlook.behind, cards.suit)
     cdef Shorts voids = pick(outlook.voids_behind, cards.suit)
     cdef Shorts direction = outlook.direction.value
     cdef LaneFeature waiting = seats_waiting(stakes, outlook)
-    cdef LaneFeature use = cross(four.card_type, outlook.task)
+    cdef LaneFeature use = cross(moves.card_type, outlook.task)
     cdef LaneFeature length = how_many_each(kept, 7)
     # Beyond its place: whether a seat behind may hold the penalty card, and may discard it.
     cdef Shorts dangers = (voids >> 3) - has(outlook.behind, stakes.penalty, stakes)
@@ -462,16 +463,16 @@ cdef inline void describe_cards(
         lane_feature(cards.card, SUITS * stakes.suit_size),
         lane_feature(outlook.task.value + ((direction - each(1)) & outlook.is_passing), 6),
     ))
-    activate(rows, blocks.standing, held_card(use, &four.standing))
-    activate(rows, blocks.length, cross3(use, length, categories(four.standing.length, 12)))
+    activate(rows, blocks.standing, held_card(use, &moves.standing))
+    activate(rows, blocks.length, cross3(use, length, categories(moves.standing.length, 12)))
     activate(rows, blocks.own_lower, cross3(
-        use, length, how_many_each(lower_cards(cards, four.mine), 6)
+        use, length, how_many_each(lower_cards(cards, moves.mine), 6)
     ))
     activate(rows, blocks.cost, cross5(
-        four.wins, waiting, outlook.table_points, situation, cost_of(four.card_type)
+        moves.wins, waiting, outlook.table_points, situation, cost_of(moves.card_type)
     ))
     activate(rows, blocks.threat, cross5(
-        four.wins, waiting, threat, four.card_type, categories(voids, 3)
+        moves.wins, waiting, threat, moves.card_type, categories(voids, 3)
     ))
     # How safe the suit is once the card has gone.
     activate(rows, blocks.safety, cross3(
@@ -479,13 +480,13 @@ cdef inline void describe_cards(
     ))
     activate(rows, blocks.pass_signs, cross5(
         use,
-        how_many_each(theirs & ~up_to_highest(four.mine), 4),
+        how_many_each(theirs & ~up_to_highest(moves.mine), 4),
         how_many_each(pick(outlook.passed, cards.suit), 3),
         categories(pick(outlook.received, cards.suit), 2),
         which(equal(direction, each(1))),
     ))
     activate(rows, blocks.win_chance, cross4(
-        categories((outlook.waiting + each(1) - voids) & -four.wins.value, stakes.seat_span + 1),
+        categories((outlook.waiting + each(1) - voids) & -moves.wins.value, stakes.seat_span + 1),
         how_many_each(behind & -cards.bit, 6),
         how_many_each(lower_cards(cards, behind), 8),
         situation,
@@ -494,8 +495,8 @@ cdef inline void describe_cards(
 
 cdef inline void describe_picks(
     RowList* rows, const MoveFeatures* active, const DuckingBlocks* blocks, const Outlook* outlook,
-    const Candidates* four, LaneFeature situation,
+    const Candidates* moves, LaneFeature situation,
 ) noexcept nogil:
     activate_where(rows, active, outlook.is_passing, blocks.pick, cross4(
-        situation, four.card_type, four.place_in_run, how_many_in_all(outlook.passed, 3)
+        situation, moves.card_type, moves.place_in_run, how_many_in_all(outlook.passed, 3)
     ))

@@ -7,7 +7,8 @@
 
 /* Features cap a count dozens of times for each choice. One load replaces three instructions. */
 #define SHORTFALLS_4(i) (i) - 64, (i) - 63, (i) - 62, (i) - 61
-#define SHORTFALLS_16(i) SHORTFALLS_4(i), SHORTFALLS_4(i + 4), SHORTFALLS_4(i + 8), SHORTFALLS_4(i + 12)
+#define SHORTFALLS_16(i) \
+    SHORTFALLS_4(i), SHORTFALLS_4(i + 4), SHORTFALLS_4(i + 8), SHORTFALLS_4(i + 12)
 static const int64_t cardcore_shortfalls[129] __attribute__((unused)) = { /* min(index - 64, 0) */
     SHORTFALLS_16(0), SHORTFALLS_16(16), SHORTFALLS_16(32), SHORTFALLS_16(48)};
 #define cardcore_capped(count, cap) (cardcore_shortfalls[(count) + 64 - (cap)] + (cap))
@@ -19,7 +20,9 @@ static const int64_t cardcore_shortfalls[129] __attribute__((unused)) = { /* min
 
 static CYTHON_INLINE lanes_u16 shorts_plain(int value) { return (lanes_u16){0} + (uint16_t)value; }
 
-static CYTHON_INLINE lanes_u16 quads_all(uint64_t four) { return (lanes_u16)((lanes_u64){0} + four); }
+static CYTHON_INLINE lanes_u16 quads_all(uint64_t four) {
+    return (lanes_u16)((lanes_u64){0} + four);
+}
 
 /* A constant that is the same in every 16 bytes. */
 #if CARDCORE_LANES == 64

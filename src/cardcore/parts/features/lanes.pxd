@@ -4,7 +4,7 @@
 A quad holds one of three things: a number, four times over; a set of cards, with a suit in each
 lane; or something about four cards, which then see only their own suit of a set. Scalar code first
 gathers each input into a `Column`. Lanes of positions that were not gathered hold rubbish, which
-nothing reads.
+nothing reads. A lone position takes all quads, and so gets through its cards in fewer steps.
 """
 
 from libc.stdint cimport uint16_t
@@ -55,8 +55,9 @@ cdef struct Column:
 
 # Some cards of each position, four to a vector.
 cdef struct CardColumns:
-    uint16_t fours[MOST_FOURS][4 * MOST_POSITIONS]
+    uint16_t cards[MOST_FOURS * 4 * MOST_POSITIONS]
     int most  # cards in one position
+    int per_vector  # of one position
 
 # The same for one hand, which fills whole vectors.
 cdef struct CardList:
@@ -102,24 +103,41 @@ cdef inline Shorts four_numbers(Mask a, Mask b, Mask c, Mask d) noexcept nogil:
     return each_quad(a | b << 16 | c << 32 | d << 48)
 
 
+cdef inline void fill_quads(Column* first, const Column* end, int count) noexcept nogil:
+    """If there is only one position, copy its inputs to every quad."""
+    cdef Shorts values
+    while count == 1 and first != end:
+        values = each_quad(first.of[0])
+        memcpy(first, &values, sizeof(Shorts))
+        first += 1
+
+
 cdef inline void list_fours(CardColumns* columns, const Column* masks, int count) noexcept nogil:
     """As many cards for each position, so that the loops are predicted. NO_CARD fills them up."""
+    cdef size_t step = 4 if count == 1 else SHORT_LANES
     cdef int most = 0
-    cdef int position, four, slot
+    cdef int position, slot
+    cdef uint16_t* four
     cdef Mask cards
     for position in range(count):
         most = max(most, count_bits(masks.of[position]))
     columns.most = most
+    columns.per_vector = SHORT_LANES if count == 1 else 4
     for position in range(count):
-        cards = masks.of[position]
-        for four in range((most + 3) >> 2):
+        cards, four = masks.of[position], &columns.cards[4 * position]
+        for _ in range((most + 3) >> 2):
             for slot in range(4):
-                columns.fours[four][4 * position + slot] = lowest_bit(cards | bit(NO_CARD))
+                four[slot] = lowest_bit(cards | bit(NO_CARD))
                 cards &= cards - 1
+            four += step
 
 
-cdef inline int num_fours(const CardColumns* columns) noexcept nogil:
-    return (columns.most + 3) >> 2
+cdef inline int num_vectors(const CardColumns* columns) noexcept nogil:
+    return (columns.most + columns.per_vector - 1) >> lowest_bit(columns.per_vector)
+
+
+cdef inline Cards cards_of(const CardColumns* columns, int index, int suit_size) noexcept nogil:
+    return cards_in_lanes(load(&columns.cards[index * SHORT_LANES]), suit_size)
 
 
 cdef inline void list_cards(CardList* listed, Mask cards) noexcept nogil:
@@ -220,15 +238,21 @@ cdef inline void share_by_suit(SharedRows* shared, int block, LaneFeature featur
 
 
 cdef inline void share_cards(
-    SharedRows* shared, const Cards* cards, int block, LaneFeature feature, int cards_left
+    SharedRows* shared, const CardColumns* columns, int index, int block, LaneFeature feature
 ) noexcept nogil:
-    """All cards have the same block."""
-    cdef Shorts is_card = greater(each(NO_CARD), cards.card)
-    share_rows(shared, rows_where(shared.active, is_card, block, feature), min(cards_left, 4))
+    """One vector of the columns. All cards have the same block."""
+    cdef Shorts is_card = greater(each(NO_CARD), load(&columns.cards[index * SHORT_LANES]))
+    cdef Shorts rows = rows_where(shared.active, is_card, block, feature)
+    cdef int count = min(columns.most - index * columns.per_vector, columns.per_vector)
+    if columns.per_vector == 4:
+        share_rows(shared, rows, count)
+    else:
+        memcpy(&shared.active.shared[0][shared.count], &rows, sizeof(Shorts))
+        shared.count += count
 
 
-cdef inline RowList rows_of_four(MoveFeatures* active, int four) noexcept nogil:
-    return own_rows(active, four * SHORT_LANES)
+cdef inline RowList rows_of_vector(MoveFeatures* active, int index) noexcept nogil:
+    return own_rows(active, index * SHORT_LANES)
 
 
 cdef inline void activate_where(
@@ -237,11 +261,11 @@ cdef inline void activate_where(
     activate(rows, 0, lane_feature(rows_where(active, flags, block, feature), feature.span))
 
 
-cdef inline void end_positions(const SharedRows* shared, RowList last) noexcept nogil:
+cdef inline void end_positions(const SharedRows* shared, RowList last, int count) noexcept nogil:
     cdef int position
     for position in range(QUADS):
         shared.active.num_shared[position] = shared.count
-    end_moves(shared.active, last, SHORT_LANES)
+    end_moves(shared.active, last, 4 if count == 1 else SHORT_LANES)
 
 
 cdef inline void activate_lanes(RowList* listed, Shorts rows, int count) noexcept nogil:
