@@ -60,6 +60,40 @@ def test_the_chances_are_the_same_in_all_worlds_that_the_mover_cannot_tell_apart
         assert max(map(max, seen["moves"])) < seen["table_size"] == len(policy._weights) - 18
 
 
+def states_of_all_kinds(game):
+    """Of several deals and phases. Every other deal is a later one of a match, if it has any."""
+    states = []
+    for number in range(6):
+        totals = [(number * 37 + 29 * seat) % 25 for seat in range(game.players)]
+        is_later = number % 2 and game.name == "hearts"
+        state = game.deal(number, number=number, totals=totals if is_later else None)
+        for moves in range(0, game.max_length, 1 + game.max_length // 25):
+            states.append(play_randomly(state.clone(), number, moves + number % 3))
+    return states
+
+
+@every_game
+def test_a_position_has_the_same_chances_whichever_others_share_its_lanes(game):
+    policy, states = noisy_policy(game), states_of_all_kinds(game)
+    expected = np.zeros((len(states), game.num_moves))
+    for row, state in zip(expected, states, strict=True):
+        if not state.is_over:
+            chances = policy.chances(state.view(state.player))
+            row[list(chances)] = list(chances.values())
+    for seed, size in enumerate([len(states), len(states), 7, 3, 2]):
+        order = np.random.default_rng(seed).permutation(len(states))[:size]
+        logits = cc.Batch.from_states([states[index] for index in order]).logits(policy)
+        assert np.exp(logits) == pytest.approx(expected[order], rel=1e-5)
+
+
+@every_game
+def test_a_batch_chooses_what_the_policy_would_in_each_row(game):
+    policy = noisy_policy(game)
+    states = [state for state in states_of_all_kinds(game) if not state.is_over]
+    chosen = cc.Batch.from_states(states).choose(policy, temperature=0)
+    assert chosen.tolist() == [policy(state.view(state.player)) for state in states]
+
+
 def score_chances(state, policy, known):
     """The exact distribution of the scores, when each mover asks the policy about its view."""
     if state.is_over:
@@ -167,11 +201,18 @@ def test_every_cpu_path_makes_the_same_moves(cpu_path):
 
 @pytest.mark.parametrize(
     "game",
-    [cc.Hearts.preset("omnibus"), cc.JinxHearts(players=6), cc.Quinto(), cc.FourAFour()],
+    [
+        cc.Hearts.preset("omnibus"),
+        cc.Hearts(players=3),
+        cc.Hearts(players=5),
+        cc.JinxHearts(players=6),
+        cc.Quinto(),
+        cc.FourAFour(),
+    ],
     ids=repr,
 )
 def test_the_shipped_policy_beats_the_heuristic(game):
-    deals = 50 if game.name == "4a4" else 150
+    deals = 50 if game.name == "4a4" else 400 if game.players == 5 else 150
     result = cc.duel(game, cc.Policy.default(game), cc.bots.make("heuristic", 1), deals, seed=1)
     lead, error = result.margin(0, 1)
     assert lead > 2 * error

@@ -9,10 +9,11 @@ import pytest
 import cardcore as cc
 from cardcore._bindings.network import SECOND_LAYER, WEIGHT_SCALE
 from cardcore._bindings.trainer import Trainer
+from cardcore._learning.policy_file import EARLIER_ROWS
 from cardcore._learning.training import Run, randomize
 from cardcore.cli import main
 from probing import probes
-from support import DEFAULT_GAMES, default_games, every_position
+from support import DEFAULT_GAMES, OTHER_TABLES, default_games, every_position
 
 HEAD = SECOND_LAYER + 2
 BONUS, PULL, DECAY = 0.3, 0.2, 0.7
@@ -60,7 +61,9 @@ def assert_is_gradient(objective, table, gradient):
         assert np.vdot(gradient, direction) == pytest.approx(slope, rel=0.01)
 
 
-@pytest.mark.parametrize("game", [*DEFAULT_GAMES, cc.JinxHearts(players=5)], ids=repr)
+@pytest.mark.parametrize(
+    "game", [*DEFAULT_GAMES, cc.JinxHearts(players=5), *OTHER_TABLES[:2]], ids=repr
+)
 def test_gradients_match_finite_differences(game):
     trainer = Trainer([game], 1, 1)
     for table in trainer.policy, trainer.critic:
@@ -107,6 +110,39 @@ def test_the_integer_network_agrees_with_the_floats(game):
             assert list(seen["chances"].values()) == expected
 
 
+def newer_rows(game):
+    """For the policy and the critic: each candidate's active rows past version 2's, in order."""
+    trainer = Trainer([game], 1, 1)
+    found = [], []
+    for number in range(40):
+        trainer.play(number, 1, entropy_bonus=0, pull=0, trace_decay=DECAY, least_slope=0)
+        for choice in trainer.workings()[0]:
+            for rows, key, known in zip(
+                found, ("moves", "seats"), EARLIER_ROWS[game.name, 2], strict=True
+            ):
+                rows += [sorted(row for row in each if row >= known - HEAD) for each in choice[key]]
+    return zip(map(np.array, found), (trainer.policy, trainer.critic), strict=True)
+
+
+@pytest.mark.parametrize("game", [cc.Hearts.preset("omnibus"), SMALL_GAME], ids=repr)
+def test_the_usual_tables_use_no_rows_of_the_others(game):
+    assert [rows.size for rows, _ in newer_rows(game)] == [0, 0]
+
+
+@pytest.mark.parametrize("game", OTHER_TABLES, ids=repr)
+def test_the_other_tables_have_blocks_of_their_own(game):
+    for rows, table in newer_rows(game):
+        starts = [*rows.min(axis=0), len(table) - HEAD]
+        assert rows.size
+        assert (rows.max(axis=0) < starts[1:]).all()
+
+
+@pytest.mark.parametrize("game", [*OTHER_TABLES[:2], *OTHER_TABLES[4:]], ids=repr)
+def test_it_learns_at_the_other_tables(game):
+    start = cc.train(game, deals=3000, seed=1).training[-1]["curve"][0]
+    assert start["lead"] < -2 * start["error"]
+
+
 def test_it_learns_and_says_how():
     counts = []
     policy = cc.train(SMALL_GAME, deals=6000, seed=1, progress=counts.append)
@@ -114,7 +150,7 @@ def test_it_learns_and_says_how():
     assert lead > 5 * error
     assert sum(counts) == 6000
     (run,) = policy.training
-    assert (run["deals"], run["seed"], run["games"]) == (6000, 1, [SMALL_GAME.options])
+    assert (run["deals"], run["seed"], run["games"]) == (6000, 1, [SMALL_GAME._stored_options()])
     assert run["curve"][0]["lead"] < -3 * run["curve"][0]["error"]
     further = cc.train(SMALL_GAME, deals=10, seed=2, start=policy)
     assert [run["deals"] for run in further.training] == [6000, 10]

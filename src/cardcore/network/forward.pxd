@@ -5,7 +5,7 @@
     second = relu(W first + biases)
     score = direct . first + outputs . second
 
-The first layers of several positions are gathered, and the head then takes four candidates at a time.
+The first layers of several positions are gathered, and the head takes four candidates at a time.
 """
 
 from libc.stdint cimport INT32_MIN, int16_t, int32_t, int64_t, uint16_t, uint32_t, uint64_t
