@@ -109,35 +109,26 @@ cdef tuple read_window(object window):
     return low, high
 
 
-cdef Query solve_moves(
-    const AnyPosition* position, int hero, int64_t max_nodes, int* move_values
-) except *:
-    """Find the value of each legal move, or raise `SearchLimit`."""
-    cdef const Solving* kernel = <const Solving*>kernel_vtable("solver", position.turn.kind)
-    cdef CancelToken token = new_token()
-    cdef Query query = new_query(hero, -INFINITY, INFINITY, max_nodes)
-    query.move_values, query.is_cancelled, query.context = move_values, is_cancelled, &token
-    with nogil:
-        kernel.solve(position, &query)
-    raise_pending()
-    if query.failure == OUT_OF_NODES:
-        raise SearchLimit(f"the position is not solved within max_nodes={max_nodes:,}")
-    if query.failure == OUT_OF_MEMORY:
-        raise MemoryError("there is no memory for the solver's positions")
-    return query
-
-
 def solve(State state not None, seat, max_nodes):
     """Return the seat's value, the value of each legal move, and the nodes searched."""
     cdef int hero = read_seat(state.engine, seat)
-    cdef int64_t limit = read_max_nodes(max_nodes)
+    cdef Query query = new_query(hero, -INFINITY, INFINITY, read_max_nodes(max_nodes))
     cdef const History* history = snapshot(state)
     cdef AnyPosition position = history.position
     cdef MoveSet legal = history.legal
+    cdef const Solving* kernel = <const Solving*>kernel_vtable("solver", position.turn.kind)
     cdef double players = position.turn.players
+    cdef CancelToken token = new_token()
     cdef int values[MAX_MOVES]
-    cdef Query solved = solve_moves(&position, hero, limit, values)
-    return solved.low, {move: values[move] / players for move in list_of_moves(legal)}, solved.nodes
+    query.move_values, query.is_cancelled, query.context = &values[0], is_cancelled, &token
+    with nogil:
+        kernel.solve(&position, &query)
+    raise_pending()
+    if query.failure == OUT_OF_NODES:
+        raise SearchLimit(f"the position is not solved within max_nodes={query.max_nodes:,}")
+    if query.failure == OUT_OF_MEMORY:
+        raise MemoryError("there is no memory for the solver's positions")
+    return query.low, {move: values[move] / players for move in list_of_moves(legal)}, query.nodes
 
 
 cdef void solve_rows(void* context, uint64_t first, uint64_t count) noexcept nogil:
