@@ -45,6 +45,7 @@ from cardcore.parts.features.categorical cimport (
     Feature,
     RowList,
     activate,
+    capped,
     category,
     cross,
     cross3,
@@ -115,9 +116,10 @@ cdef struct Outlook:
     Plan plan
     Feature leads
     Feature fewest  # cards in a rival's hand
-    Feature next_size
-    Feature last_size  # of the hand of the seat that played last
+    Feature danger  # that, and the cards of the next seat
     Feature last_seat
+    Feature to_beat  # its form, the seat that played it, and that seat's cards
+    bint has_played
 
 
 cdef inline FeatureSet feature_set() noexcept nogil:
@@ -135,7 +137,7 @@ cdef inline void group_moves(
 
 
 cdef inline Feature form_of(int move) noexcept nogil:
-    return category(
+    return Feature(
         (move >= FIRST_SINGLE) + (move >= FIRST_PAIR) + (move >= FIRST_DRAGON)
         + (move >= FIRST_DOUBLE_DRAGON) + (move >= FIRST_SMALL_BOMB) + (move >= FIRST_BIG_BOMB)
         + (move >= FORK) + (move >= HOOK),
@@ -145,7 +147,8 @@ cdef inline Feature form_of(int move) noexcept nogil:
 
 cdef inline Feature roughly(int count) noexcept nogil:
     """0, 1, 2, 3 or 4, 5 to 8, or more."""
-    return category(min(count, 3) + (count > 4) + (count > 8), 6)
+    # One hexadecimal digit for each count, from the right.
+    return Feature(<Mask>0x5444433210 >> 4 * capped(count, 9) & 7, 6)
 
 
 cdef inline Feature copies_of(Holding holding, int rank) noexcept nogil:
@@ -153,7 +156,7 @@ cdef inline Feature copies_of(Holding holding, int rank) noexcept nogil:
 
 
 cdef inline int cards_above(Holding holding, int rank) noexcept nogil:
-    return count_bits(holding & all_copies_of(bits_below(NUM_RANKS) & ~bits_below(rank + 1)))
+    return count_bits(holding & all_copies_of(bits_below(NUM_RANKS) & -bit(rank + 1)))
 
 
 cdef inline bint doubles_penalty(Holding holding) noexcept nogil:
@@ -211,9 +214,14 @@ cdef inline Outlook outlook_of(
     outlook.plan = plan_for(outlook.holding)
     outlook.leads = whether(position.to_beat == NOTHING)
     outlook.fewest = roughly(fewest)
-    outlook.next_size = roughly(facts.hand_sizes[(seat + 1) & 3])
-    outlook.last_size = roughly(facts.hand_sizes[position.last_player])
+    outlook.danger = cross(outlook.fewest, roughly(facts.hand_sizes[(seat + 1) & 3]))
     outlook.last_seat = category((position.last_player - seat) & 3, PLAYERS)
+    outlook.to_beat = cross3(
+        form_of(position.to_beat),
+        outlook.last_seat,
+        roughly(facts.hand_sizes[position.last_player]),
+    )
+    outlook.has_played = has_bit(position.has_played, seat)
     return outlook
 
 
@@ -271,10 +279,8 @@ cdef inline void describe_move(
     cdef Feature form = form_of(move)
     cdef Feature use = cross(form, outlook.leads)
     cdef int copies = min(max(count_bits(gone & all_copies_of(bit(top))), 1), 4)
-    cdef Feature beaters = roughly(
-        cards_above(theirs, top) if copies == 1
-        else count_bits(held_at_least(theirs, copies) >> (top + 1))
-    )
+    cdef Holding rivals = theirs if copies == 1 else held_at_least(theirs, copies)
+    cdef Feature beaters = roughly(cards_above(rivals, top))
     cdef Feature turns = category(turns_in(&plan), 7)
     cdef Feature prospects = prospects_of(&plan, theirs)
     cdef Mask like_it = plan.pairs if form.value == FORM_PAIR else plan.singles
@@ -285,12 +291,8 @@ cdef inline void describe_move(
     activate(rows, PROSPECTS, cross(prospects, category(beaters.value if move != PASS else 6, 7)))
     activate(rows, WEAK_PARTS, cross(weak_parts(&plan), whether(move == PASS)))
     activate(rows, CARDS_LEFT, cross3(form, how_many(after, 14), outlook.fewest))
-    activate(rows, DANGER, cross4(
-        use, outlook.fewest, outlook.next_size, category(beaters.value // 2, 3)
-    ))
-    activate(rows, ANSWER, cross4(
-        form, form_of(position.to_beat), outlook.last_seat, outlook.last_size
-    ))
+    activate(rows, DANGER, cross3(use, outlook.danger, Feature(beaters.value // 2, 3)))
+    activate(rows, ANSWER, cross(form, outlook.to_beat))
     activate(rows, COPIES, cross4(
         use, copies_of(after, top), copies_of(theirs, top), whether(position.options.forks)
     ))
@@ -303,7 +305,7 @@ cdef inline void describe_move(
     ))
     activate(rows, PENALTY, cross4(
         whether(doubles_penalty(after)),
-        whether(move != PASS or has_bit(position.has_played, position.turn.player)),
+        whether((move != PASS) | outlook.has_played),
         outlook.fewest,
         category(count_bits(forkable) * position.options.forks, 4),
     ))
