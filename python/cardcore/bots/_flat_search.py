@@ -44,8 +44,8 @@ class Tunables:
     stages: int = 3
     # A move replaces the policy's favourite only if it still leads after so many made-up playouts
     # in which it trails by its typical gap, and so many more for each nat that it is less likely.
-    pseudo_count: float = 2.0
-    pseudo_count_per_nat: float = 2.0
+    pseudo_count: float = 3.0
+    pseudo_count_per_nat: float = 3.0
     # With two sides, worlds are solved double dummy from so many cards on. With more, the solver
     # would let all other seats gang up.
     solve_cards: int = 12
