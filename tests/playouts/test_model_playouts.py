@@ -82,3 +82,21 @@ def test_what_is_no_policy_is_refused():
         cc.simulate(cc.Hearts(), 1, policy="uniform")
     with pytest.raises(TypeError, match=r"was calling model\(tensors, legal\)"):
         cc.simulate(cc.Hearts(), 1, policy=cc.bots.make("heuristic"))
+
+
+def test_uniform_is_a_name_for_random_play():
+    state = cc.Quinto().deal(1)
+    view = state.view(state.player)
+    assert np.array_equal(state.playouts(9, 1, policy="uniform"), state.playouts(9, 1))
+    assert np.array_equal(
+        cc.simulate(state.game, 9, 1, policy="uniform"), cc.simulate(state.game, 9, 1)
+    )
+    assert view.evaluate(9, 1, policy="uniform") == view.evaluate(9, 1)
+
+
+def test_evaluate_lets_the_policy_make_the_earlier_picks():
+    policy, batch = cc.Policy.default("hearts"), cc.Batch(cc.Hearts(), 400, 1, auto_reset=False)
+    batch.play_out(policy, horizon=9)
+    views = [batch.state(row).view(3) for row in range(400) if row % 4 != 3]
+    values = [view.evaluate(10, 1, policy=policy)[policy(view)] for view in views]
+    assert abs(np.mean(values)) < 0.5

@@ -3,9 +3,9 @@ from typing import SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from cardcore._basics.arguments import Model, Seed
+from cardcore._basics.arguments import Seed
 from cardcore._games.base import Game
-from cardcore._learning.policy import Policy
+from cardcore._learning.policy import AnyPolicy
 
 def simulate(
     game: Game,
@@ -14,7 +14,7 @@ def simulate(
     threads: SupportsIndex = 1,
     out: NDArray[np.int16] | None = None,
     *,
-    policy: Policy | Model | None = None,
+    policy: AnyPolicy | None = None,
 ) -> NDArray[np.int16]: ...
 def simulate_from(
     game: Game,
@@ -24,5 +24,5 @@ def simulate_from(
     threads: SupportsIndex = 1,
     out: NDArray[np.int16] | None = None,
     *,
-    policy: Policy | Model | None = None,
+    policy: AnyPolicy | None = None,
 ) -> NDArray[np.int16]: ...

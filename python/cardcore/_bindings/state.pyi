@@ -4,12 +4,12 @@ from typing import Any, ClassVar, SupportsIndex, final
 import numpy as np
 from numpy.typing import NDArray
 
-from cardcore._basics.arguments import Model, Seed
+from cardcore._basics.arguments import Seed
 from cardcore._bindings.cardset import CardSet
 from cardcore._bindings.engine import Engine
 from cardcore._bindings.public_state import PublicState
 from cardcore._bindings.view import View
-from cardcore._learning.policy import Policy
+from cardcore._learning.policy import AnyPolicy
 
 @final
 class State(PublicState):
@@ -41,7 +41,7 @@ class State(PublicState):
         threads: SupportsIndex = 1,
         out: NDArray[np.int16] | None = None,
         *,
-        policy: Policy | Model | None = None,
+        policy: AnyPolicy | None = None,
     ) -> NDArray[np.int16]: ...
     def to_record(self) -> dict[str, Any]: ...
     def clone(self) -> State: ...

@@ -4,7 +4,7 @@ from typing import Any, SupportsIndex, final
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cardcore._basics.arguments import Model, Seed
+from cardcore._basics.arguments import Seed
 from cardcore._bindings.batch import Batch
 from cardcore._bindings.cardset import CardSet
 from cardcore._bindings.public_state import PublicState
@@ -66,7 +66,7 @@ class View(PublicState):
         seed: Seed | None = None,
         threads: SupportsIndex = 1,
         *,
-        policy: Policy | Model | None = None,
+        policy: AnyPolicy | None = None,
         weights: ArrayLike | None = None,
     ) -> dict[int, float]: ...
     def to_record(self) -> dict[str, Any]: ...

@@ -19,7 +19,7 @@ class Race(NamedTuple):
     spread: float  # a lead of so many points, one deal from the end, is odds of e to 1
 
 
-RACES = {"hearts": Race(-1, 26, 9.0, 7.0), "quinto": Race(1, 125, 90.0, 35.0)}
+RACES = {"hearts": Race(-1, 26, 9.0, 7.0), "quinto": Race(1, 125, 45.0, 24.5)}
 
 
 def totals_matter(view: cc.View) -> bool:

@@ -36,7 +36,8 @@ from cardcore.inference.smc cimport (
 )
 from cardcore.parts.passing cimport Passing
 from cardcore.parts.turn cimport PHASE_OVER, PHASE_PASS
-from cardcore.policies.profile cimport Profile, scratch
+from cardcore.policies.playouts cimport Rollouts, new_rollouts
+from cardcore.policies.profile cimport Profile
 
 # Chosen against the policy, `heuristic` and `random` together. The manual lists them.
 cdef OpponentModels ROBUST = OpponentModels(
@@ -54,26 +55,22 @@ cdef struct PriorDraws:
 
 cdef void draw_without_evidence(void* context, uint64_t first, uint64_t count) noexcept nogil:
     cdef const PriorDraws* draws = <const PriorDraws*>context
-    cdef World** pointers = <World**>scratch(
-        draws.profile, count, sizeof(World*) + sizeof(Rng) + sizeof(World)
-    )
-    if pointers == NULL:
-        return
-    cdef Rng* rngs = <Rng*>(pointers + count)
-    cdef World* worlds = <World*>(rngs + count)
+    cdef Rollouts drawn = new_rollouts(draws.profile, count, 0, NULL)
     cdef History* history
-    cdef uint64_t row
-    for row in range(count):
-        history, pointers[row] = &draws.batch.rows[first + row].history, &worlds[row]
-        seed_rng(&rngs[row], draws.batch.seed, FOR_WORLDS, first + row)
-        draws.sampler.draw_history(draws.sampler, &rngs[row], history)
-        worlds[row].position, worlds[row].deal = history.position, history.deal
-        add_public_facts(draws.sampler, &worlds[row])
-    redraw_picks(draws.profile, draws.viewer, pointers, rngs, count)
-    for row in range(count if worlds[0].position.turn.phase == PHASE_PASS else 0):
+    cdef World* world
+    cdef int row
+    for row in range(drawn.count):
+        history, world = &draws.batch.rows[first + row].history, drawn.worlds[row]
+        seed_rng(&drawn.rngs[row], draws.batch.seed, FOR_WORLDS, first + row)
+        draws.sampler.draw_history(draws.sampler, &drawn.rngs[row], history)
+        world.position, world.deal = history.position, history.deal
+        add_public_facts(draws.sampler, world)
+    redraw_picks(draws.profile, draws.viewer, drawn.worlds, drawn.rngs, drawn.count)
+    for row in range(drawn.count):
         history = &draws.batch.rows[first + row].history
-        memcpy(history.moves, passing_in(&worlds[row].position).picks, history.length)
-    free(pointers)
+        if history.position.turn.phase == PHASE_PASS:
+            memcpy(history.moves, passing_in(&drawn.worlds[row].position).picks, history.length)
+    free(drawn.worlds)
 
 
 cdef bint has_evidence(View view) noexcept:

@@ -13,22 +13,19 @@ from libc.string cimport memset
 
 from cardcore._bindings.arguments cimport Output, as_array, open_output
 from cardcore._bindings.engine cimport Engine
-from cardcore._bindings.network cimport CompiledPolicy
 from cardcore.base.bits cimport Mask, has_bit
 from cardcore.base.clock cimport clock_now
 from cardcore.base.moveset cimport MAX_MOVES, MoveSet, count_moves, pop_move
 from cardcore.base.prefetch cimport prefetch
-from cardcore.base.rng cimport Rng
 from cardcore.games.history cimport World
 from cardcore.parts.turn cimport left_of
-from cardcore.policies.priors cimport Priors, draw_index
+from cardcore.policies.priors cimport Priors
 from cardcore.policies.profile cimport Request, mover_of
 
 from cardcore.errors import quote
 
 # No finite logit counts as further below the best than this, so that its probability is above 0.
 cdef double MAX_GAP = 80
-cdef Mask ANY_SEAT = <Mask>-1
 
 
 class OutOfTime(Exception):
@@ -53,10 +50,7 @@ cdef class Matrix:
 
 @cython.final
 cdef class Model:
-    """A model, and room for the evaluation requests of one batch."""
-
-    cdef int evaluate(self, Py_ssize_t count) except -1:
-        return answer_requests(self, self.requests, count, ANY_SEAT)
+    """A model, and how its errors name a row."""
 
     cdef int raise_error(self) except -1:
         error, self.error = self.error, None
@@ -81,7 +75,7 @@ cdef int answer_requests(Model model, Request* requests, Py_ssize_t total, Mask 
     cdef Py_ssize_t row, count = 0
     for row in range(total):
         asked[count] = &requests[row]
-        count += seats == ANY_SEAT or has_bit(seats, mover_of(&requests[row]))
+        count += has_bit(seats, mover_of(&requests[row]))
     # A model that is compiled code would never look for Ctrl-C.
     PyErr_CheckSignals()
     if count == 0:
@@ -101,10 +95,9 @@ cdef int answer_requests(Model model, Request* requests, Py_ssize_t total, Mask 
         raise
     logits, values = split_answer(answer, count * model.engine.shape.num_moves)
     read_logits(model, asked, matrix_of(logits, "logits", (count, model.engine.shape.num_moves)))
-    model.gave_values = values is not None
     for row in range(count):
-        asked[row].has_values = model.gave_values
-    if model.gave_values:
+        asked[row].has_values = values is not None
+    if values is not None:
         read_values(model, asked, matrix_of(values, "values", (count, model.engine.shape.players)))
     return 0
 
@@ -121,21 +114,9 @@ cdef Output reserve(Py_ssize_t count, size_t size):
     return open_output(None, (count, (size + 7) // 8), np.uint64)
 
 
-cdef bint is_model(object policy) except -1:
-    if policy is None or isinstance(policy, CompiledPolicy):
-        return False
-    if not callable(policy):
-        raise TypeError(f"policy must be None, a cardcore.Policy or a model, not {quote(policy)}")
-    return True
-
-
-cdef Model open_model(Engine engine, object function, Py_ssize_t most_rows, str owner_noun=None):
+cdef Model open_model(Engine engine, object function):
     cdef Model model = Model.__new__(Model)
-    if not callable(function) or isinstance(function, CompiledPolicy):
-        raise TypeError(f"model must be a callable model(tensors, legal), not {quote(function)}")
-    model.function, model.engine, model.owner_noun = function, engine, owner_noun
-    model.memory = reserve(most_rows, sizeof(Request))
-    model.requests = <Request*>model.memory.data
+    model.function, model.engine = function, engine
     return model
 
 
@@ -270,41 +251,3 @@ cdef int read_values(Model model, Request** asked, Matrix values) except -1:
 
 cdef str spell(double number):
     return "NaN" if number != number else repr(number)
-
-
-cdef bint reaches_choice(Engine engine, World* world, MoveSet* legal) noexcept:
-    """Make the forced moves, and say whether the deal goes on after them."""
-    while count_moves(legal) == 1:
-        engine.rules.advance(world, pop_move(legal), legal)
-    return count_moves(legal) != 0
-
-
-cdef int play_out_by_model(
-    Engine engine, object function, World* worlds, Rng* rngs, Py_ssize_t count
-) except -1:
-    cdef Model model = open_model(engine, function, count)
-    cdef Request* requests = model.requests
-    cdef const Priors* priors
-    cdef Py_ssize_t row, owner, playing
-    cdef MoveSet legal
-    for row in range(count):
-        requests[row].owner = row
-        requests[row].legal = engine.rules.legal_moves(&worlds[row].position)
-    while count:
-        playing = 0
-        for row in range(count):
-            owner, legal = requests[row].owner, requests[row].legal
-            if reaches_choice(engine, &worlds[owner], &legal):
-                requests[playing].owner = owner
-                requests[playing].world = &worlds[owner]
-                requests[playing].legal = legal
-                playing += 1
-        count = playing
-        model.evaluate(count)
-        for row in range(count):
-            owner, priors = requests[row].owner, &requests[row].priors
-            engine.rules.advance(
-                &worlds[owner], priors.moves[draw_index(priors, &rngs[owner])],
-                &requests[row].legal,
-            )
-    return 0

@@ -15,14 +15,18 @@ cdef class Policies:
 
     # Says what errors call the items of a job: "row", say, and their numbers if not 0, 1, 2 ...
     cdef int name_items(self, str noun, const int64_t* numbers) except -1
-    # Does a job in chunks: of that size on threads, or with a model large and on this thread.
-    cdef int run(self, Job job, void* context, uint64_t total, int threads, int chunk=*) except -1
+    # Does a job in chunks: on threads, or with a model on this thread and in far larger ones.
+    cdef int run(
+        self, Job job, void* context, uint64_t total, int threads, int chunk=*, int model_chunk=*
+    ) except -1
     # Raises what made the profile fail, if anything did.
     cdef int check(self) except -1
     # The totals below which the critic of seat 0's policy serves.
     cdef int64_t critic_limit(self) except? -1
 
 
+# Whether it is "uniform", or None, which means that where a policy is optional.
+cdef bint is_uniform(object policy) except -1
 # `policy` is a `Policy`, a model or "uniform".
 cdef Policies read_policy(Engine game, object policy)
 # It may also be a list of those, with one for each seat.

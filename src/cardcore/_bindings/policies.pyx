@@ -27,7 +27,8 @@ cdef class Policies:
         return 0
 
     cdef int run(
-        self, Job job, void* context, uint64_t total, int threads, int chunk=NETWORK_BLOCK
+        self, Job job, void* context, uint64_t total, int threads, int chunk=NETWORK_BLOCK,
+        int model_chunk=MOST_MODEL_ROWS,
     ) except -1:
         cdef uint64_t first = 0
         if self.profile.call_model == NULL:
@@ -37,9 +38,9 @@ cdef class Policies:
             for each in self.by_seat:
                 if type(each) is Model:
                     (<Model>each).first_owner = first
-            job(context, first, min(total - first, <uint64_t>MOST_MODEL_ROWS))
+            job(context, first, min(total - first, <uint64_t>model_chunk))
             self.check()
-            first += MOST_MODEL_ROWS
+            first += model_chunk
         return 0
 
     cdef int check(self) except -1:
@@ -56,16 +57,20 @@ cdef class Policies:
         return self.by_seat[0]._critic_limit(self.engine)
 
 
+cdef bint is_uniform(object policy) except -1:
+    return policy is None or (isinstance(policy, str) and policy == "uniform")
+
+
 cdef object checked(Engine game, object policy, str name):
     if isinstance(policy, CompiledPolicy):
         return policy
-    if isinstance(policy, str) and policy == "uniform":
+    if policy is not None and is_uniform(policy):
         return None
     if not callable(policy):
         raise TypeError(
             f'{name} must be a cardcore.Policy, a model or "uniform", not {quote(policy)}'
         )
-    return open_model(game, policy, 0)
+    return open_model(game, policy)
 
 
 cdef Policies policies_of(Engine game, list by_seat):

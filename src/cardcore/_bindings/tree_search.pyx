@@ -199,7 +199,7 @@ cdef class Search:
             error.add_note(f"cardcore was applying the beliefs to root {number}")
             raise
         self.owners.append(worlds)
-        searcher.source, tree.worlds = &worlds.sampler.source, worlds.sampler.count
+        searcher.sampler, tree.worlds = worlds.sampler, worlds.sampler.count
         if self.sampler is not None:
             self.ask_sampler(searcher, view)
         else:

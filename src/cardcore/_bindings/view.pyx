@@ -18,7 +18,7 @@ from cardcore._bindings.cardset cimport new_card_set
 from cardcore._bindings.cpu cimport kernel_vtable
 from cardcore._bindings.engine cimport Engine, checked_engine, read_seat
 from cardcore._bindings.network cimport chooser_of
-from cardcore._bindings.playouts cimport evaluate_by_policy
+from cardcore._bindings.policies cimport Policies, is_uniform, read_policy
 from cardcore._bindings.public_state cimport PublicState, snapshot
 from cardcore._bindings.sealed cimport seal
 from cardcore._bindings.sharing cimport FREE_THREADED, Section, lock, unlock
@@ -35,6 +35,7 @@ from cardcore.belief.vtable cimport Evaluation, Sampling
 from cardcore.games.history cimport History, World
 from cardcore.games.position cimport NUM_KINDS, AnyPosition
 from cardcore.parts.turn cimport PHASE_OVER
+from cardcore.search.action_values cimport PolicyEvaluation, evaluate_worlds
 from cardcore.search.interfaces cimport Chooser
 from cardcore.search.touching cimport distinct_to_mover
 
@@ -55,7 +56,7 @@ cdef struct Drawing:
     int num_piles
     Mask* piles
 
-cdef struct Appraisal:
+cdef struct RandomEvaluation:
     const AnyPosition* seen
     Evaluation evaluation
 
@@ -241,24 +242,22 @@ cdef class View(PublicState):
         """Return a dict from each legal move to this seat's mean return over n sampled worlds.
 
         Each move is tried in the same worlds, which are then played out at random, or by the
-        chances of a `policy`. `weights` is as in `sample`.
+        chances of a `policy`, which also makes the earlier seats' picks in the pass. `weights` is
+        as in `sample`.
         """
         cdef uint64_t count = read_int(n, "n", 1, limits.MAX_COUNT)
         cdef int thread_count = read_threads(threads)
         cdef list moves = list_of_moves(self.so_far.legal)
-        cdef Appraisal appraisal
-        cdef Evaluation* evaluation = &appraisal.evaluation
+        cdef RandomEvaluation at_random
+        cdef Evaluation* evaluation = &at_random.evaluation
         cdef int index
         evaluation.seed = read_seed(seed)
         cdef Worlds worlds = worlds_of(self, weights)
-        if policy is not None:
-            return evaluate_by_policy(
-                self.engine, &worlds.sampler.source, moves, policy, count, evaluation.seed,
-                thread_count,
-            )
+        cdef Policies policies = None if is_uniform(policy) else read_policy(self.engine, policy)
+        cdef PolicyEvaluation by_policy
         if not moves:
             return {}
-        appraisal.seen = &self.so_far.position
+        at_random.seen = &self.so_far.position
         evaluation.sampler = worlds.sampler
         evaluation.play_out_each = self.engine.playouts.from_each
         evaluation.seat = self.info.seat
@@ -266,7 +265,15 @@ cdef class View(PublicState):
         for index in range(len(moves)):
             evaluation.moves[index] = moves[index]
         memset(evaluation.margins, 0, MAX_MOVES * sizeof(int64_t))
-        run_in_chunks(evaluate_block, &appraisal, count, WORLD_BLOCK, thread_count)
+        if policies is None:
+            run_in_chunks(evaluate_block, &at_random, count, WORLD_BLOCK, thread_count)
+        else:
+            by_policy = PolicyEvaluation(evaluation, &policies.profile, &self.info)
+            # A chunk has about so many playouts: for a network, and for a model.
+            policies.run(
+                evaluate_worlds, &by_policy, count, thread_count, 1 + 127 // len(moves),
+                1 + 2047 // len(moves),
+            )
         return {
             moves[index]: <double>(self.engine.shape.score_sign * evaluation.margins[index])
             / (count * self.engine.shape.players)
@@ -358,8 +365,8 @@ cdef void draw_block(void* context, uint64_t first, uint64_t count) noexcept nog
 
 
 cdef void evaluate_block(void* context, uint64_t first, uint64_t count) noexcept nogil:
-    cdef Appraisal* appraisal = <Appraisal*>context
-    kernels[appraisal.seen.turn.kind].evaluate(appraisal.seen, &appraisal.evaluation, first, count)
+    cdef RandomEvaluation* at_random = <RandomEvaluation*>context
+    kernels[at_random.seen.turn.kind].evaluate(at_random.seen, &at_random.evaluation, first, count)
 
 
 cdef View new_view(Engine game, const History* history, int seat):

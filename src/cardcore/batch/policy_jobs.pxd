@@ -9,13 +9,13 @@ from libc.string cimport memcpy
 from cardcore.base.bits cimport bits_below
 from cardcore.base.deck cimport MAX_SEATS
 from cardcore.base.moveset cimport MAX_LENGTH
-from cardcore.base.rng cimport FOR_PLAYOUTS, Rng, seed_rng
+from cardcore.base.rng cimport FOR_PLAYOUTS, seed_rng
 from cardcore.batch.choice cimport FOR_VALUES, seed_row
 from cardcore.batch.vtable cimport BatchCall, Row, row_number
 from cardcore.games.history cimport History, World
 from cardcore.inference.likelihood cimport Scored, Scoring, find_log_likelihoods
 from cardcore.parts.turn cimport PHASE_OVER
-from cardcore.policies.playouts cimport Rollouts, find_values, play_out, to_the_end
+from cardcore.policies.playouts cimport Rollouts, find_values, new_rollouts, play_out
 from cardcore.policies.priors cimport Priors
 from cardcore.policies.profile cimport Profile, Request, evaluate, scratch
 
@@ -39,23 +39,16 @@ cdef inline Row* row_at(const PolicyCall* call, uint64_t entry) noexcept nogil:
 cdef inline Rollouts copy_rows(
     const PolicyCall* call, uint64_t first, uint64_t count, size_t more, void** extra
 ) noexcept nogil:
-    """The rows as worlds, and `more` bytes for each. The caller frees `worlds`, unless NULL."""
-    cdef World** pointers = <World**>scratch(
-        call.profile, count, sizeof(World*) + sizeof(Rng) + sizeof(World) + more
-    )
-    if pointers == NULL:
-        return to_the_end(NULL, NULL, 0, 1)
-    cdef Rng* rngs = <Rng*>(pointers + count)
-    cdef World* worlds = <World*>(rngs + count)
+    """`new_rollouts`, with the rows as its worlds."""
+    cdef Rollouts copies = new_rollouts(call.profile, count, more, extra)
     cdef const Row* row
-    cdef uint64_t index
-    for index in range(count):
-        row = row_at(call, first + index)
-        pointers[index] = &worlds[index]
-        worlds[index].position, worlds[index].facts = row.history.position, row.facts
-        worlds[index].deal, worlds[index].target = row.history.deal, call.batch.target
-    extra[0] = worlds + count
-    return to_the_end(pointers, rngs, count, 1)
+    cdef World* world
+    cdef int index
+    for index in range(copies.count):
+        row, world = row_at(call, first + index), copies.worlds[index]
+        world.position, world.facts = row.history.position, row.facts
+        world.deal, world.target = row.history.deal, call.batch.target
+    return copies
 
 
 cdef inline void write_logits(void* context, uint64_t first, uint64_t count) noexcept nogil:

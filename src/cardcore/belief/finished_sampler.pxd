@@ -8,7 +8,6 @@ cimport cardcore.games.rules as rules
 from cardcore.base.bits cimport Mask
 from cardcore.base.rng cimport Rng
 from cardcore.belief.sampler cimport MAX_PILES, Sampler, add_public_facts, set_chance
-from cardcore.belief.source cimport WorldSource
 from cardcore.games.history cimport History, World
 from cardcore.games.position cimport AnyPosition, Position
 
@@ -23,8 +22,8 @@ cdef inline void draw_position(const Sampler* base, Rng* rng, AnyPosition* posit
     memcpy(position, &(<const FinishedSampler*>base).history.position, sizeof(AnyPosition))
 
 
-cdef inline void draw_world(const WorldSource* source, Rng* rng, World* world) noexcept nogil:
-    cdef const FinishedSampler* sampler = <const FinishedSampler*>source
+cdef inline void draw_world(const Sampler* base, Rng* rng, World* world) noexcept nogil:
+    cdef const FinishedSampler* sampler = <const FinishedSampler*>base
     world.position = sampler.history.position
     world.deal = sampler.history.deal
     add_public_facts(&sampler.base, world)
@@ -64,7 +63,7 @@ cdef inline Sampler* prepare(const Position* position, const History* history) n
     cdef int pile
     if sampler == NULL:
         return NULL
-    sampler.base.source.draw_world = draw_world
+    sampler.base.draw_world = draw_world
     sampler.base.draw_position = draw_position
     sampler.base.draw_piles = draw_piles
     sampler.base.draw_history = draw_history

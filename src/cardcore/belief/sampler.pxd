@@ -11,7 +11,6 @@ from cardcore.base.bits cimport Mask, pop_lowest_bit
 from cardcore.base.choices cimport Wide
 from cardcore.base.deck cimport MAX_SEATS
 from cardcore.base.rng cimport Rng
-from cardcore.belief.source cimport WorldSource
 from cardcore.games.history cimport History, World
 from cardcore.games.position cimport AnyPosition
 from cardcore.parts.facts cimport PublicFacts
@@ -24,8 +23,9 @@ cdef enum:
 
 # The first member of each kind of sampler.
 cdef struct Sampler:
-    WorldSource source
-    # Each of these three, like the source, draws a world uniformly. Past the pass, a drawn position
+    # Fills in a whole world. Its mover is the view's: a seat that was being asked has declined.
+    void (*draw_world)(const Sampler* sampler, Rng* rng, World* world) noexcept nogil
+    # Each of these three also draws a world uniformly. Past the pass, a drawn position
     # leaves the picks that the seat never saw blank, since no rule reads them.
     void (*draw_position)(const Sampler* sampler, Rng* rng, AnyPosition* position) noexcept nogil
     void (*draw_piles)(const Sampler* sampler, Rng* rng, Mask* piles) noexcept nogil

@@ -30,7 +30,6 @@ from cardcore.belief.sampler cimport (
     Verdict,
     add_public_facts,
 )
-from cardcore.belief.source cimport WorldSource
 from cardcore.games.history cimport History, World
 from cardcore.games.position cimport AnyPosition, TrickGamePosition, passing_in
 from cardcore.parts.passing cimport Passing, picked_by
@@ -251,8 +250,8 @@ cdef inline void draw_position(const Sampler* base, Rng* rng, AnyPosition* posit
     lay_out(<const TrickSampler*>base, piles, rng, position)
 
 
-cdef inline void draw_world(const WorldSource* source, Rng* rng, World* world) noexcept nogil:
-    cdef const TrickSampler* sampler = <const TrickSampler*>source
+cdef inline void draw_world(const Sampler* base, Rng* rng, World* world) noexcept nogil:
+    cdef const TrickSampler* sampler = <const TrickSampler*>base
     cdef Mask piles[MAX_PILES]
     draw_piles(&sampler.base, rng, piles)
     lay_out_world(sampler, piles, rng, world)
@@ -351,7 +350,7 @@ cdef inline Verdict prepare(
     if verdict != FITS:
         release(&sampler.base)
         return verdict
-    sampler.base.source.draw_world = draw_world
+    sampler.base.draw_world = draw_world
     sampler.base.draw_position = draw_position
     sampler.base.draw_piles = draw_piles
     sampler.base.draw_history = draw_history

@@ -18,7 +18,6 @@ from cardcore.belief.sampler cimport (
     Verdict,
     set_chance,
 )
-from cardcore.belief.source cimport WorldSource
 from cardcore.belief.trick_sampler cimport TrickSampler
 from cardcore.belief.weighted cimport (
     WeightedSampler,
@@ -63,8 +62,7 @@ cdef inline void draw_position(const Sampler* base, Rng* rng, AnyPosition* posit
     trick_sampler.lay_out(even_of(base), piles, rng, position)
 
 
-cdef inline void draw_world(const WorldSource* source, Rng* rng, World* world) noexcept nogil:
-    cdef const Sampler* base = <const Sampler*>source
+cdef inline void draw_world(const Sampler* base, Rng* rng, World* world) noexcept nogil:
     cdef Mask piles[MAX_PILES]
     draw_piles(base, rng, piles)
     trick_sampler.lay_out_world(even_of(base), piles, rng, world)
@@ -173,7 +171,7 @@ cdef inline Verdict prepare(
     if not allows_certain_cards(even, weights, num_cards):
         return IMPOSSIBLE
     start_weighted(&plan.weighted, &even.base)
-    plan.weighted.base.source.draw_world = draw_world
+    plan.weighted.base.draw_world = draw_world
     plan.weighted.base.draw_position = draw_position
     plan.weighted.base.draw_piles = draw_piles
     plan.weighted.base.draw_history = draw_history

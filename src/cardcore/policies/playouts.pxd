@@ -31,6 +31,28 @@ cdef inline Rollouts to_the_end(
     return Rollouts(worlds, rngs, count, MAX_LENGTH, temperature, NULL, NULL)
 
 
+cdef inline Rollouts new_rollouts(
+    Profile* profile, int count, size_t more, void** extra
+) noexcept nogil:
+    """Room for worlds and generators, and `more` bytes for each in `extra`, unless that is NULL.
+
+    The caller frees `worlds`. Once the profile has failed, that is NULL and there are no rows.
+    """
+    cdef World** pointers = <World**>scratch(
+        profile, count, sizeof(World*) + sizeof(Rng) + sizeof(World) + more
+    )
+    if pointers == NULL:
+        return to_the_end(NULL, NULL, 0, 1)
+    cdef Rng* rngs = <Rng*>(pointers + count)
+    cdef World* worlds = <World*>(rngs + count)
+    cdef int row
+    for row in range(count):
+        pointers[row] = &worlds[row]
+    if extra != NULL:
+        extra[0] = worlds + count
+    return to_the_end(pointers, rngs, count, 1)
+
+
 cdef inline int draw_move(Priors* priors, float temperature, Rng* rng) noexcept nogil:
     """At temperature 0 it is the first of the likeliest. The priors are overwritten."""
     cdef float total = 0

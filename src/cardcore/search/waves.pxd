@@ -12,7 +12,7 @@ from cardcore.base.deck cimport MAX_SEATS
 from cardcore.base.prefetch cimport prefetch
 from cardcore.base.rng cimport FOR_SEARCH, Rng, seed_rng
 from cardcore.belief.info_set cimport InfoSet
-from cardcore.belief.source cimport WorldSource
+from cardcore.belief.sampler cimport Sampler
 from cardcore.games.history cimport World
 from cardcore.inference.picks cimport redraw_picks
 from cardcore.parts.turn cimport PHASE_OVER
@@ -37,8 +37,8 @@ cdef struct Searcher:
     Root root
     uint64_t seed
     const InfoSet* viewer
-    const WorldSource* source
-    const World* given  # by the user's sampler. Unless there are none, they replace the source
+    const Sampler* sampler
+    const World* given  # by the user's sampler. Unless there are none, they replace the sampler
     int64_t num_given
     bint redraws_picks
 
@@ -73,7 +73,7 @@ cdef inline void draw_world(
     if searcher.num_given:
         world[0] = searcher.given[number % searcher.num_given]
     else:
-        searcher.source.draw_world(searcher.source, rng, world)
+        searcher.sampler.draw_world(searcher.sampler, rng, world)
 
 
 cdef inline void begin_wave(Wave* wave) noexcept nogil:

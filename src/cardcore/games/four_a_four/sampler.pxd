@@ -29,7 +29,6 @@ from cardcore.belief.sampler cimport (
     add_public_facts,
     set_chance,
 )
-from cardcore.belief.source cimport WorldSource
 from cardcore.games.four_a_four.counting cimport (
     COPIES,
     RIVALS,
@@ -221,8 +220,8 @@ cdef inline void draw_position(const Sampler* base, Rng* rng, AnyPosition* posit
     lay_out(sampler, random_deal(sampler, rng), position)
 
 
-cdef inline void draw_world(const WorldSource* source, Rng* rng, World* world) noexcept nogil:
-    cdef const RankSampler* sampler = <const RankSampler*>source
+cdef inline void draw_world(const Sampler* base, Rng* rng, World* world) noexcept nogil:
+    cdef const RankSampler* sampler = <const RankSampler*>base
     lay_out_world(sampler, random_deal(sampler, rng), world)
 
 
@@ -371,7 +370,7 @@ cdef inline Verdict prepare(
     cdef Verdict verdict
     if sampler == NULL:
         return OUT_OF_MEMORY
-    sampler.base.source.draw_world = draw_world
+    sampler.base.draw_world = draw_world
     sampler.base.draw_position = draw_position
     sampler.base.draw_piles = draw_piles
     sampler.base.draw_history = draw_history

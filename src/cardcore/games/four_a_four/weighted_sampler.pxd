@@ -12,7 +12,6 @@ from cardcore.base.bits cimport Mask, count_bits, gather_bits, pop_lowest_bit
 from cardcore.base.deck cimport MAX_CARDS
 from cardcore.base.rng cimport Rng, random_word
 from cardcore.belief.sampler cimport FITS, IMPOSSIBLE, OUT_OF_MEMORY, Sampler, Verdict, set_chance
-from cardcore.belief.source cimport WorldSource
 from cardcore.belief.weighted cimport (
     WeightedSampler,
     fraction,
@@ -214,8 +213,8 @@ cdef inline void draw_position(const Sampler* base, Rng* rng, AnyPosition* posit
     rank_sampler.lay_out(even_of(base), random_deal(base, rng), position)
 
 
-cdef inline void draw_world(const WorldSource* source, Rng* rng, World* world) noexcept nogil:
-    rank_sampler.lay_out_world(even_of(source), random_deal(<const Sampler*>source, rng), world)
+cdef inline void draw_world(const Sampler* base, Rng* rng, World* world) noexcept nogil:
+    rank_sampler.lay_out_world(even_of(base), random_deal(base, rng), world)
 
 
 cdef inline void draw_piles(const Sampler* base, Rng* rng, Mask* piles) noexcept nogil:
@@ -321,7 +320,7 @@ cdef inline Verdict prepare(
     if not (fill_totals(sampler, weights, False) or fill_totals(sampler, weights, True)):
         free(sampler)
         return IMPOSSIBLE
-    base.source.draw_world = draw_world
+    base.draw_world = draw_world
     base.draw_position = draw_position
     base.draw_piles = draw_piles
     base.draw_history = draw_history
