@@ -44,7 +44,7 @@ class Row(NamedTuple):
     deals: int
     target: float | None  # in points; None asks for a clear lead
     matches: bool = False  # in place of deals. The lead is then in wins
-    keeps_up: bool = False  # it must also not be clearly below the row before
+    baseline: Player | None = None  # whose lead in the same deals is taken off
 
 
 def over_heuristic() -> Iterator[Row]:
@@ -69,17 +69,31 @@ def expert_over_policy() -> Iterator[Row]:
     yield Row(cc.Hearts(), *timed("expert", SECONDS_A_MOVE), "`policy`", rival, 1000, 1.5)
 
 
-def even_weights(view: cc.View) -> NDArray[np.float64]:
-    return np.ones((view.game.players + 1, view.game.num_cards))
+def six_line_search(view: cc.View) -> int:
+    """As in docs/own-search.md."""
+    policy = cc.Policy.default(view.game)
+    moves, n = view.legal_moves(), 200
+    worlds = np.repeat(np.arange(n), len(moves))
+    trial = view.infer(policy, n, view.key()).take(worlds)
+    trial.step(np.tile(moves, n))
+    trial.play_out(policy, horizon=16, streams=worlds)
+    return moves[int(trial.values(policy)[:, view.seat].reshape(n, -1).mean(axis=0).argmax())]
 
 
-def reading_a_stranger() -> Iterator[Row]:
-    label, reader = timed("expert", SECONDS_A_MOVE / 4)
-    blind = functools.partial(reader, beliefs=even_weights)
-    rival = "`heuristic`", cc.bots.make("heuristic", 1)
-    for game in cc.Hearts(), cc.JinxHearts():
-        yield Row(game, f"{label}, with even weights", blind, *rival, 500, None)
-        yield Row(game, label, reader, *rival, 500, None, keeps_up=True)
+def public_parts() -> Iterator[Row]:
+    rival = "`policy`", cc.bots.make("policy")
+    yield Row(cc.Hearts(), "the six-line search", lambda: six_line_search, *rival, 1000, 1.3)
+
+
+def over_strangers() -> Iterator[Row]:
+    game, shipped = cc.Hearts(), cc.bots.make("policy")
+    strangers = {
+        "`heuristic`": cc.bots.make("heuristic", 1),
+        "a policy of 20,000 deals": cc.train(game, deals=20_000, seed=1),
+    }
+    for rival in strangers.items():
+        label, expert = timed("expert", SECONDS_A_MOVE)
+        yield Row(game, f"{label}, less `policy`", expert, *rival, 1000, 0.7, baseline=shipped)
 
 
 def blind_to_totals(view: cc.View) -> int:
@@ -105,7 +119,8 @@ PARTS = {
     "heuristic": over_heuristic,
     "training": briefly_trained,
     "search": expert_over_policy,
-    "reading": reading_a_stranger,
+    "parts": public_parts,
+    "strangers": over_strangers,
     "matches": in_matches,
 }
 
@@ -120,19 +135,19 @@ def main() -> int:
     print("| game | player | against | deals | lead | standard error |")
     print("|---|---|---|--:|--:|--:|")
     misses = []
-    lead = error = 0.0
     with ProcessPoolExecutor(options.jobs) as pool:
         for row in (row for part in options.parts for row in PARTS[part]()):
             deals = options.deals or row.deals
             players = row.player(), row.rival
             result = cc.duel(row.game, *players, deals, options.seed, pool, matches=row.matches)
-            lead_before, error_before = lead, error
             lead, error = result.margin(0, 1)
+            if row.baseline is not None:
+                other = cc.duel(row.game, row.baseline, row.rival, deals, options.seed, pool)
+                gains = np.subtract(*(each.returns[:, 0] - each.returns[:, 1] for each in (result, other)))
+                lead, error = gains.mean(), gains.std(ddof=1) / math.sqrt(deals)
             cells = f"{describe_game(row.game)} | {row.label} | {row.rival_label}"
             print(f"| {cells} | {deals} | {lead:+.3f} | {error:.3f} |", flush=True)
             least = CLEAR_LEAD * error if row.target is None else row.target
-            if row.keeps_up:
-                least = max(least, lead_before - CLEAR_LOSS * math.hypot(error, error_before))
             if lead < least:
                 misses.append(cells)
     for cells in misses:

@@ -78,8 +78,8 @@ def test_a_model_that_fails_late_leaves_out_as_it_was():
 
 
 def test_what_is_no_policy_is_refused():
-    with pytest.raises(TypeError, match=r"policy must be None, a cardcore\.Policy or a model"):
-        cc.simulate(cc.Hearts(), 1, policy="uniform")
+    with pytest.raises(TypeError, match=r'must be a cardcore\.Policy, a model or "uniform"'):
+        cc.simulate(cc.Hearts(), 1, policy="best")
     with pytest.raises(TypeError, match=r"was calling model\(tensors, legal\)"):
         cc.simulate(cc.Hearts(), 1, policy=cc.bots.make("heuristic"))
 
