@@ -144,6 +144,11 @@ def search_operations(game: cc.Game) -> list[Operation]:
         player = cc.bots.make(bot, seed=1, simulations=BOT_SIMULATIONS)
         return Operation(name, game, lambda: player(view), BOT_SIMULATIONS)
 
+    worlds, rows = cc.Batch.from_worlds(view, view.sample_hands(DEALS, 1), 1), np.arange(DEALS)
+
+    def on_worlds(name: str, call: Callable[[], object]) -> Operation:
+        return Operation(name, game, call, DEALS)
+
     def evaluate() -> object:
         return view.evaluate(SIMULATIONS, 1, policy=policy)
 
@@ -152,7 +157,13 @@ def search_operations(game: cc.Game) -> list[Operation]:
         move("pimc", "pimc", view),
         move("policy_ismcts", "ismcts", view),
         move("expert", "expert", view),
-        move("inference", "expert", late),
+        Operation(
+            "inference", game, lambda: late.infer(policy, BOT_SIMULATIONS, 1), BOT_SIMULATIONS
+        ),
+        on_worlds("logits", lambda: worlds.logits(policy)),
+        on_worlds("values", lambda: worlds.values(policy)),
+        on_worlds("log_likelihoods", lambda: worlds.log_likelihoods(policy)),
+        on_worlds("play_out", lambda: worlds.take(rows).play_out(policy, seed=1)),
     ]
 
 

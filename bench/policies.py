@@ -13,7 +13,6 @@ from concurrent.futures import ProcessPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 import cardcore as cc
 from cardcore._arena.turns import Player
@@ -143,7 +142,7 @@ def main() -> int:
             lead, error = result.margin(0, 1)
             if row.baseline is not None:
                 other = cc.duel(row.game, row.baseline, row.rival, deals, options.seed, pool)
-                gains = np.subtract(*(each.returns[:, 0] - each.returns[:, 1] for each in (result, other)))
+                gains = (result.returns - other.returns) @ [1, -1]
                 lead, error = gains.mean(), gains.std(ddof=1) / math.sqrt(deals)
             cells = f"{describe_game(row.game)} | {row.label} | {row.rival_label}"
             print(f"| {cells} | {deals} | {lead:+.3f} | {error:.3f} |", flush=True)

@@ -22,6 +22,18 @@ def policy_deals(game: cc.Game) -> Workload:
     return lambda: len(cc.simulate(game, POSITIONS * EACH, policy=policy))
 
 
+def batch_playouts(game: cc.Game) -> Workload:
+    """The same in a batch, which is dealt anew for each call."""
+    policy, batch = cc.Policy.default(game), cc.Batch(game, POSITIONS * EACH, auto_reset=False)
+
+    def run() -> float:
+        batch.reset()
+        batch.play_out(policy)
+        return len(batch)
+
+    return run
+
+
 def training(game: cc.Game) -> Workload:
     def run() -> float:
         cc.train(game, deals=TRAINING_DEALS, seed=0, threads=1)
@@ -53,6 +65,14 @@ def comparisons() -> Iterator[Comparison]:
         policy_deals(dealt[0].game),
         peer.ROLLOUTS,
         peer.rollouts(dealt),
+    )
+    yield Comparison(
+        "Hearts play_out by the policy, with the deals",
+        "playouts",
+        batch_playouts(with_passing),
+        "our simulate with the policy",
+        policy_deals(with_passing),
+        {"avx2": 0.8, "avx512": 0.8},
     )
     yield Comparison(
         "Hearts training by self-play, with passing",

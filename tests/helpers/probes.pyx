@@ -6,20 +6,20 @@ import numpy as np
 from libc.stdint cimport int16_t, uint64_t, uint8_t
 
 from cardcore._bindings.arguments cimport Output, open_output
-from cardcore._bindings.network cimport chooser_of
+from cardcore._bindings.network cimport learning_kernel, network_of
 from cardcore._bindings.state cimport State
 from cardcore.base.moveset cimport MAX_MOVES
 from cardcore.base.rng cimport FOR_PLAYOUTS, FOR_SIMULATE, Rng, seed_rng
 from cardcore.base.vector cimport LANES, Lanes, each
 from cardcore.games.history cimport History, World
 from cardcore.games.position cimport AnyPosition
-from cardcore.network.features_vtable cimport decision_in
+from cardcore.network.features_vtable cimport Network, decision_in
 from cardcore.network.gradient cimport drop_zero_rows
 from cardcore.network.softmax cimport list_sizes
 from cardcore.parts.features.active cimport Decision, Groups, MoveFeatures, column_of
 from cardcore.parts.lanes.block cimport Block, Layout, deal_cards
 from cardcore.parts.lanes.rng cimport LaneRng, roll_several, seed_lanes
-from cardcore.search.interfaces cimport Chooser
+from cardcore.policies.priors cimport Priors
 
 
 def play_each(list states, uint64_t seed, bint by_mask_rules=False):
@@ -48,33 +48,33 @@ def seen_in_state(State state not None, policy):
     Return the rows of each group of moves, the groups' sizes, and the moves' chances.
     """
     cdef History* history = &state.so_far
-    cdef uint8_t moves[MAX_MOVES]
-    cdef float chances[MAX_MOVES]
+    cdef Priors priors
+    cdef Priors* out = &priors
     cdef uint8_t sizes[MAX_MOVES]
     cdef MoveFeatures seen
     cdef Decision decision
     cdef Groups groups
-    cdef Chooser chooser
+    cdef const Network* network = network_of(state.engine, policy)
     cdef World world
-    chooser_of(state.engine, policy, &chooser)
+    cdef const World* asked = &world
     world.position = state.engine.blank
     world.deal, world.target = history.deal, state.engine.match_target
-    chooser.rules.replay_with_facts(
+    state.engine.rules.replay_with_facts(
         &world.position, &world.facts, &history.deal, history.moves, history.length
     )
-    chooser.network.features.group_moves(&world.position, &world.facts, &groups)
+    network.features.group_moves(&world.position, &world.facts, &groups)
     decision = decision_in(&world, &groups)
-    chooser.network.features.describe_moves(&world.position, &decision, 1, &seen)
+    network.features.describe_moves(&world.position, &decision, 1, &seen)
     drop_zero_rows(&seen)
-    count = chooser.move_probabilities(&world, &chooser, moves, chances)
+    learning_kernel().probabilities(network, &asked, 1, &out)
     list_sizes(&groups, sizes)
     shared = [seen.shared[0][index] for index in range(seen.num_shared[0])]
     columns = [column_of(&seen, 0, index) for index in range(groups.count)]
     return {
         "moves": [shared + [seen.own[k][at] for k in range(seen.num_own)] for at in columns],
         "sizes": [sizes[index] for index in range(groups.count)],
-        "table_size": chooser.network.features.feature_set(&world.position).policy_rows,
-        "chances": {moves[index]: chances[index] for index in range(count)},
+        "table_size": network.features.feature_set(&world.position).policy_rows,
+        "chances": {priors.moves[index]: priors.chances[index] for index in range(priors.count)},
     }
 
 

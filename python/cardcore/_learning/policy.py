@@ -13,7 +13,7 @@ import numpy as np
 from cardcore._basics.arguments import MAX_COUNT, MAX_TOTAL, Model
 from cardcore._basics.printable import printable
 from cardcore._bindings.network import CompiledPolicy
-from cardcore._bindings.view import View, chances_in
+from cardcore._bindings.view import View, best_move_in, chances_in
 from cardcore._games import GAMES, game_class
 from cardcore._games.base import Game
 from cardcore._learning.policy_file import MOST_BYTES, Contents, decode, encode
@@ -72,15 +72,15 @@ class Policy(CompiledPolicy):
 
     def __call__(self, view: View) -> int:
         """Return the likeliest move for the view's seat, and the lowest of equals."""
-        chances = chances_in(view, self, 0)
-        if not chances:
+        move = best_move_in(view, self)
+        if move is None:
             why = "the deal is over" if view.is_over else f"seat {view.seat} is not to move"
             raise ValueError(f"the policy has no move to make: {why}")
-        return max(chances, key=chances.__getitem__)
+        return move
 
     def chances(self, view: View) -> dict[int, float]:
         """Return a dict from each legal move to its probability. It is empty out of turn."""
-        chances = chances_in(view, self, 1)
+        chances = chances_in(view, self)
         total = math.fsum(chances.values())
         return {move: chance / total for move, chance in chances.items()}
 

@@ -1,7 +1,6 @@
 from cardcore._bindings.engine cimport Engine
 from cardcore.network.vtable cimport Learning
 from cardcore.network.features_vtable cimport Network
-from cardcore.search.interfaces cimport Chooser
 
 
 cdef class CompiledPolicy:
@@ -11,9 +10,6 @@ cdef class CompiledPolicy:
     cdef readonly object _weights, _critic
 
 
-# How a policy chooses in this game, at temperature 1; or the uniform chooser, for None. It is
-# valid while the game and the policy live.
-cdef int chooser_of(Engine engine, object policy, Chooser* chooser) except -1
 # The network of a `CompiledPolicy`, which must be for this game.
 cdef const Network* network_of(Engine engine, object policy) except NULL
 cdef const Learning* learning_kernel() noexcept nogil

@@ -13,7 +13,6 @@ from cardcore.network.vtable cimport Learning
 from cardcore.network.forward cimport set_weights
 from cardcore.network.features_vtable cimport Features, Network
 from cardcore.parts.features.active cimport FeatureSet
-from cardcore.search.interfaces cimport Chooser, uniform_chooser
 
 from cardcore.errors import quote
 
@@ -98,29 +97,15 @@ cdef class CompiledPolicy:
 
     def _check_game(self, game):
         """Raise `ValueError` unless the policy is for this game."""
-        cdef Chooser chooser
-        chooser_of(checked_engine(game), self, &chooser)
+        network_of(checked_engine(game), self)
 
 
-cdef int chooser_of(Engine engine, object policy, Chooser* chooser) except -1:
-    if policy is None:
-        chooser[0] = uniform_chooser(engine.rules)
-        return 0
+cdef const Network* network_of(Engine engine, object policy) except NULL:
     if not isinstance(policy, CompiledPolicy):
-        raise TypeError(f"policy must be None or a cardcore.Policy, not {quote(policy)}")
+        raise TypeError(f"policy must be a cardcore.Policy, not {quote(policy)}")
     cdef CompiledPolicy compiled = <CompiledPolicy>policy
     if compiled.engine is None:
         raise TypeError("this policy has no weights: use Policy.default, Policy.load or train")
     if compiled.engine.blank.turn.kind != engine.blank.turn.kind:
         raise ValueError(f"this policy plays {compiled.engine.title}, not {engine.title}")
-    chooser[0] = learning.chooser
-    chooser.rules = engine.rules
-    chooser.network = compiled.network
-    chooser.temperature = 1
-    return 0
-
-
-cdef const Network* network_of(Engine engine, object policy) except NULL:
-    cdef Chooser chooser
-    chooser_of(engine, policy, &chooser)
-    return chooser.network
+    return compiled.network

@@ -8,7 +8,7 @@ from libc.stdint cimport int32_t, uint16_t, uint64_t
 from cardcore._bindings.arguments cimport read_count, read_seed, read_threads
 from cardcore._bindings.cpu cimport kernel_vtable
 from cardcore._bindings.engine cimport Engine, checked_engine
-from cardcore._bindings.network cimport address_of, aligned_zeros, chooser_of, learning_kernel
+from cardcore._bindings.network cimport address_of, aligned_zeros, learning_kernel, network_of
 from cardcore._bindings.sharing cimport end_claim, try_claim
 from cardcore._bindings.threads cimport run_in_chunks
 from cardcore.base.deck cimport MAX_SEATS
@@ -23,7 +23,6 @@ from cardcore.network.vtable cimport Tables
 from cardcore.network.self_play cimport Choice, Lesson, Workbench
 from cardcore.network.features_vtable cimport Features, Network
 from cardcore.parts.features.active cimport column_of
-from cardcore.search.interfaces cimport Chooser
 
 from cardcore._bindings.network import layout_of
 
@@ -42,7 +41,7 @@ cdef struct Step:
 
 cdef struct Duel:
     const Lesson* lesson
-    Chooser choosers[2]
+    const Network* policies[2]
     double* leads
 
 
@@ -75,7 +74,7 @@ cdef void play_duels(void* context, uint64_t first, uint64_t count) noexcept nog
         for side in range(2):
             world = dealt
             for seat in range(MAX_SEATS):
-                by_seat[seat] = duel.choosers[(seat ^ side) & 1].network
+                by_seat[seat] = duel.policies[(seat ^ side) & 1]
             learning_kernel().play_out(
                 lesson.rules, by_seat, &played, 1, MAX_LENGTH, 0, &rng, NULL, NULL
             )
@@ -217,8 +216,8 @@ cdef class Trainer:
         leads = np.zeros(read_count(deals))
         duel.lesson = &self.step.lesson
         duel.leads = <double*>address_of(leads)
-        chooser_of(self.engine, one, &duel.choosers[0])
-        chooser_of(self.engine, other, &duel.choosers[1])
+        duel.policies[0] = network_of(self.engine, one)
+        duel.policies[1] = network_of(self.engine, other)
         run_in_chunks(play_duels, &duel, len(leads), DUELS_PER_CHUNK, self.step.num_benches)
         return leads
 

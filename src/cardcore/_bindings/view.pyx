@@ -17,7 +17,7 @@ from cardcore._bindings.arguments cimport (
 from cardcore._bindings.cardset cimport new_card_set
 from cardcore._bindings.cpu cimport kernel_vtable
 from cardcore._bindings.engine cimport Engine, checked_engine, read_seat
-from cardcore._bindings.network cimport chooser_of
+from cardcore._bindings.network cimport learning_kernel, network_of
 from cardcore._bindings.policies cimport Policies, is_uniform, read_policy
 from cardcore._bindings.public_state cimport PublicState, snapshot
 from cardcore._bindings.sealed cimport seal
@@ -34,9 +34,10 @@ from cardcore.belief.sampler cimport MAX_PILES, WORLD_BLOCK, Sampler
 from cardcore.belief.vtable cimport Evaluation, Sampling
 from cardcore.games.history cimport History, World
 from cardcore.games.position cimport NUM_KINDS, AnyPosition
+from cardcore.network.features_vtable cimport Network
 from cardcore.parts.turn cimport PHASE_OVER
+from cardcore.policies.priors cimport Priors
 from cardcore.search.action_values cimport PolicyEvaluation, evaluate_worlds
-from cardcore.search.interfaces cimport Chooser
 from cardcore.search.touching cimport distinct_to_mover
 
 from cardcore._basics import arguments as limits
@@ -456,23 +457,40 @@ cdef Worlds believed_worlds(View view, object beliefs):
     return worlds_of(view, weights)
 
 
-def chances_in(view, policy, float temperature):
-    """Return a dict from each of a view's legal moves to a policy's chance of it."""
-    cdef uint8_t moves[MAX_MOVES]
-    cdef float chances[MAX_MOVES]
-    cdef Chooser chooser
-    cdef World world
-    cdef int index, count = 0
+cdef const Network* network_for(object view, object policy) except NULL:
     if not isinstance(view, View):
         raise TypeError(
             f"a policy takes a View, such as state.view(state.player), not {type(view).__name__}"
         )
-    chooser_of((<View>view).engine, policy, &chooser)
-    chooser.temperature = temperature
+    return network_of((<View>view).engine, policy)
+
+
+def chances_in(view, policy):
+    """Return a dict from each of a view's legal moves to a policy's probability of it."""
+    cdef const Network* network = network_for(view, policy)
+    cdef Priors priors
+    cdef Priors* out = &priors
+    cdef World world
+    cdef const World* asked = &world
+    cdef int index
+    priors.count = 0
     if count_moves(&(<View>view).so_far.legal):
         fill_known_world(<View>view, &world)
-        count = chooser.move_probabilities(&world, &chooser, moves, chances)
-    return {moves[index]: chances[index] for index in range(count)}
+        learning_kernel().probabilities(network, &asked, 1, &out)
+    return {priors.moves[index]: priors.chances[index] for index in range(priors.count)}
+
+
+def best_move_in(view, policy):
+    """Return a policy's likeliest move, or None if the view's seat is not to move."""
+    cdef const Network* network = network_for(view, policy)
+    cdef World world
+    cdef const World* asked = &world
+    cdef uint8_t move = 0
+    if count_moves(&(<View>view).so_far.legal) == 0:
+        return None
+    fill_known_world(<View>view, &world)
+    learning_kernel().choose(network, &asked, 1, 0, NULL, &move)
+    return move
 
 
 cpdef tuple shape_of_tensor(object game):

@@ -4,13 +4,13 @@ from cpython.pycapsule cimport PyCapsule_New
 from libc.stdint cimport uint64_t, uint8_t
 
 from cardcore.base.deck cimport MAX_SEATS
-from cardcore.base.moveset cimport MAX_LENGTH, MAX_MOVES
+from cardcore.base.moveset cimport MAX_MOVES
 from cardcore.base.rng cimport Rng
 from cardcore.base.units cimport WIDTH, WIDTH_IN_WORDS, Words, each_word
 from cardcore.games.history cimport World
 from cardcore.games.vtable cimport Rules
 from cardcore.network.features_vtable cimport Network, decision_in
-from cardcore.network.forward cimport MOST_SCORES, score_seats, weigh_moves, weigh_one
+from cardcore.network.forward cimport MOST_SCORES, score_seats, weigh_moves
 from cardcore.network.gradient cimport is_blank, move_gradient, step_row
 from cardcore.network.rollouts cimport (
     CHUNK,
@@ -18,7 +18,6 @@ from cardcore.network.rollouts cimport (
     group_unfinished,
     play_forced_moves,
     play_out,
-    play_out_by,
     sort_by_groups,
 )
 from cardcore.network.self_play cimport learn_from_deal
@@ -26,7 +25,6 @@ from cardcore.network.shared_prefix cimport play_out_from
 from cardcore.network.softmax cimport (
     Softmax,
     add_up_weights,
-    best_move,
     inverse_of,
     list_moves,
     share_out,
@@ -37,7 +35,6 @@ from cardcore.network.vtable cimport Learning, Tables
 from cardcore.parts.features.active cimport Decision, Groups
 from cardcore.parts.turn cimport Shape
 from cardcore.policies.priors cimport Priors
-from cardcore.search.interfaces cimport Chooser, Evaluator
 
 
 cdef void write_probabilities(
@@ -116,14 +113,12 @@ cdef void write_returns(const Rules* rules, const World* world, float* values) n
         values[seat] = returns[seat]
 
 
-cdef void value_next_choice(
-    const Network* critic, World* world, Rng* rng, float* values
-) noexcept nogil:
+cdef void value_next_choice(const Network* critic, World* world, float* values) noexcept nogil:
     """The critic has learned only real choices, so the forced moves are made first."""
     cdef Shape shape = critic.rules.shape(&world.position)
     cdef float unit = critic.features.feature_set(&world.position).return_unit
     cdef int seat
-    if not play_forced_moves(critic.features, world, rng):
+    if not play_forced_moves(critic.features, world):
         write_returns(critic.rules, world, values)
         return
     score_seats(critic, world, values)
@@ -139,50 +134,7 @@ cdef void write_values(
     cdef int row
     for row in range(count):
         world = worlds[row][0]
-        value_next_choice(critic, &world, NULL, out + <size_t>row * MAX_SEATS)
-
-
-cdef int move_probabilities(
-    const World* world, const Chooser* chooser, uint8_t* moves, float* chances
-) noexcept nogil:
-    cdef uint64_t inverse_temperature = inverse_of(chooser.temperature)
-    cdef uint64_t weights[MOST_SCORES]
-    cdef float by_group[MAX_MOVES]
-    cdef Softmax softmax
-    cdef Groups groups
-    cdef int index, best
-    chooser.network.features.group_moves(&world.position, &world.facts, &groups)
-    cdef int count = list_moves(&groups, moves)
-    weigh_one(chooser.network, world, &groups, inverse_temperature, weights)
-    if inverse_temperature:
-        add_up_weights(&groups, weights, &softmax)
-        for index in range(groups.count):
-            by_group[index] = weights[index] / <double>total_weight(&groups, &softmax)
-        share_out(&groups, by_group, chances)
-    else:
-        best = best_move(&groups, weights)
-        for index in range(count):
-            chances[index] = moves[index] == best
-    return count
-
-
-cdef int choose_one(const World* world, const Chooser* chooser, Rng* rng) noexcept nogil:
-    cdef uint8_t move = 0
-    choose_moves(chooser.network, &world, 1, chooser.temperature, rng, &move)
-    return move
-
-
-cdef void play_out_one(World* world, const Chooser* chooser, Rng* rng) noexcept nogil:
-    play_out_by(chooser.network, &world, 1, MAX_LENGTH, inverse_of(chooser.temperature), rng)
-
-
-cdef void value_by_critic(
-    World* world, const Evaluator* evaluator, Rng* rng, float* values
-) noexcept nogil:
-    cdef const Network* policy = evaluator.chooser.network
-    cdef uint64_t inverse_temperature = inverse_of(evaluator.chooser.temperature)
-    play_out_by(policy, &world, 1, evaluator.horizon, inverse_temperature, rng)
-    value_next_choice(policy.critic, world, rng if inverse_temperature else NULL, values)
+        value_next_choice(critic, &world, out + <size_t>row * MAX_SEATS)
 
 
 cdef void step_rows(void* context, uint64_t first, uint64_t count) noexcept nogil:
@@ -209,10 +161,6 @@ learning.probabilities = write_probabilities
 learning.choose = choose_moves
 learning.play_out = play_out_worlds
 learning.values = write_values
-learning.chooser.move_probabilities = move_probabilities
-learning.chooser.choose = choose_one
-learning.chooser.play_out = play_out_one
-learning.value_by_critic = value_by_critic
 learning.play_out_from = play_out_from
 learning.learn_from_deal = learn_from_deal
 learning.step_rows = step_rows

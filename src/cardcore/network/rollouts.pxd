@@ -222,15 +222,15 @@ cdef inline void play_out_by(
     play_out(policy.rules, by_seat, worlds, count, horizon, inverse_temperature, rngs, NULL, NULL)
 
 
-cdef inline bint play_forced_moves(const Features* features, World* world, Rng* rng) noexcept nogil:
-    """Say whether the deal goes on. Without a generator, the lowest of a group is played."""
+cdef inline bint play_forced_moves(const Features* features, World* world) noexcept nogil:
+    """Say whether the deal goes on. Of a group, the lowest move is played."""
     cdef Groups groups
     cdef int move
     if world.position.turn.phase == PHASE_OVER:
         return False
     features.group_moves(&world.position, &world.facts, &groups)
     while groups.count == 1:
-        move = forced_move(&groups, <uint32_t>random_word(rng) if rng != NULL else 0)
+        move = forced_move(&groups, 0)
         if not features.play_and_group(&world.position, &world.facts, move, &groups):
             return False
     return True

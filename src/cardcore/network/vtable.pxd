@@ -10,7 +10,6 @@ from cardcore.network.features_vtable cimport Network
 from cardcore.network.self_play cimport Lesson, Workbench
 from cardcore.network.shared_prefix cimport Playout
 from cardcore.policies.priors cimport Priors
-from cardcore.search.interfaces cimport Chooser, Evaluator
 
 # The rows of the policy and then the critic, with what the optimizer keeps for them.
 cdef struct Tables:
@@ -47,11 +46,6 @@ cdef struct Learning:
     # A deal that is then over gives its returns.
     void (*values)(
         const Network* critic, const World* const* worlds, int count, float* out
-    ) noexcept nogil
-    Chooser chooser  # with its functions alone
-    # For an evaluator whose chooser is a policy's.
-    void (*value_by_critic)(
-        World* world, const Evaluator* evaluator, Rng* rng, float* values
     ) noexcept nogil
     # Shared-prefix rollouts at temperature 1. Writes each one's scores, and reorders them.
     void (*play_out_from)(
