@@ -157,9 +157,8 @@ def search_operations(game: cc.Game) -> list[Operation]:
         move("pimc", "pimc", view),
         move("policy_ismcts", "ismcts", view),
         move("expert", "expert", view),
-        Operation(
-            "inference", game, lambda: late.infer(policy, BOT_SIMULATIONS, 1), BOT_SIMULATIONS
-        ),
+        move("inference", "expert", late),
+        on_worlds("infer", lambda: late.infer(policy, DEALS, 1)),
         on_worlds("logits", lambda: worlds.logits(policy)),
         on_worlds("values", lambda: worlds.values(policy)),
         on_worlds("log_likelihoods", lambda: worlds.log_likelihoods(policy)),

@@ -95,8 +95,13 @@ def test_uniform_is_a_name_for_random_play():
 
 
 def test_evaluate_lets_the_policy_make_the_earlier_picks():
-    policy, batch = cc.Policy.default("hearts"), cc.Batch(cc.Hearts(), 400, 1, auto_reset=False)
+    policy, batch = cc.Policy.default("hearts"), cc.Batch(cc.Hearts(), 800, 1, auto_reset=False)
     batch.play_out(policy, horizon=9)
-    views = [batch.state(row).view(3) for row in range(400) if row % 4 != 3]
-    values = [view.evaluate(10, 1, policy=policy)[policy(view)] for view in views]
-    assert abs(np.mean(values)) < 0.5
+    gaps = []
+    for state in (batch.state(row) for row in range(800) if row % 4 != 3):
+        view = state.view(3)
+        state.play(policy(view))
+        scores = state.playouts(8, state.key(), policy=policy)
+        value = view.evaluate(4, state.key(), policy=policy)[policy(view)]
+        gaps.append(value - (scores.mean() - scores[:, 3].mean()))
+    assert abs(np.mean(gaps)) < 0.5
