@@ -65,6 +65,7 @@ def comparisons() -> Iterator[Comparison]:
         policy_deals(dealt[0].game),
         peer.ROLLOUTS,
         peer.rollouts(dealt),
+        {"avx2": 2.8, "avx512": 2.8},
     )
     yield Comparison(
         "Hearts play_out by the policy, with the deals",
