@@ -137,7 +137,7 @@ def describe_rules(options: dict[str, Value]) -> str:
 
 def spell_value(value: Value) -> str:
     """An option's value as --rule takes it."""
-    return str(value).lower() if isinstance(value, bool) else str(value)
+    return str(value).lower() if isinstance(value, bool | None) else str(value)
 
 
 def per_second(count: int, seconds: float) -> float:

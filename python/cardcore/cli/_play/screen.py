@@ -60,7 +60,8 @@ class Screen:
             typing = "ranks in any order, as in 7, 77, 10 J Q or 44A; p passes"
         else:
             *suits, last = map(str.lower, self._game._suit_names)
-            typing = f"rank and suit ({', '.join(suits)} or {last}), as in 2c or 10h"
+            lowest = self._game._lowest_card.lower()
+            typing = f"rank and suit ({', '.join(suits)} or {last}), as in {lowest} or 10h"
             if getattr(self._game, "passing", False):
                 typing += "; the cards to pass can share a line"
         self._row("a move", typing)
