@@ -20,6 +20,7 @@ _HANDS = {
 }
 _CARD_WIDTH = 60
 _RAISE = 14
+_FACE_DOWN_ROW = 6
 
 
 class Placed(NamedTuple):
@@ -81,7 +82,7 @@ def lay_out(scene: Scene) -> Picture:
         places,
         Row(middle, *_CENTRE),
         _arrows(scene),
-        face_down=Row(_fan(scene.face_down, step=24, width=160), 106, 574, scale=0.72),
+        face_down=Row(_rows(scene.face_down), 106, 574, scale=0.72),
         passed=Row(_fan(scene.passed, step=28, width=160), 854, 574, scale=0.72),
     )
 
@@ -96,6 +97,16 @@ def _fan(cards: list[Card], step: float, width: float, bend: float = math.inf) -
         y = x * x / (2 * bend) - _RAISE * (card.is_raised or card.mark in ("played", "best"))
         placed.append(Placed(card, round(x, 1), round(y, 1), round(math.degrees(x / bend), 1)))
     return placed
+
+
+def _rows(cards: list[Card]) -> list[Placed]:
+    """Overlap short rows, upwards from the last, so that every corner can be read."""
+    rows = [cards[start : start + _FACE_DOWN_ROW] for start in range(0, len(cards), _FACE_DOWN_ROW)]
+    return [
+        placed._replace(y=placed.y + 38 * (index + 1 - len(rows)))
+        for index, row in enumerate(rows)
+        for placed in _fan(row, step=24, width=160)
+    ]
 
 
 def _towards(place: float, count: int, reach_x: float, reach_y: float) -> tuple[float, float]:
@@ -122,7 +133,7 @@ def _arrows(scene: Scene) -> list[Arrow]:
         (x, y), (to_x, to_y) = (
             _towards(place, count, 84, 84) for place in (giver, giver + scene.pass_offset)
         )
-        share = 0.25 if 2 * scene.pass_offset == count else 0.5
+        share = 0.5 if scene.pass_offset in (1, count - 1) and count > 2 else 0.25
         arrows.append(
             Arrow(
                 round(_CENTRE[0] + x + (to_x - x) * share),
