@@ -481,7 +481,7 @@ cdef inline void describe_decisions(
     cdef int bonus_points = options.options.no_trick_bonus * has_extras
     cdef bint is_other_table = has_extras and not is_usual_table(options)
     cdef DuckingBlocks blocks = ducking_blocks()
-    cdef SharedRows shared = SharedRows(active, 0)
+    cdef SharedRows shared = SharedRows(active, 0, count == 1)
     cdef RowList rows = rows_of_vector(active, 0)
     cdef const HeartsPosition* position
     cdef Race races[MOST_POSITIONS]
@@ -569,7 +569,7 @@ cdef inline void describe_decisions(
                 categories(moves.card_type.value, 5),
                 categories(moves.standing.below, 4),
             ))
-    end_positions(&shared, rows, count)
+    end_positions(&shared, rows)
     for index in range(count if any_match else 0):
         if more.is_match.of[index]:
             rows = shared_rows(active, index, shared.count)

@@ -189,7 +189,7 @@ cdef inline int describe_moves(
     cdef Stakes stakes = stakes_of(options)
     cdef LaneFeature seats = for_all(table_size(options))
     cdef bint is_short = is_short_deal(options)
-    cdef SharedRows shared = SharedRows(active, 0)
+    cdef SharedRows shared = SharedRows(active, 0, count == 1)
     cdef RowList rows = rows_of_vector(active, 0)
     cdef const JinxPosition* position
     cdef Column after_leader
@@ -240,7 +240,7 @@ cdef inline int describe_moves(
                 categories(moves.card_type.value, 5),
                 categories(moves.standing.below, 4),
             ))
-    end_positions(&shared, rows, count)
+    end_positions(&shared, rows)
     return count
 
 

@@ -468,7 +468,7 @@ cdef inline int describe_moves(
     const QuintoPosition* options, const Decision* decisions, int count, MoveFeatures* active
 ) noexcept nogil:
     cdef Shorts aces_and_kings = same_set(TWOS << ACE | TWOS << (ACE - 1), SUIT_SIZE)
-    cdef SharedRows shared = SharedRows(active, 0)
+    cdef SharedRows shared = SharedRows(active, 0, count == 1)
     cdef RowList rows = rows_of_vector(active, 0)
     cdef bint any_call = False
     cdef Inputs inputs
@@ -495,7 +495,7 @@ cdef inline int describe_moves(
                 how_many_in_all(outlook.hand.four & same_set(HEARTS, SUIT_SIZE), 7),
                 how_many_in_all(outlook.hand.four & aces_and_kings, 5),
             ))
-    end_positions(&shared, rows, count)
+    end_positions(&shared, rows)
     return count
 
 

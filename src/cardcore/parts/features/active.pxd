@@ -14,7 +14,7 @@ from cardcore.parts.facts cimport PublicFacts
 
 cdef enum:
     MOST_POSITIONS = 8  # that are described at once
-    MOST_SHARED = 64  # active features that a position's moves share, with room for padding
+    MOST_SHARED = 96  # active features that a position's moves share, with room for a whole vector
     MOST_OWN = 16  # of one group of moves
     MOVE_COLUMNS = 160  # for MAX_MOVES of one position, or a whole hand of each
     SEAT_ROWS = 64  # the most of one seat, with room for a whole vector

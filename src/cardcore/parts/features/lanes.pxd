@@ -50,8 +50,9 @@ cdef enum:
     MOST_FOURS = 5  # in the largest hand
     NO_CARD = 63
 
-cdef struct Column:
+cdef union Column:
     Mask of[MOST_POSITIONS]
+    Shorts lanes
 
 # Some cards of each position, four to a vector.
 cdef struct CardColumns:
@@ -67,6 +68,7 @@ cdef struct CardList:
 cdef struct SharedRows:
     MoveFeatures* active
     size_t count
+    bint is_lone
 
 cdef struct Cards:
     Shorts card
@@ -88,11 +90,11 @@ cdef inline Shorts load(const void* place) noexcept nogil:
 
 
 cdef inline Shorts numbers(const Column* column) noexcept nogil:
-    return repeat(load(column), 0)
+    return repeat(column.lanes, 0)
 
 
 cdef inline Shorts sets(const Column* column, int suit_size) noexcept nogil:
-    return by_suit(load(column), suit_size)
+    return by_suit(column.lanes, suit_size)
 
 
 cdef inline Shorts same_set(Mask cards, int suit_size) noexcept nogil:
@@ -105,10 +107,8 @@ cdef inline Shorts four_numbers(Mask a, Mask b, Mask c, Mask d) noexcept nogil:
 
 cdef inline void fill_quads(Column* first, const Column* end, int count) noexcept nogil:
     """If there is only one position, copy its inputs to every quad."""
-    cdef Shorts values
     while count == 1 and first != end:
-        values = each_quad(first.of[0])
-        memcpy(first, &values, sizeof(Shorts))
+        first.lanes = each_quad(first.of[0])
         first += 1
 
 
@@ -210,10 +210,15 @@ cdef inline Shorts rows_where(
 
 
 cdef inline void share_rows(SharedRows* shared, Shorts rows, int count) noexcept nogil:
-    """Add the first `count` lanes of each quad to its position's list."""
+    """Add the first `count` lanes of each quad to its position's list; of the vector, if alone."""
     cdef int position
-    for position in range(QUADS):
-        memcpy(&shared.active.shared[position][shared.count], <Mask*>&rows + position, sizeof(Mask))
+    if shared.is_lone:
+        memcpy(&shared.active.shared[0][shared.count], &rows, sizeof(Shorts))
+    else:
+        for position in range(QUADS):
+            memcpy(
+                &shared.active.shared[position][shared.count], <Mask*>&rows + position, sizeof(Mask)
+            )
     shared.count += count
 
 
@@ -244,11 +249,7 @@ cdef inline void share_cards(
     cdef Shorts is_card = greater(each(NO_CARD), load(&columns.cards[index * SHORT_LANES]))
     cdef Shorts rows = rows_where(shared.active, is_card, block, feature)
     cdef int count = min(columns.most - index * columns.per_vector, columns.per_vector)
-    if columns.per_vector == 4:
-        share_rows(shared, rows, count)
-    else:
-        memcpy(&shared.active.shared[0][shared.count], &rows, sizeof(Shorts))
-        shared.count += count
+    share_rows(shared, rows, count)
 
 
 cdef inline RowList rows_of_vector(MoveFeatures* active, int index) noexcept nogil:
@@ -261,11 +262,11 @@ cdef inline void activate_where(
     activate(rows, 0, lane_feature(rows_where(active, flags, block, feature), feature.span))
 
 
-cdef inline void end_positions(const SharedRows* shared, RowList last, int count) noexcept nogil:
+cdef inline void end_positions(const SharedRows* shared, RowList last) noexcept nogil:
     cdef int position
     for position in range(QUADS):
         shared.active.num_shared[position] = shared.count
-    end_moves(shared.active, last, 4 if count == 1 else SHORT_LANES)
+    end_moves(shared.active, last, 4 if shared.is_lone else SHORT_LANES)
 
 
 cdef inline void activate_lanes(RowList* listed, Shorts rows, int count) noexcept nogil:
