@@ -108,12 +108,8 @@ cdef class Search:
     cdef Wave wave
     cdef char* trees
     cdef size_t tree_size
-    cdef list memory, owners  # of what the wave points to, and of the group's worlds
-
-    cdef void* allocate(self, Py_ssize_t count, size_t each) except NULL:
-        cdef Output memory = reserve(count, each)
-        self.memory.append(memory)
-        return memory.data
+    cdef Output memory
+    cdef list owners  # of the group's worlds
 
     cdef int prepare(self, model, policy, Py_ssize_t most_roots) except -1:
         cdef Py_ssize_t rows = most_roots * self.params.most_wave
@@ -125,14 +121,15 @@ cdef class Search:
         wave.guide, wave.rollout_policy = &self.guide.profile, &self.rollout_policy.profile
         if self.params.uses_values:
             wave.critic_limit = self.guide.critic_limit()
-        self.memory = []
-        wave.searchers = <Searcher*>self.allocate(most_roots, sizeof(Searcher) + self.tree_size)
+        # In one block, which is then large enough to get the system's huge pages.
+        each = sizeof(Simulation) + sizeof(Request) + sizeof(World*) + sizeof(Rng)
+        each = (each + MAX_SEATS * sizeof(float)) * self.params.most_wave
+        self.memory = reserve(most_roots, sizeof(Searcher) + self.tree_size + each)
+        wave.searchers = <Searcher*>self.memory.data
         self.trees = <char*>(wave.searchers + most_roots)
-        wave.sims = <Simulation*>self.allocate(rows, sizeof(Simulation) + sizeof(Request))
+        wave.sims = <Simulation*>(self.trees + most_roots * self.tree_size)
         wave.requests = <Request*>(wave.sims + rows)
-        wave.worlds = <World**>self.allocate(
-            rows, sizeof(World*) + sizeof(Rng) + MAX_SEATS * sizeof(float)
-        )
+        wave.worlds = <World**>(wave.requests + rows)
         wave.rngs = <Rng*>(wave.worlds + rows)
         wave.values = <float*>(wave.rngs + rows)
         return 0

@@ -36,7 +36,7 @@ cdef struct SearchParams:
 
 cdef inline SearchParams default_params(RootRule root_rule, int64_t simulations) noexcept nogil:
     # Halving is quick to end a round, so a wave is a small part of the budget.
-    cdef int wave = min(max(simulations // 8, 4), 128)
+    cdef int wave = min(max(simulations // 8, 2), 128)
     return SearchParams(
         root_rule=root_rule,
         simulations=simulations,

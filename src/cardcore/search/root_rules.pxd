@@ -29,7 +29,6 @@ from cardcore.search.tree cimport (
     all_visits,
     edges_of,
     mean_of,
-    noisy_prior,
     select_edge,
 )
 
@@ -91,6 +90,7 @@ cdef inline void open_root(
     if params.merges_touching:
         merge_touching(tree.rules, world, priors)
     tree.root = add_node(tree, 0, world, priors)
+    cdef double evenly = params.prior_noise / (1 - params.prior_noise) / priors.count
     root.budget, root.turn, root.turns = budget, 0, 0
     root.num_left = min(possible, max(1 + (budget > 1), budget // params.simulations_per_candidate))
     if params.root_rule != GUMBEL:
@@ -100,7 +100,7 @@ cdef inline void open_root(
         for index in range(priors.count):
             root.order[index] = index
             root.logits[index] = min(
-                log(noisy_prior(tree, tree.root, index) / noisy_prior(tree, tree.root, best)),
+                log((priors.chances[index] + evenly) / (priors.chances[best] + evenly)),
                 0 if index == best else -1e-6,
             )
         sort_by_score(root, priors.count)

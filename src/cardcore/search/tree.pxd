@@ -145,22 +145,18 @@ cdef inline int64_t all_visits(const Edge* edge) noexcept nogil:
     return edge.visits + edge.virtual_visits
 
 
-cdef inline double noisy_prior(const Tree* tree, const Node* node, int index) noexcept nogil:
-    cdef double noise = tree.params.prior_noise
-    return (1 - noise) * edges_of(node)[index].prior + noise / node.count
-
-
 cdef inline Edge* select_edge(const Tree* tree, const Node* node) noexcept nogil:
     """The most of q + c * prior * sqrt(N + 1) / (n + 1). An unvisited move has the node's q."""
     cdef Edge* edges = edges_of(node)
-    cdef Edge* chosen = edges
     cdef double weight = tree.params.exploration
     cdef double spread = tree.most - tree.least
     cdef double best = -INFINITY
     cdef double total = 0
     cdef int64_t visits = 0
     cdef int64_t virtual_visits = 0
-    cdef double bound
+    cdef double bound, count, tries
+    cdef Edge* chosen = edges
+    cdef Edge* edge
     cdef int index
     for index in range(node.count):
         total += edges[index].total
@@ -170,11 +166,16 @@ cdef inline Edge* select_edge(const Tree* tree, const Node* node) noexcept nogil
         # While all values are alike, any weight will do.
         weight = tree.params.exploration_by_range * spread if spread > 0 else 1
     weight *= sqrt(visits + virtual_visits + 1)
+    cdef double by_prior = weight * (1 - tree.params.prior_noise)
+    cdef double evenly = weight * tree.params.prior_noise / node.count
     for index in range(node.count):
-        bound = mean_of(&edges[index]) if edges[index].visits else total / max(visits, 1)
-        bound += weight * noisy_prior(tree, node, index) / (1 + all_visits(&edges[index]))
+        edge = &edges[index]
+        # q is total / visits, and the two terms share one division.
+        count, tries = edge.visits or max(visits, 1), 1 + all_visits(edge)
+        bound = (edge.total if edge.visits else total) * tries
+        bound = (bound + (by_prior * edge.prior + evenly) * count) / (count * tries)
         if bound > best:
-            best, chosen = bound, &edges[index]
+            best, chosen = bound, edge
     return chosen
 
 

@@ -32,6 +32,9 @@ from cardcore.search.tree cimport (
     take_priors,
 )
 
+cdef enum:
+    MOST_CACHED = 128  # more simulations have left the cache by the end of a call
+
 # A root, and where its worlds come from.
 cdef struct Searcher:
     Root root
@@ -138,7 +141,7 @@ cdef inline void reach_leaves(Wave* wave) noexcept nogil:
         evaluate(wave.guide, requests, waiting)
         asked, waiting = waiting, 0
         for index in range(asked):
-            if index + 2 < asked:  # a large wave has left the cache during the call
+            if index + 2 < asked and asked > MOST_CACHED:
                 sim = <Simulation*>requests[index + 2].world
                 prefetch(sim, sim.path + 1)
             sim = <Simulation*>requests[index].world
