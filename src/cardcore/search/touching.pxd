@@ -24,12 +24,13 @@ cdef inline void merge_touching(
 ) noexcept nogil:
     """Keep only the distinct moves, each with the chances of all that are the same."""
     cdef MoveSet distinct = distinct_to_mover(rules, world.position)
-    cdef int kept = 0
-    cdef int index
+    cdef int index, is_distinct, kept = 0
+    cdef float chance = 0
+    # Without a branch, which the CPU could not predict. The lowest move is always distinct.
     for index in range(priors.count):
-        if has_move(&distinct, priors.moves[index]):
-            priors.moves[kept], priors.chances[kept] = priors.moves[index], priors.chances[index]
-            kept += 1
-        else:
-            priors.chances[kept - 1] += priors.chances[index]
+        is_distinct = has_move(&distinct, priors.moves[index])
+        priors.moves[kept] = priors.moves[index]
+        chance = priors.chances[index] + (1 - is_distinct) * chance
+        kept += is_distinct
+        priors.chances[kept - 1] = chance
     priors.count = kept
