@@ -28,6 +28,7 @@ from cardcore.search.tree cimport (
     begin_simulation,
     descend,
     edge_at,
+    has_no_node,
     make_move,
     take_priors,
 )
@@ -145,7 +146,7 @@ cdef inline void reach_leaves(Wave* wave) noexcept nogil:
                 sim = <Simulation*>requests[index + 2].world
                 prefetch(sim, sim.path + 1)
             sim = <Simulation*>requests[index].world
-            if sim.tree.params.merges_touching:
+            if sim.tree.params.merges_touching and not has_no_node(sim):
                 merge_touching(sim.tree.rules, &sim.world, &requests[index].priors)
             if not take_priors(sim, &requests[index].priors):
                 waiting += request_priors(sim, &requests[waiting])
