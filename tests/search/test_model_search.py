@@ -159,6 +159,17 @@ def test_a_policy_serves_as_a_model(game):
     assert bot._moves_for(views) == found.moves.tolist()
 
 
+@default_games
+def test_a_few_simulations_seldom_overrule_a_policy(game):
+    policy = cc.Policy.default(game)
+    views = [view for seed in range(6) for view in choices(game.deal(seed), seed)]
+    for simulations in 2, 5:
+        found = cc.search(views, policy, simulations, 0)
+        logits = cc.Batch.from_states([view.sample(0) for view in views]).logits(policy)
+        gaps = logits.max(axis=1) - logits[np.arange(len(views)), found.moves]
+        assert (gaps > 1).mean() < 0.01
+
+
 def test_a_policy_whose_critic_does_not_fit_plays_out():
     game = cc.Hearts(jack_of_diamonds=-7)
     views, policy = choices(game.deal(2), 2), cc.Policy.default(game)
@@ -212,7 +223,7 @@ def test_a_model_makes_the_earlier_seats_picks(gives_values):
         assert len(hands) and not (hands & ~own)[:, :13].any()
     asked.clear()
     cc.search(views, model, 4, 0, policy=None if gives_values else model)
-    assert len(asked) < 100
+    assert len(asked) < 150  # each root alone would take some 18 calls for its picks
 
 
 @pytest.mark.parametrize("passing", [False, True])

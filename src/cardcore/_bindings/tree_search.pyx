@@ -22,7 +22,7 @@ from cardcore.base.rng cimport Rng, hash_in
 from cardcore.games.history cimport World
 from cardcore.games.position cimport has_tricks
 from cardcore.parts.turn cimport PHASE_PASS
-from cardcore.policies.profile cimport NETWORK_BLOCK, Profile, Request, evaluate
+from cardcore.policies.profile cimport NETWORK_BLOCK, Request, evaluate
 from cardcore.search.params cimport GUMBEL, PUCT, SearchParams, default_params
 from cardcore.search.root_rules cimport Root, open_root, solve_root, write_targets
 from cardcore.search.tree cimport (
@@ -81,7 +81,7 @@ cdef void run_native_waves(void* context, uint64_t first, uint64_t count) noexce
     cdef const SearchParams* params = group.searchers.root.tree.params
     cdef size_t skipped = first * params.most_wave
     cdef Wave wave = Wave(
-        group.guide, group.rollout_policy, group.picker, group.critic_limit,
+        group.guide, group.rollout_policy, group.redraws_picks, group.critic_limit,
         group.searchers + first, count, 0, group.sims + skipped, group.requests + skipped,
         group.worlds + skipped, group.rngs + skipped, group.values + skipped * MAX_SEATS,
     )
@@ -102,7 +102,7 @@ cdef class Search:
     cdef SearchParams params
     cdef Policies guide, rollout_policy
     cdef bint has_policy  # whether the caller named the rollout policy
-    cdef object beliefs, sampler
+    cdef object model, beliefs, sampler
     cdef uint64_t seed
     cdef int threads
     cdef Wave wave
@@ -114,13 +114,15 @@ cdef class Search:
     cdef int prepare(self, model, policy, Py_ssize_t most_roots) except -1:
         cdef Py_ssize_t rows = most_roots * self.params.most_wave
         cdef Wave* wave = &self.wave
-        self.guide, self.has_policy = read_policy(self.engine, model), policy is not None
+        self.model, self.has_policy = model, policy is not None
+        self.guide = read_policy(self.engine, model)
         if policy is None:
             policy = "uniform" if self.guide.profile.call_model != NULL else model
         self.rollout_policy = read_policy(self.engine, policy)
         wave.guide, wave.rollout_policy = &self.guide.profile, &self.rollout_policy.profile
-        if self.params.uses_values:
+        if self.params.uses_values and wave.guide.networks[0] != NULL:
             wave.critic_limit = self.guide.critic_limit()
+            self.params.c_visit = self.params.c_visit_of_policy
         # In one block, which is then large enough to get the system's huge pages.
         each = sizeof(Simulation) + sizeof(Request) + sizeof(World*) + sizeof(Rng)
         each = (each + MAX_SEATS * sizeof(float)) * self.params.most_wave
@@ -185,7 +187,7 @@ cdef class Search:
         tree.rules, tree.params = self.engine.rules, &self.params
         tree.number, tree.seat = number, view.info.seat
         searcher.seed, searcher.viewer = hash_in(hash_in(self.seed, view.key()), luck), &view.info
-        searcher.num_given = searcher.redraws_picks = 0
+        searcher.num_given = 0
         request.world, request.legal, request.owner = &start.world, view.so_far.legal, number
         if self.params.simulations == 0:
             fill_known_world(view, &start.world)
@@ -199,31 +201,32 @@ cdef class Search:
         searcher.sampler, tree.worlds = worlds.sampler, worlds.sampler.count
         if self.sampler is not None:
             self.ask_sampler(searcher, view)
-        else:
-            searcher.redraws_picks = view.so_far.position.turn.phase == PHASE_PASS
         draw_world(searcher, 0, &start.world, &start.rng)
         return 0
 
     cdef int open_group(self, list views, list streams, Py_ssize_t first) except -1:
         cdef Wave* wave = &self.wave
-        cdef Profile* picker = wave.rollout_policy
         cdef const World* world
         cdef Root* root
         cdef int index
-        self.owners, wave.num_searchers, wave.picker = [], len(views), NULL
+        self.owners, wave.num_searchers, wave.redraws_picks = [], len(views), False
         for index in range(wave.num_searchers):
             PyErr_CheckSignals()
             self.open_searcher(index, views[index], first + index, streams[index])
         evaluate(wave.guide, wave.requests, wave.num_searchers)
         self.guide.check()
         if wave.requests.has_values and not self.has_policy:
-            picker = wave.guide  # nothing is played out
+            # Nothing is played out, so the model makes the picks.
+            self.rollout_policy = read_policy(self.engine, self.model)
+            wave.rollout_policy = &self.rollout_policy.profile
         for index in range(wave.num_searchers):
             root, world = &wave.searchers[index].root, &wave.sims[index].world
             open_root(root, world, &wave.requests[index].priors, wave.searchers[index].seed)
-            if wave.searchers[index].redraws_picks and not plays_uniformly(picker):
-                wave.picker = picker
-            if root.tree.worlds == 1 and world.position.turn.phase != PHASE_PASS:
+            if world.position.turn.phase == PHASE_PASS:
+                wave.redraws_picks = self.sampler is None and not plays_uniformly(
+                    wave.rollout_policy
+                )
+            elif root.tree.worlds == 1:
                 PyErr_CheckSignals()
                 with nogil:
                     solve_root(root, world)

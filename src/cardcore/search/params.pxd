@@ -26,6 +26,7 @@ cdef struct SearchParams:
     # For GUMBEL. sigma(q) = c_scale * (c_visit + visits) * q, with q in standard deviations.
     double temperature  # scales the Gumbel noise
     double c_scale, c_visit
+    double c_visit_of_policy  # a `Policy` is seldom wrong, so a few visits must not overrule it
     int simulations_per_candidate
 
     # For PUCT.
@@ -52,6 +53,7 @@ cdef inline SearchParams default_params(RootRule root_rule, int64_t simulations)
         temperature=0,
         c_scale=0.1,
         c_visit=20,
+        c_visit_of_policy=0,
         simulations_per_candidate=4,
         forced_visits=1.0 / 3,
         pseudo_count=100,

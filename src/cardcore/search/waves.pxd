@@ -15,7 +15,7 @@ from cardcore.belief.info_set cimport InfoSet
 from cardcore.belief.sampler cimport Sampler
 from cardcore.games.history cimport World
 from cardcore.inference.picks cimport redraw_picks
-from cardcore.parts.turn cimport PHASE_OVER
+from cardcore.parts.turn cimport PHASE_OVER, PHASE_PASS
 from cardcore.policies.playouts cimport Rollouts, critic_fits, play_out, to_the_end, write_returns
 from cardcore.policies.profile cimport Profile, Request, evaluate
 from cardcore.search.root_rules cimport Root, next_edge, plan_wave
@@ -42,14 +42,13 @@ cdef struct Searcher:
     uint64_t seed
     const InfoSet* viewer
     const Sampler* sampler
-    const World* given  # by the user's sampler. Unless there are none, they replace the sampler
+    const World* given  # by the user. Unless there are none, they replace the sampler
     int64_t num_given
-    bint redraws_picks
 
 cdef struct Wave:
     Profile* guide  # gives the priors, and may give values
-    Profile* rollout_policy
-    Profile* picker  # makes the earlier seats' picks, or is NULL if they stay uniform
+    Profile* rollout_policy  # also makes the earlier seats' picks
+    bint redraws_picks  # for any of the searchers
     int64_t critic_limit
     Searcher* searchers
     int num_searchers
@@ -109,12 +108,12 @@ cdef inline void make_picks(Wave* wave, int seat) noexcept nogil:
     cdef int index, pick, count = 0
     for index in range(wave.size):
         sim, searcher = &wave.sims[index], <Searcher*>wave.sims[index].tree
-        if searcher.redraws_picks and sim.tree.seat == seat:
+        if sim.tree.seat == seat and sim.world.position.turn.phase == PHASE_PASS:
             wave.worlds[count], wave.rngs[count] = &sim.world, sim.rng
             viewer.picks_made = searcher.viewer.picks_made - searcher.viewer.num_passed
             count += 1
     viewer.seat, viewer.num_passed = seat, 0
-    redraw_picks(wave.picker, &viewer, wave.worlds, wave.rngs, count)
+    redraw_picks(wave.rollout_policy, &viewer, wave.worlds, wave.rngs, count)
     for index in range(0 if has_failed(wave) else count):
         sim = <Simulation*>wave.worlds[index]
         sim.rng, searcher = wave.rngs[index], <Searcher*>sim.tree
@@ -172,7 +171,7 @@ cdef inline int select_leaves(Wave* wave) noexcept nogil:
     cdef Simulation* sim
     cdef int index, count
     begin_wave(wave)
-    for index in range(1, guide.players if wave.picker != NULL else 0):
+    for index in range(1, guide.players if wave.redraws_picks else 0):
         make_picks(wave, index)
     if has_failed(wave):
         return 0
