@@ -23,8 +23,8 @@ LAYERS = [
     # 4A4's samplers serve the interface of belief/, whose kernels then name them.
     [f"games.four_a_four.{part}" for part in ("counting", "sampler", "weighted_sampler")],
     ["belief.kernel"],
-    ["network", "policies", "search"],
-    ["inference", "search.waves", "solver", "batch", "dealing", "c_api"],
+    ["network", "policies"],
+    ["inference", "search", "solver", "batch", "dealing", "c_api"],
     ["_kernels"],
     ["_bindings", *(f"_notation.{part}" for part in ("hands", "piles", "vocabulary", "weights"))],
     ["_wording"],
