@@ -52,7 +52,7 @@ FLAGS += ["-fno-strict-aliasing"]
 # errno or traps on floats, and loops over them vectorise only if the compiler knows that.
 FLAGS += ["-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
 # These only read arguments and set work up. -O1 compiles them in three fifths of the time.
-GLUE = {"capi", "cpu", "exits", "network", "seated", "trainer", "view_input", "weights"}
+GLUE = {"capi", "cpu", "exits", "network", "trainer", "view_input", "weights"}
 GLUE_FLAGS = FLAGS if CHECKED else [*FLAGS, "-O1"]
 # Without this, gcc copies and clears a state with `rep movs`, which is slow to start.
 LIBRARY_COPIES = ["-mstringop-strategy=libcall"]

@@ -169,7 +169,7 @@ def test_a_player_with_its_own_call_is_not_bypassed():
 
     class Namesake:
         __call__ = staticmethod(highest_by_name)
-        _moves_for = _policy_for = _rest = _extra = pytest.fail
+        _moves_for = choose = policy = release = pytest.fail
 
     expected = cc.duel(JINX, highest_by_name, RANDOM, 3, 7, names=["a", "b"])
     for player in Contrary(lowest), Namesake(), Mock(side_effect=highest_by_name):

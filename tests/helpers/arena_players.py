@@ -11,6 +11,8 @@ import threading
 import time
 from contextlib import suppress
 
+from cardcore._basics.players import ResolvedPlayer
+
 
 def lowest(view):
     return view.legal_moves()[0]
@@ -99,8 +101,6 @@ def writes_past_python(view):
 class InStep:
     """Takes many views at once, as a player from a model does."""
 
-    _cardcore_extras = ("_moves_for",)
-
     def __init__(self, player, most=10**9):
         self.player, self.most, self.sizes = player, most, []
         self.name = getattr(player, "__name__", "in step")
@@ -108,7 +108,10 @@ class InStep:
     def __call__(self, view):
         return self.player(view)
 
-    def _moves_for(self, views):
+    def _cardcore_resolve(self, game):
+        return ResolvedPlayer(self, self._moves_for, is_batched=True)
+
+    def _moves_for(self, views, streams=None):
         if len(views) > self.most:
             raise MemoryError
         self.sizes.append(len(views))

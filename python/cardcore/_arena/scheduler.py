@@ -4,22 +4,19 @@ import hashlib
 import json
 import struct
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from cardcore._arena.seating import Arrangement, Places
 from cardcore._arena.settings import Settings
 from cardcore._arena.turns import (
-    Player,
     PlayerError,
     blame,
     describe_exception,
     make_move,
     take_turn,
 )
-from cardcore._basics.player_extras import extra_of
-from cardcore._bindings.network import CompiledPolicy
-from cardcore._bindings.seated import SeatedPolicies
-from cardcore._games.base import Game
+from cardcore._bindings.players import play_policies
 from cardcore._games.match import MatchProgress
 
 # How many deals are played in step for a player that takes many views at once.
@@ -105,10 +102,9 @@ class _Scheduler:
     def __init__(self, settings: Settings, check: Callable[[], None]) -> None:
         self._settings, self._check = settings, check
         self._cycle = settings.cycle
-        self._moves_for = [extra_of(player, "_moves_for") for player in settings.players]
-        self._policies = [_policy_of(player, settings.game) for player in settings.players]
-        self.is_native = None not in self._policies
-        self._seated: dict[Places, SeatedPolicies] = {}
+        self._players = players = settings.resolved
+        self.is_native = all(player.policy is not None for player in players)
+        self._policies_at = cache(lambda places: tuple(players[place].policy for place in places))
         self._tables: list[_Table] = []
         self._failure: PlayerError | None = None
 
@@ -146,29 +142,24 @@ class _Scheduler:
             state = table.state
             while (seat := state.player) is not None:
                 place = table.places[seat]
-                if self._moves_for[place]:
+                player = self._players[place]
+                if player.is_batched:
                     return place
                 check()
-                if self._policies[place] is None:
-                    take_turn(state, seat, settings.players[place], settings.names[place], place)
+                if player.policy is None:
+                    take_turn(state, seat, player.call, settings.names[place], place)
                 else:
-                    table.state = state = self._policies_at(table.places).play(state)
+                    table.state = state = play_policies(state, self._policies_at(table.places))
             table.end_deal(settings)
         return None
 
-    def _policies_at(self, places: Places) -> SeatedPolicies:
-        if places not in self._seated:
-            policies = tuple(self._policies[place] for place in places)
-            self._seated[places] = SeatedPolicies(self._settings.game, policies)
-        return self._seated[places]
-
     def _ask_many(self, place: int, tables: list[_Table]) -> None:
-        moves_for, name = self._moves_for[place], self._settings.names[place]
-        assert moves_for is not None
+        choose, name = self._players[place].choose, self._settings.names[place]
+        assert choose is not None
         views = [table.state.view(table.state.player or 0) for table in tables]
         self._check()
         try:
-            answers = list(zip(tables, moves_for(views), strict=True))
+            answers = list(zip(tables, choose(views), strict=True))
         except KeyboardInterrupt:
             raise
         except BaseException as error:
@@ -198,11 +189,6 @@ class _Scheduler:
     def _close_from(self, table: _Table, failure: PlayerError) -> None:
         del self._tables[self._tables.index(table) :]
         self._failure = failure
-
-
-def _policy_of(player: Player, game: Game) -> CompiledPolicy | None:
-    policy_for = extra_of(player, "_policy_for")
-    return None if policy_for is None else policy_for(game)
 
 
 def _outcome(arrangement: Arrangement, tables: list[_Table]) -> Outcome:

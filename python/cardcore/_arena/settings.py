@@ -3,11 +3,12 @@
 import hashlib
 import json
 from dataclasses import dataclass
+from functools import cached_property
 
 from cardcore._arena.result import Digests
 from cardcore._arena.seating import Arrangement, cycle_of
 from cardcore._arena.turns import Player
-from cardcore._basics.player_extras import extra_of
+from cardcore._basics.players import ResolvedPlayer, resolve
 from cardcore._games.base import Game
 from cardcore._learning.policy import Policy
 from cardcore.bots._bot import Bot
@@ -30,9 +31,17 @@ class Settings:
     def cycle(self) -> tuple[Arrangement, ...]:
         return cycle_of(self.game, len(self.players), self.seating, self.seed)
 
+    @cached_property
+    def resolved(self) -> tuple[ResolvedPlayer, ...]:
+        return tuple(resolve(player, self.game) for player in self.players)
+
     @property
     def is_in_step(self) -> bool:
-        return any(extra_of(player, "_moves_for") for player in self.players)
+        return any(player.is_batched for player in self.resolved)
+
+    def __getstate__(self) -> dict[str, object]:
+        """Each worker resolves its own copies of the players."""
+        return {name: value for name, value in vars(self).items() if name != "resolved"}
 
 
 def name_of(player: object) -> str:

@@ -14,7 +14,6 @@ from typing import Any
 from cardcore._arena.scheduler import DEALS_IN_STEP, Outcome, play
 from cardcore._arena.settings import Settings
 from cardcore._arena.turns import PlayerError
-from cardcore._basics.player_extras import extra_of
 from cardcore._basics.waiting import result_of
 
 IN_FLIGHT = 128
@@ -66,9 +65,9 @@ def outcomes_of(
 
 
 def _release_processes(settings: Settings, seconds: float) -> None:
-    for player in settings.players:
-        if release := extra_of(player, "_rest"):
-            release(seconds)
+    for player in settings.resolved:
+        if player.release:
+            player.release(seconds)
 
 
 def _spread(

@@ -11,6 +11,7 @@ from typing import Any, Literal
 import numpy as np
 
 from cardcore._basics.arguments import MAX_COUNT, MAX_TOTAL, Model
+from cardcore._basics.players import ResolvedPlayer
 from cardcore._basics.printable import printable
 from cardcore._bindings.network import CompiledPolicy
 from cardcore._bindings.view import View, best_move_in, chances_in
@@ -35,7 +36,6 @@ class Policy(CompiledPolicy):
 
     _contents: Contents
     name = "policy"
-    _cardcore_extras = ("_policy_for",)
 
     def __init__(self) -> None:
         raise TypeError("a policy comes from Policy.default, Policy.load or cardcore.train")
@@ -97,9 +97,8 @@ class Policy(CompiledPolicy):
             return -MAX_TOTAL
         return game._least_total_to_stop()
 
-    def _policy_for(self, game: Game) -> "Policy | None":
-        """What the arena may play by in this player's place."""
-        return self if game.name == self._contents.game else None
+    def _cardcore_resolve(self, game: Game) -> ResolvedPlayer:
+        return ResolvedPlayer(self, policy=self if game.name == self._contents.game else None)
 
     def _deals_under(self, game: Game) -> float:
         """About how many deals of its training had this game's options, whatever their target."""

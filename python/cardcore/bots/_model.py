@@ -3,6 +3,7 @@
 from typing import Any, SupportsIndex
 
 from cardcore._basics.arguments import Model, Seed
+from cardcore._basics.players import ResolvedPlayer
 from cardcore._bindings import tree_search as _tree_search
 from cardcore._bindings.arguments import read_int
 from cardcore._bindings.threads import call_on_large_stack
@@ -16,7 +17,6 @@ class ModelBot(Bot):
     """Plays by a model, with or without a search. `from_model` makes one."""
 
     name = "model"
-    _cardcore_extras = ("_moves_for", "_draws_for")
 
     def __init__(
         self,
@@ -38,13 +38,12 @@ class ModelBot(Bot):
         """Return the model's move. A forced move takes no call of the model."""
         return self._moves_for([view])[0]
 
-    def _moves_for(self, views: list[View]) -> list[int]:
-        # A view has one stream however often it comes, so that its move is always the same.
-        return self._draws_for(views, [1] * len(views))
+    def _cardcore_resolve(self, game: object) -> ResolvedPlayer:
+        return ResolvedPlayer(self, self._moves_for, is_batched=True)
 
-    def _draws_for(self, views: list[View], streams: list[int]) -> list[int]:
-        if not (self._temperature or self._simulations):
-            streams = [1] * len(views)  # nothing is drawn, so equal views can share a row
+    def _moves_for(self, views: list[View], streams: list[int] | None = None) -> list[int]:
+        if streams is None or not (self._temperature or self._simulations):
+            streams = [1] * len(views)  # so equal views get the same move, and share a row
         legal = [self._moves_of(view) for view in views]
         roots = list(zip(views, streams, strict=True))
         waiting = [*{root: None for root, moves in zip(roots, legal, strict=True) if moves[1:]}]

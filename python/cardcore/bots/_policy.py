@@ -5,8 +5,9 @@ from collections.abc import Callable
 from typing import Any, Literal
 
 from cardcore._basics.arguments import Model, Seed
-from cardcore._basics.player_extras import extra_of
+from cardcore._basics.players import ResolvedPlayer, resolve
 from cardcore._bindings.view import View
+from cardcore._games.base import Game
 from cardcore._learning.policy import Policy
 from cardcore.bots._bot import Bot
 from cardcore.bots._model import from_model
@@ -35,7 +36,6 @@ class PolicyBot(Bot):
     """
 
     name = "policy"
-    _cardcore_extras = ("_extra",)
 
     def __init__(self, seed: Seed | None = None, policy: PolicyOption = None) -> None:
         super().__init__(seed)
@@ -53,12 +53,11 @@ class PolicyBot(Bot):
     def _player_of(self, policy: Policy | Model) -> Callable[[View], int]:
         return policy if isinstance(policy, Policy) else from_model(policy, seed=self._seed)
 
-    def _extra(self, name: str) -> Callable[..., Any] | None:
-        if self._policy is None:
-            return Policy.default if name == "_policy_for" else None
+    def _cardcore_resolve(self, game: Game) -> ResolvedPlayer:
         if isinstance(self._policy, str):
-            return (lambda: self._seed) if name == "_uniform_seed" else None
-        return extra_of(self._player_of(self._policy), name)
+            return ResolvedPlayer(self, uniform_seed=self._seed)
+        policy = Policy.default(game) if self._policy is None else self._policy
+        return resolve(self._player_of(policy), game)
 
     def _settings(self) -> dict[str, Any]:
         return {**super()._settings(), "policy": self._policy}

@@ -14,6 +14,7 @@ from contextlib import suppress
 from typing import Any, Self
 
 from cardcore._basics.arguments import is_list, read_amount
+from cardcore._basics.players import ResolvedPlayer
 from cardcore._bindings.view import View
 from cardcore.bots._bot import legal_moves_of
 from cardcore.bots._process import Process
@@ -70,8 +71,6 @@ class Program:
     and the end of an arena stop them. A later move starts a new one.
     """
 
-    _cardcore_extras = ("_rest",)
-
     def __init__(
         self,
         argv: tuple[str, ...],
@@ -109,7 +108,10 @@ class Program:
         """Stop the processes that are not in the middle of a move."""
         self._idle.close()
 
-    def _rest(self, seconds: float) -> None:
+    def _cardcore_resolve(self, game: object) -> ResolvedPlayer:
+        return ResolvedPlayer(self, release=self._release)
+
+    def _release(self, seconds: float) -> None:
         if seconds:
             self._idle.close_later(seconds)
         else:

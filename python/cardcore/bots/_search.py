@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from typing import Any, ClassVar, NamedTuple, SupportsIndex
 
 from cardcore._basics.arguments import MAX_COUNT, Seed, read_amount
+from cardcore._basics.players import ResolvedPlayer
 from cardcore._bindings.arguments import read_int
 from cardcore._bindings.threads import call_on_large_stack
 from cardcore._bindings.view import View, holder_of_sampler
@@ -31,7 +32,6 @@ class SearchBot(Bot, ABC):
     """A player that searches sampled worlds."""
 
     _default_simulations: ClassVar[int] = 5_000
-    _cardcore_extras = ("_draws_for",)
 
     def __init__(
         self,
@@ -65,7 +65,10 @@ class SearchBot(Bot, ABC):
         """The time for each move, or None if the budget is a number of simulations."""
         return self._seconds
 
-    def _draws_for(self, views: list[View], streams: list[int]) -> list[int]:
+    def _cardcore_resolve(self, game: object) -> ResolvedPlayer:
+        return ResolvedPlayer(self, self._moves_for)
+
+    def _moves_for(self, views: list[View], streams: list[int]) -> list[int]:
         return [self._reseeded(stream)(view) for view, stream in zip(views, streams, strict=True)]
 
     def __call__(self, view: View) -> int:

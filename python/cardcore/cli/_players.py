@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from cardcore import bots
 from cardcore._arena.turns import Player, PlayerError, describe_exception
-from cardcore._basics.player_extras import extra_of
+from cardcore._basics.players import ResolvedPlayer, resolve
 from cardcore._games.base import Game
 from cardcore._learning.policy import Policy
 from cardcore._records.fields import whole
@@ -143,11 +143,9 @@ class _ImportedCallable:
 
 
 class _ImportedPlayer(_ImportedCallable):
-    _cardcore_extras = ("_extra",)
-
-    def _extra(self, name: str) -> Callable[..., Any] | None:
-        method = extra_of(_imported(self.name), name)
-        return partial(_guarded, method) if method and name == "_moves_for" else method
+    def _cardcore_resolve(self, game: object) -> ResolvedPlayer:
+        player = resolve(_imported(self.name), game)
+        return player._replace(choose=partial(_guarded, player.choose)) if player.choose else player
 
 
 def _guarded(call: Callable[..., _Answer], *arguments: object) -> _Answer:

@@ -13,7 +13,6 @@ from libc.stdlib cimport calloc, free
 
 from cardcore._bindings.arguments cimport (
     Output,
-    as_array,
     open_output,
     read_int,
     read_seed,
@@ -21,24 +20,30 @@ from cardcore._bindings.arguments cimport (
     whole_number,
 )
 from cardcore._bindings.batch_input cimport (
-    NativePlayer,
     copy_of_moves,
+    illegal_move_error,
     in_row,
     is_same_game,
+    one_for_each_row,
     read_flag,
     read_logits,
-    read_opponents,
     read_rows,
     read_seats,
     read_of_one_game,
     read_streams,
     read_temperature,
-    native_player,
 )
 from cardcore._bindings.cpu cimport kernel_vtable
-from cardcore._bindings.engine cimport Engine, checked_engine, read_move, start_deal
+from cardcore._bindings.engine cimport Engine, checked_engine, start_deal
 from cardcore._bindings.inference cimport infer_rows
 from cardcore._bindings.piles cimport read_dealt_piles
+from cardcore._bindings.players cimport (
+    ask_opponents,
+    complete_choice,
+    make_native,
+    read_opponents,
+    read_player,
+)
 from cardcore._bindings.policies cimport Policies, read_policies, read_policy
 from cardcore._bindings.sharing cimport Section, end_claim, lock, try_claim, unlock
 from cardcore._bindings.solver cimport BatchSolve
@@ -51,14 +56,7 @@ from cardcore.base.deck cimport Deal
 from cardcore.base.interrupt cimport check_interrupt
 from cardcore.base.moveset cimport MAX_LENGTH, has_move
 from cardcore.base.rng cimport Rng, random_word
-from cardcore.batch.choice cimport (
-    FOR_PLAY_OUT,
-    FOR_TAKE,
-    FOR_VIEWS,
-    seed_for_choose,
-    seed_for_opponent,
-    seed_row,
-)
+from cardcore.batch.choice cimport FOR_PLAY_OUT, FOR_TAKE, FOR_VIEWS, seed_row
 from cardcore.batch.histories cimport HistoryCall, write_histories
 from cardcore.batch.policy_jobs cimport (
     PolicyCall,
@@ -69,13 +67,9 @@ from cardcore.batch.policy_jobs cimport (
 )
 from cardcore.batch.vtable cimport (
     CALLER,
-    DEAL_OVER,
     IN_PYTHON,
-    LEFT_TO_PYTHON,
-    LOGIT_IS_INFINITE,
-    LOGIT_IS_NAN,
-    NO_FINITE_LOGIT,
     BatchCall,
+    Player,
     Row,
     RowJob,
     RowJobs,
@@ -87,7 +81,7 @@ from cardcore.games.history cimport History
 from cardcore.parts.turn cimport NOBODY, PHASE_OVER
 
 from cardcore._basics.arguments import MAX_BATCH_SIZE, MAX_STALLED_DEALS, STALLED_MATCH
-from cardcore.errors import IllegalMove, NotationError, OptionError, quote
+from cardcore.errors import OptionError, quote
 
 MAX_SIZE = MAX_BATCH_SIZE
 
@@ -98,15 +92,8 @@ cdef enum:
     LIGHT_ROWS_PER_THREAD = 32768
     # And for those that sample worlds or ask players.
     HEAVY_ROWS_PER_THREAD = 256
-    VIEWS_AT_ONCE = 1024
     # Inference takes about 1 KiB for each world.
     MAX_INFERRED = 1 << 20
-
-cdef dict LOGIT_ERRORS = {
-    LOGIT_IS_NAN: "the logit of a legal move is NaN",
-    LOGIT_IS_INFINITE: "the logit of a legal move is +inf",
-    NO_FINITE_LOGIT: "no legal move has a finite logit",
-}
 
 # In place of a game, this makes a batch that `set_up` has yet to give its rows.
 cdef object BLANK = object()
@@ -155,7 +142,7 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
     cdef Engine engine
     cdef const RowJobs* jobs
     cdef BatchCall context
-    cdef list seat_players  # a `NativePlayer` for each seat
+    cdef list seat_players  # a `ResolvedPlayer` for each seat, or None for the caller's
     cdef uint64_t takes  # calls of `take` so far
     cdef int count
     cdef int most_threads
@@ -407,24 +394,26 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
         cdef int size = self.count_of(chosen)
         cdef double checked_temperature = read_temperature(temperature)
         cdef Output moves = open_output(None, (size,), np.int64)
-        cdef NativePlayer player = None
+        cdef Player native
+        cdef object player = None
         cdef Output values = None
         if callable(logits):
-            player = native_player(self.engine, logits, checked_temperature)
+            player = read_player(self.engine, logits)
+            make_native(self.engine, player, checked_temperature, &native)
         elif logits is not None:
             values = read_logits(self.engine, logits, size)
         self.claim(chosen)
         try:
             self.context.out = moves.data
             self.context.temperature = checked_temperature
-            self.context.player = NULL if player is None else &player.native
+            self.context.player = NULL if player is None else &native
             self.context.logits = data_of(values)
             self.context.has_doubles = values is not None and values.buffer.itemsize == 8
             self.run(
                 self.jobs.choose, size,
                 ROWS_PER_THREAD if player is None else HEAVY_ROWS_PER_THREAD, True,
             )
-            self.complete_choice(<int64_t*>moves.data, size, player)
+            complete_choice(self.engine, player, &self.context, <int64_t*>moves.data, size)
             self.context.choices += 1
         finally:
             end_claim(&self.is_busy)
@@ -553,7 +542,6 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
 
     cdef int set_up(self, game, size, seed, tuple settings) except -1:
         """Check the settings, and make room for the rows."""
-        cdef NativePlayer each
         cdef int seat
         threads, auto_reset, opponents, skip_forced, matches = settings
         self.engine = checked_engine(game)
@@ -566,9 +554,9 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
             raise ValueError("with one card in each hand, skip_forced would leave you no move")
         self.seat_players = read_opponents(self.engine, opponents)
         for seat, each in enumerate(self.seat_players):
-            self.context.players[seat] = each.native
-            self.has_opponents |= each.native.kind != CALLER
-            self.asks_python |= each.native.kind == IN_PYTHON
+            make_native(self.engine, each, 1, &self.context.players[seat])
+            self.has_opponents |= self.context.players[seat].kind != CALLER
+            self.asks_python |= self.context.players[seat].kind == IN_PYTHON
         self.context.makes_moves = self.has_opponents or self.context.skip_forced
         self.jobs = <const RowJobs*>kernel_vtable("batch", self.engine.blank.turn.kind)
         self.context.options = self.engine.blank
@@ -606,7 +594,7 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
 
     cdef tuple settings(self):
         """As `set_up` takes them."""
-        opponents = [(<NativePlayer>each).player for each in self.seat_players]
+        opponents = [None if each is None else each.call for each in self.seat_players]
         return (
             self.most_threads, self.context.auto_reset, opponents, self.context.skip_forced,
             self.context.matches,
@@ -619,7 +607,10 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
             self.run(fill, self.count, ROWS_PER_THREAD, True)
             if self.context.makes_moves or self.context.matches:
                 self.run(self.jobs.advance, self.count, self.rows_per_moving_thread(), True)
-                self.ask_opponents(self.count)
+                if self.asks_python:
+                    ask_opponents(
+                        self.engine, self.seat_players, self.jobs, &self.context, self.count
+                    )
         finally:
             end_claim(&self.is_busy)
         return 0
@@ -733,7 +724,7 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
             before[entry] = self.context.rows[row_number(self.context.chosen, entry)]
         try:
             self.run(job, size, self.rows_per_moving_thread(), True)
-            self.ask_opponents(size)
+            ask_opponents(self.engine, self.seat_players, self.jobs, &self.context, size)
         except BaseException:
             for entry in range(size):
                 self.context.rows[row_number(self.context.chosen, entry)] = before[entry]
@@ -750,74 +741,6 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
             if self.context.rows[index].progress.stalled_deals >= most:
                 raise OptionError(f"row {index}: {STALLED_MATCH}")
         return 0
-
-    cdef int ask_opponents(self, int size) except -1:
-        """Make the moves of the opponents that are called through Python."""
-        cdef const BatchCall* call = &self.context
-        cdef list waiting = list(range(size if self.asks_python else 0))
-        cdef int entry, seat, move
-        while waiting:
-            by_seat = {}
-            for entry in waiting:
-                seat = call.rows[row_number(call.chosen, entry)].history.position.turn.player
-                if seat != NOBODY and call.players[seat].kind == IN_PYTHON:
-                    by_seat.setdefault(seat, []).append(entry)
-            waiting = []
-            for seat, entries in by_seat.items():
-                for entry, move in zip(entries, self.ask(self.seat_players[seat], entries, False)):
-                    self.jobs.resume(&call.options, call, entry, move)
-                waiting += entries
-        return 0
-
-    cdef int complete_choice(self, int64_t* moves, int size, NativePlayer player) except -1:
-        """Deal with what the kernel wrote in place of moves."""
-        cdef list entries = []
-        cdef int entry
-        for entry in range(size):
-            if moves[entry] == LEFT_TO_PYTHON:
-                entries.append(entry)
-            elif moves[entry] < DEAL_OVER:
-                index = row_number(self.context.chosen, entry)
-                raise ValueError(f"row {index}: {LOGIT_ERRORS[moves[entry]]}")
-        if entries:
-            for entry, move in zip(entries, self.ask(player, entries, True)):
-                moves[entry] = move
-        return 0
-
-    cdef list ask(self, NativePlayer asked, list entries, bint for_choose):
-        """The legal moves that a player makes in some of the chosen rows."""
-        cdef list indexes = [row_number(self.context.chosen, entry) for entry in entries]
-        cdef list moves = []
-        cdef int first
-        for first in range(0, len(indexes), VIEWS_AT_ONCE):
-            check_interrupt()
-            some = indexes[first:first + VIEWS_AT_ONCE]
-            views = [self.view_at(index) for index in some]
-            answers = asked.answers(views, some, [self.stream(index, for_choose) for index in some])
-            for index, answer in zip(some, answers, strict=True):
-                moves.append(self.checked(index, answer))
-        return moves
-
-    cdef uint64_t stream(self, int index, bint for_choose) noexcept:
-        """The random number that a native player would draw first in this row."""
-        cdef Rng rng
-        if for_choose:
-            seed_for_choose(&rng, &self.context, index)
-        else:
-            seed_for_opponent(&rng, &self.context, index)
-        return random_word(&rng)
-
-    cdef int checked(self, int index, object answer) except -1:
-        cdef const History* history = &self.context.rows[index].history
-        cdef int move
-        try:
-            move = read_move(self.engine, answer)
-            if has_move(&history.legal, move):
-                return move
-            raise illegal_move_error(self.state_at(index), move)
-        except (IllegalMove, NotationError, TypeError) as error:
-            who = f"the player of seat {history.position.turn.player}: "
-            raise in_row(index, error, who) from None
 
     cdef View view_at(self, int index):
         cdef const History* history = &self.context.rows[index].history
@@ -851,18 +774,6 @@ cdef inline void* data_of(Output array) noexcept:
     return NULL if array is None else array.data
 
 
-cdef list one_for_each_row(object given, str name, tuple shape):
-    """The entries of an argument with this shape. It is empty if there is one for all rows."""
-    array = as_array(given, name, np.prod(shape))
-    if array.ndim < len(shape):
-        return []
-    if array.shape != shape:
-        raise ValueError(
-            f"{name} must be one for all rows or have shape {shape}, not {array.shape}"
-        )
-    return array.tolist()
-
-
 cdef int first_wrong_entry(const BatchCall* batch, int size, int num_moves) noexcept nogil:
     """The first unfinished deal whose move is not legal, or -1."""
     cdef const History* history
@@ -875,14 +786,6 @@ cdef int first_wrong_entry(const BatchCall* batch, int size, int num_moves) noex
             if history.position.turn.phase != PHASE_OVER:
                 return entry
     return -1
-
-
-cdef object illegal_move_error(State state, object move):
-    """The error that a single state has for an illegal move."""
-    try:
-        state.play(move)
-    except IllegalMove as error:
-        return error
 
 
 def restored(

@@ -1,17 +1,5 @@
-cimport cython
-
 from cardcore._bindings.arguments cimport Output
 from cardcore._bindings.engine cimport Engine
-from cardcore.batch.vtable cimport Player
-
-
-@cython.final
-cdef class NativePlayer:
-    cdef object player
-    cdef object policy  # that `native` points into, or None
-    cdef Player native
-
-    cdef list answers(self, list views, list rows, list streams)
 
 
 cdef bint read_flag(object value, str name) except -1
@@ -22,7 +10,7 @@ cdef Output read_seats(Engine game, object seat, int size)
 cdef Output read_streams(object streams, int size)
 cdef object copy_of_moves(Engine game, object moves, int size, dict unreadable)
 cdef object in_row(int index, object error, str who=*)
+cdef object illegal_move_error(object state, object move)
+cdef list one_for_each_row(object given, str name, tuple shape)
 cdef Output read_logits(Engine game, object logits, int size)
 cdef double read_temperature(object temperature) except -1
-cdef NativePlayer native_player(Engine game, object player, double temperature)
-cdef list read_opponents(Engine game, object opponents)

@@ -1,4 +1,4 @@
-"""Reads what Python hands to a batch: rows, seats, moves, logits and players."""
+"""Reads what Python hands to a batch: rows, seats, moves and logits."""
 
 import sys
 from collections.abc import Iterable, Sequence
@@ -13,14 +13,11 @@ from cpython.object cimport PyObject_IsInstance
 from libc.stdint cimport int64_t
 from libc.string cimport memcmp
 
-from cardcore._bindings.arguments cimport Output, as_array, open_output, read_seed
+from cardcore._bindings.arguments cimport Output, as_array, open_output
 from cardcore._bindings.engine cimport Engine, read_move, read_seat
-from cardcore._bindings.network cimport CompiledPolicy, learning_kernel, network_of
 from cardcore._bindings.public_state cimport PublicState
-from cardcore.batch.vtable cimport CALLER, IN_PYTHON, POLICY, UNIFORM
 
 from cardcore._basics.arguments import MAX_BATCH_SIZE
-from cardcore._basics.player_extras import extra_of
 from cardcore.errors import IllegalMove, NotationError, quote
 
 
@@ -157,6 +154,26 @@ cdef object in_row(int index, object error, str who=""):
             return kind(f"row {index}: {who}{error}")
 
 
+cdef object illegal_move_error(object state, object move):
+    """The error that a single state has for an illegal move."""
+    try:
+        state.play(move)
+    except IllegalMove as error:
+        return error
+
+
+cdef list one_for_each_row(object given, str name, tuple shape):
+    """The entries of an argument with this shape. It is empty if there is one for all rows."""
+    array = as_array(given, name, np.prod(shape))
+    if array.ndim < len(shape):
+        return []
+    if array.shape != shape:
+        raise ValueError(
+            f"{name} must be one for all rows or have shape {shape}, not {array.shape}"
+        )
+    return array.tolist()
+
+
 cdef Output read_logits(Engine game, object logits, int size):
     """Floats or doubles, which may be read-only."""
     given = as_array(logits, "logits", <Py_ssize_t>size * game.shape.num_moves)
@@ -182,69 +199,3 @@ cdef double read_temperature(object temperature) except -1:
     if not 0 <= temperature <= sys.float_info.max:
         raise ValueError(f"temperature must be finite and not negative, not {quote(temperature)}")
     return temperature
-
-
-@cython.final
-cdef class NativePlayer:
-    """A player as the kernel knows it. While this object lives, `native` is valid."""
-
-    cdef list answers(self, list views, list rows, list streams):
-        """Ask the player through Python. A bot that draws at random gets a stream for each view."""
-        if draws_for := extra_of(self.player, "_draws_for"):
-            try:
-                return list(draws_for(views, streams))
-            except Exception as error:
-                error.add_note(f"raised by a player of a batch, in one of the rows {quote(rows)}")
-                raise
-        cdef list answers = []
-        for view, row in zip(views, rows):
-            try:
-                answers.append(self.player(view))
-            except Exception as error:
-                error.add_note(f"raised by the player of seat {view.seat} in row {row} of a batch")
-                raise
-        return answers
-
-
-cdef NativePlayer native_player(Engine game, object player, double temperature):
-    """None is the caller. Only a policy heeds the temperature."""
-    cdef NativePlayer result = NativePlayer.__new__(NativePlayer)
-    result.player = player
-    result.native.kind = CALLER if player is None else IN_PYTHON
-    if isinstance(player, CompiledPolicy):
-        result.policy = player
-    elif policy_for := extra_of(player, "_policy_for"):
-        result.policy = policy_for(game)
-        temperature = 0
-    elif uniform_seed := extra_of(player, "_uniform_seed"):
-        result.native.kind = UNIFORM
-        result.native.seed = read_seed(uniform_seed())
-    if result.policy is not None:
-        result.native.kind = POLICY
-        result.native.learning = learning_kernel()
-        result.native.network = network_of(game, result.policy)
-        result.native.temperature = temperature
-    return result
-
-
-cdef list read_opponents(Engine game, object opponents):
-    """A `NativePlayer` for each seat."""
-    cdef int seats = game.shape.players
-    if opponents is None:
-        opponents = [None] * seats
-    if isinstance(opponents, (str, bytes)) or not PyObject_IsInstance(opponents, Sequence):
-        raise TypeError(
-            f"opponents must be a list with a player or None for each seat, not {quote(opponents)}"
-        )
-    cdef list listed = list(islice(opponents, seats + 1))
-    if len(listed) != seats:
-        raise ValueError(f"opponents must have {seats} entries, not {len(opponents)}")
-    for seat, player in enumerate(listed):
-        if player is not None and not callable(player):
-            raise TypeError(
-                f"the opponent in seat {seat} must be a policy, a bot such as "
-                f'cardcore.bots.make("heuristic"), or None, not {quote(player)}'
-            )
-    if all([player is not None for player in listed]):
-        raise ValueError("at least one of the opponents must be None: that seat is the caller's")
-    return [native_player(game, player, 1) for player in listed]

@@ -1,0 +1,30 @@
+"""The one kind of player that batches and the arena seat."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+
+class ResolvedPlayer(NamedTuple):
+    """A callable from a view to a move, and the quicker ways to its moves in one game."""
+
+    call: Callable[..., Any]
+    # `choose(views, streams)` returns a move for each view, with other random numbers for each
+    # stream, a 64-bit int.
+    choose: Callable[..., list[Any]] | None = None
+    # Many views at once cost less. Then `choose(views)` returns the moves of `call`.
+    is_batched: bool = False
+    policy: Any = None  # the `Policy` whose best move it always makes
+    uniform_seed: int | None = None  # if it always chooses uniformly at random
+    # `release(seconds)` gives up its processes, unless it is called again within that time.
+    release: Callable[[float], None] | None = None
+
+
+def resolve(player: Any, game: object) -> ResolvedPlayer:
+    """Ask the player's `_cardcore_resolve`, unless a subclass's own `__call__` would be bypassed."""
+    for kind in type(player).__mro__:
+        if "_cardcore_resolve" in vars(kind):
+            resolved: ResolvedPlayer = player._cardcore_resolve(game)
+            return resolved._replace(call=player)
+        if "__call__" in vars(kind):
+            break
+    return ResolvedPlayer(player)
