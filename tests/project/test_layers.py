@@ -11,22 +11,36 @@ TOPS = [ROOT / "src" / "cardcore", ROOT / "python" / "cardcore"]
 LISTED = (TOPS[0] / "games" / "list.txt").read_text(encoding="utf-8").splitlines()
 GAMES = [line for line in LISTED if line and not line.startswith("#")]
 
+
+def bindings(names):
+    return [f"_bindings.{name}" for name in names.split()]
+
+
 # A module is in the layer with the longest name that is it, or a folder above it.
 LAYERS = [
     ["_basics", "_pickles", "errors", "phase"],
-    ["_bindings.cpu", "_notation", "capi.pxd"],
+    ["_notation", "capi.pxd"],
     ["base"],
-    ["parts"],
+    ["_bindings.cpu", "dealing", "parts"],
     [f"games.{game}" for game in GAMES],
     ["games"],
-    ["belief", "playouts"],
-    # 4A4's samplers serve the interface of belief/, whose kernels then name them.
+    ["belief", "playouts", "policies.priors", "search.values"],
+    # 4A4's samplers serve the interface of belief/, whose kernel then names them.
     [f"games.four_a_four.{part}" for part in ("counting", "sampler", "weighted_sampler")],
-    ["belief.kernel"],
-    ["network", "policies"],
-    ["inference", "search", "solver", "batch", "dealing", "c_api"],
+    ["belief.kernel", "network", "solver"],
+    ["policies"],
+    ["inference"],
+    ["batch", "c_api", "search"],
     ["_kernels"],
-    ["_bindings", *(f"_notation.{part}" for part in ("hands", "piles", "vocabulary", "weights"))],
+    bindings("arguments entropy exits sealed sharing slot threads"),
+    [*bindings("cardset dealing engine"), "_notation.hands", "_notation.vocabulary"],
+    [*bindings("network piles public_state"), "_notation.piles", "_notation.weights"],
+    bindings("batch_input models trainer weights"),
+    bindings("playouts policies"),
+    bindings("state view"),
+    bindings("capi dataset inference players solver view_input worlds"),
+    bindings("batch"),
+    ["_bindings"],
     ["_wording"],
     ["_pictures"],
     ["_games"],
@@ -86,7 +100,8 @@ def test_nothing_uses_a_later_layer():
         for used in imports_of(path)
         if depth_of(used) > depth_of(module_of(top, path))
     ]
-    assert upward == []
+    # A view's `infer` makes a batch, and imports its module only then.
+    assert upward == [("_bindings.view", "_bindings.batch")]
 
 
 def test_there_is_no_cycle():

@@ -20,7 +20,7 @@ class ResolvedPlayer(NamedTuple):
 
 
 def resolve(player: Any, game: object) -> ResolvedPlayer:
-    """Ask the player's `_cardcore_resolve`, unless a subclass's own `__call__` would be bypassed."""
+    """Use `_cardcore_resolve`, unless that would bypass the `__call__` of a subclass."""
     for kind in type(player).__mro__:
         if "_cardcore_resolve" in vars(kind):
             resolved: ResolvedPlayer = player._cardcore_resolve(game)
