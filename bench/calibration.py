@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 import cardcore as cc
 from cardcore._review import checked_judge, choices_in
-from cardcore._review.appraisal import appraise
+from cardcore._review.action_values import value_moves
 from cardcore.bots._flat import FlatBot
 from cardcore.cli._players import read_player
 
@@ -51,7 +51,7 @@ def trials(game: cc.Game, judge: FlatBot, player: Player, count: int) -> Iterato
         while len(state.history()) > index:
             state.undo()
         move = rng.choice(view.legal_moves())
-        values = appraise(judge, view, move).values
+        values = value_moves(judge, view, move).values
         best, own = values[0], next(each for each in values if each.moves == (move,))
         earned = return_after(state, best.moves[0], player)
         lost = 0 if own is best else earned - return_after(state, move, player)
@@ -63,7 +63,7 @@ def moon_try(judge: FlatBot, player: Player, worlds: int) -> tuple[int, float, l
     state = cc.Hearts(passing=False).deal(7)
     state.play("2C")
     view = state.view(2)
-    (move,), value, _, _ = appraise(judge, view, view.legal_moves()[0]).values[0]
+    (move,), value, _, _ = value_moves(judge, view, view.legal_moves()[0]).values[0]
     return move, value, [return_after(view.sample(seed), move, player) for seed in range(worlds)]
 
 

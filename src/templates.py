@@ -100,8 +100,8 @@ class Template:
         return str(template.substitute(names | more))
 
 
-class Slot(NamedTuple):
-    """A member of a kernel's table. Its first parameter is an `AnyPosition*` or a `World*`."""
+class Member(NamedTuple):
+    """A member of a kernel's vtable. Its first parameter is an `AnyPosition*` or a `World*`."""
 
     result: str
     name: str
@@ -137,23 +137,23 @@ def function_named(name: str, kernel: str) -> str:
     for prefix, code in places:
         if defines(code, name):
             return prefix + name
-    raise LookupError(f"a kernel's table has the call {name}, but the kernel has no such function")
+    raise LookupError(f"a kernel's vtable has the call {name}, but the kernel has no such function")
 
 
 def instances_of(kernel: str, template: Template) -> str | None:
-    table = re.search(r"^ctypedef (\w+) KernelVTable$", kernel, re.MULTILINE)
-    if table is None:
+    vtable = re.search(r"^ctypedef (\w+) KernelVTable$", kernel, re.MULTILINE)
+    if vtable is None:
         return None
-    module = re.findall(rf"from ([\w.]+) cimport (?:\([^)]*|.*)\b{table[1]}\b", kernel)[0]
+    module = re.findall(rf"from ([\w.]+) cimport (?:\([^)]*|.*)\b{vtable[1]}\b", kernel)[0]
     header = re.sub("#.*", "", source_of(module))
-    body = re.findall(rf"cdef struct {table[1]}:\n((?:    .*\n)+)", header)[0]
+    body = re.findall(rf"cdef struct {vtable[1]}:\n((?:    .*\n)+)", header)[0]
     members = re.findall(r"(\S.*) \(\*(\w+)\)\(([^)]*)\) (.*)", body)
-    slots = [
-        Slot(result, name, " ".join(taken.split()).strip(","), end, function_named(name, kernel))
+    calls = [
+        Member(result, name, " ".join(taken.split()).strip(","), end, function_named(name, kernel))
         for result, name, taken, end in members
     ]
     cimports = re.findall(r"^from [\w.]+ cimport (?:\([^)]*\)|.*)", header, re.MULTILINE)
-    return template.render(KERNELS_FOLDER / "instances.in", slots=slots, header_cimports=cimports)
+    return template.render(KERNELS_FOLDER / "instances.in", calls=calls, header_cimports=cimports)
 
 
 def render_all(folder: Path) -> None:

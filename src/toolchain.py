@@ -159,12 +159,12 @@ def build_module(source: Path, module: Path, flags: Iterable[str]) -> None:
     module.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=module.parent) as folder:
         # In one step, zig would compile its own libraries anew for each CPU path.
-        compiled, draft = compile_c(source, folder, flags), Path(folder, module.name)
+        compiled, temporary = compile_c(source, folder, flags), Path(folder, module.name)
         subprocess.run(
-            [*compiler(), "-shared", "-O2", "-s", compiled, *python_flags()[1], "-o", draft],
+            [*compiler(), "-shared", "-O2", "-s", compiled, *python_flags()[1], "-o", temporary],
             check=True,
         )
-        draft.replace(module)
+        temporary.replace(module)
 
 
 if __name__ == "__main__":

@@ -4,10 +4,10 @@ from cardcore._basics import launch as _launch  # noqa: F401
 
 # isort: split
 import typing as _typing
+from pathlib import Path as _Path
 
 from cardcore import _pickles, bots
 from cardcore._arena import ArenaResult, PlayerError, arena, duel
-from cardcore._basics.include import get_include
 from cardcore._bindings.batch import Batch
 from cardcore._bindings.cardset import CardSet
 from cardcore._bindings.cpu import cpu_path
@@ -68,6 +68,21 @@ __all__ = [
     "view_from_record",
     "write_records",
 ]
+
+
+def get_include() -> str:
+    """Return the folder to put on the include paths of Cython and of the C compiler.
+
+    It holds `cardcore/capi.pxd` and `cardcore/cardcore.h`.
+    """
+    header = _Path("cardcore", "cardcore.h")
+    installed = _Path(__file__).resolve().parents[1]
+    # A wheel has the headers beside the Python files. A checkout keeps them with the Cython source.
+    for folder in (installed, installed.parent / "src"):
+        if (folder / header).is_file():
+            return str(folder)
+    raise FileNotFoundError(f"this installation of cardcore lacks {installed / header}")
+
 
 _pickles.give_stable_names(__all__)
 # A type checker would take any name for one of the package's.

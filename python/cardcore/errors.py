@@ -2,8 +2,6 @@
 
 import reprlib
 
-from cardcore._basics.printable import printable
-
 __all__ = ["IllegalMove", "NotationError", "OptionError", "RecordError", "SearchLimit"]
 
 
@@ -33,6 +31,11 @@ class SearchLimit(RuntimeError):
 _SHORT = reprlib.Repr()
 _SHORT.maxstring = _SHORT.maxother = 60
 _SHORT.maxlevel = 2
+
+
+def printable(text: str) -> str:
+    """Escape the characters that a terminal would obey or could not show."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
 def quote(value: object) -> str:

@@ -11,7 +11,7 @@ from support import played_down_to
 
 PACKAGE = Path(cc.__file__).parent
 SEARCH = ["bots._flat_search", "bots._budget", "bots._match_odds", "bots._tally"]
-MODULES = [*SEARCH, "bots._flat", "bots._expert", "_review.appraisal"]
+MODULES = [*SEARCH, "bots._flat", "bots._expert", "_review.action_values"]
 
 
 def source_of(module):

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 import cardcore as cc
-from cardcore._bindings.tally import SCORE_VALUES, count_scores
+from cardcore._bindings.playouts import SCORE_VALUES, count_scores
 from cardcore.cli import _scores, _simulate, main
 from processes import IS_WINDOWS, windows_lacks
 from record_samples import LINES, STATES, TEXT, changed, saved

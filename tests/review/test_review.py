@@ -12,7 +12,7 @@ import pytest
 
 import cardcore as cc
 from bench import calibration
-from cardcore._review import appraisal, checked_judge, choices_in, judge
+from cardcore._review import action_values, checked_judge, choices_in, judge
 from cardcore._review.deals import ReviewedDeal, Summary
 from cardcore.bots._flat import FlatBot
 from cardcore.cli import main
@@ -80,7 +80,7 @@ def test_errors_match_the_spread_over_seeds():
         if len(view.distinct_moves()) > 1:
             worst = min(view.distinct_moves(), key=policy.chances(view).get)
             judges = [cc.bots.make("expert", seed, simulations=400) for seed in range(12)]
-            found = np.array([appraisal.appraise(each, view, worst)[1:] for each in judges])
+            found = np.array([action_values.value_moves(each, view, worst)[1:] for each in judges])
             ratios.append(found[:, 0].std(ddof=1) / np.sqrt((found[:, 1] ** 2).mean()))
     assert len(ratios) > 4 and 0.7 < np.mean(ratios) < 1.4
 
@@ -101,7 +101,7 @@ def test_a_pass_is_valued_as_a_whole():
     state = cc.Hearts().from_hands([own, rest[:13], rest[13:26], rest[26:]])
     hand = list(state.hand(0))
     for left in (3, 2, 1):
-        advice = appraisal.advise(Sloped(0), state.view(0), 99)
+        advice = action_values.advise(Sloped(0), state.view(0), 99)
         assert len({frozenset(each.moves) for each in advice}) == len(advice) == 1 + 10 * left
         for picks, value, loss, _ in advice:
             assert len(picks) == left
@@ -114,7 +114,7 @@ def test_a_pass_is_valued_as_a_whole():
 def test_advice_seldom_leaves_the_bot_for_an_equal_move():
     views = [cc.FourAFour().deal(seed) for seed in range(40)]
     views = [state.view(state.player) for state in views]
-    kept = [appraisal.advise(Noisy(0), view, 5)[0].moves == (Noisy(0)(view),) for view in views]
+    kept = [action_values.advise(Noisy(0), view, 5)[0].moves == (Noisy(0)(view),) for view in views]
     assert np.mean(kept) > 0.75
 
 
@@ -252,13 +252,13 @@ def test_a_wrong_call_changes_nothing(command, args, status, cause):
 def test_a_signal_keeps_what_has_been_reviewed(command, monkeypatch, tmp_path):
     calls = []
 
-    def appraise(*args):
+    def value_moves(*args):
         calls.append(args)
         if len(calls) == 4:
             signal.raise_signal(signal.SIGTERM)
-        return appraisal.appraise(*args)
+        return action_values.value_moves(*args)
 
-    monkeypatch.setattr("cardcore._review.appraise", appraise)
+    monkeypatch.setattr("cardcore._review.value_moves", value_moves)
     out, _ = command("deals", "--html", "page", status=130)
     assert "3 choices in 1 deal" in out
     assert (tmp_path / "page").read_text("utf-8").count('class="values"') == 3

@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Any, SupportsIndex
 
 from cardcore._arena.result import ArenaResult
-from cardcore._basics.printable import printable
 from cardcore._bindings.state import State
 from cardcore._bindings.view import View
-from cardcore.errors import quote
+from cardcore.errors import printable, quote
 
 Player = Callable[[View], SupportsIndex | str]
 

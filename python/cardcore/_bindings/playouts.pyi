@@ -26,3 +26,8 @@ def simulate_from(
     *,
     policy: AnyPolicy | None = None,
 ) -> NDArray[np.int16]: ...
+
+LOWEST_SCORE: int
+SCORE_VALUES: int
+
+def count_scores(scores: NDArray[np.int16], counts: NDArray[np.int64]) -> None: ...

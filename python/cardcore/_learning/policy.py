@@ -12,7 +12,6 @@ import numpy as np
 
 from cardcore._basics.arguments import MAX_COUNT, MAX_TOTAL, Model
 from cardcore._basics.players import ResolvedPlayer
-from cardcore._basics.printable import printable
 from cardcore._bindings.network import CompiledPolicy
 from cardcore._bindings.view import View, best_move_in, chances_in
 from cardcore._games import GAMES, game_class
@@ -20,7 +19,7 @@ from cardcore._games.base import Game
 from cardcore._learning.policy_file import MOST_BYTES, Contents, decode, encode
 from cardcore._records.destination import open_destination
 from cardcore._wording.describe import counted
-from cardcore.errors import quote
+from cardcore.errors import printable, quote
 
 Path = str | os.PathLike[str]
 # A critic misjudges options that it has hardly met.

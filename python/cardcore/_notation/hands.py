@@ -6,8 +6,7 @@ from operator import or_
 from typing import TypeVar
 
 from cardcore._basics.arguments import is_list
-from cardcore._bindings.cardset import card_set
-from cardcore._bindings.plain_deal import plain_deal
+from cardcore._bindings.cardset import card_set, plain_deal
 from cardcore._notation import pbn
 from cardcore._notation.decks import Deck
 from cardcore.errors import NotationError

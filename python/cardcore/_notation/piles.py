@@ -12,7 +12,7 @@ from cardcore._notation.vocabulary import Cards, Vocabulary
 from cardcore.errors import NotationError
 
 
-class Viewer(Protocol):
+class ViewLike(Protocol):
     """What is needed here of a `View`, whose module imports this one."""
 
     @property
@@ -40,7 +40,7 @@ def read_piles(game: Vocabulary, piles: Iterable[Cards]) -> list[int]:
     return masks
 
 
-def explain_misfit(view: Viewer, masks: list[int]) -> str:
+def explain_misfit(view: ViewLike, masks: list[int]) -> str:
     """Say why no world has these piles."""
     game = view.game
     for (pile, mask), (other, other_mask) in combinations(enumerate(masks), 2):

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cardcore._bindings.arguments import as_array
-from cardcore._notation.piles import Viewer, pile_name
+from cardcore._notation.piles import ViewLike, pile_name
 from cardcore._notation.vocabulary import Vocabulary
 
 
@@ -34,12 +34,12 @@ def explain_bad_number(game: Vocabulary, name: str, index: int, number: float) -
     )
 
 
-def explain_no_weight(view: Viewer, weights: NDArray[np.float64]) -> str:
+def explain_no_weight(view: ViewLike, weights: NDArray[np.float64]) -> str:
     """Say why the zeros among some weights rule out every world."""
     return f"no world has any weight: {_cause_of_no_weight(view, weights)}"
 
 
-def _cause_of_no_weight(view: Viewer, weights: NDArray[np.float64]) -> str:
+def _cause_of_no_weight(view: ViewLike, weights: NDArray[np.float64]) -> str:
     game, chances = view.game, view.marginals()
     chances[view.seat] = 0
     allowed = (chances > 0) & (weights > 0)

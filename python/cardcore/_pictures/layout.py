@@ -30,7 +30,7 @@ class Placed(NamedTuple):
     tilt: float = 0
 
 
-class Row(NamedTuple):
+class CardRow(NamedTuple):
     """Cards, placed from the row's own middle."""
 
     cards: list[Placed]
@@ -41,7 +41,7 @@ class Row(NamedTuple):
 
 class Place(NamedTuple):
     seat: Seat
-    hand: Row
+    hand: CardRow
     plate_y: float
     bubble_y: float
 
@@ -56,10 +56,10 @@ class Arrow(NamedTuple):
 class Picture:
     scene: Scene
     places: list[Place]
-    middle: Row
+    middle: CardRow
     arrows: list[Arrow]
-    face_down: Row
-    passed: Row
+    face_down: CardRow
+    passed: CardRow
 
     def faces(self) -> list[Face]:
         """Those in use, and the back."""
@@ -71,19 +71,21 @@ def lay_out(scene: Scene) -> Picture:
     places = []
     for seat, (x, y) in zip(scene.seats, _HANDS[len(scene.seats)], strict=True):
         if (x, y) == _BOTTOM:
-            hand = Row(_fan(seat.hand, step=26, width=470, bend=1500), x, y, scale=1.2)
+            hand = CardRow(_fan(seat.hand, step=26, width=470, bend=1500), x, y, scale=1.2)
             places.append(Place(seat, hand, plate_y=y + 88, bubble_y=y - 74))
         else:
-            hand = Row(_fan(seat.hand, step=23, width=470 if (x, y) == _TOP else 326), x, y, 0.96)
+            hand = CardRow(
+                _fan(seat.hand, step=23, width=470 if (x, y) == _TOP else 326), x, y, 0.96
+            )
             places.append(Place(seat, hand, plate_y=y - 80, bubble_y=y + 62))
     middle = _trick(scene) or _fan(scene.combination, step=44, width=236)
     return Picture(
         scene,
         places,
-        Row(middle, *_CENTRE),
+        CardRow(middle, *_CENTRE),
         _arrows(scene),
-        face_down=Row(_rows(scene.face_down), 106, 574, scale=0.72),
-        passed=Row(_fan(scene.passed, step=28, width=160), 854, 574, scale=0.72),
+        face_down=CardRow(_rows(scene.face_down), 106, 574, scale=0.72),
+        passed=CardRow(_fan(scene.passed, step=28, width=160), 854, 574, scale=0.72),
     )
 
 

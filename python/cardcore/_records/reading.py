@@ -7,12 +7,11 @@ from contextlib import closing
 from itertools import islice
 from typing import Any, NamedTuple
 
-from cardcore._basics.printable import printable
 from cardcore._bindings.state import State
 from cardcore._records.record import from_record
 from cardcore._records.source import Unreadable, read_lines
 from cardcore._records.splitter import Broken, Splitter
-from cardcore.errors import RecordError
+from cardcore.errors import RecordError, printable
 
 # So many entries in a row that do not even have hands mean that this is no file of deals.
 MAX_STRAYS = 1000

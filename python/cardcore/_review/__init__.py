@@ -7,7 +7,7 @@ from cardcore import bots
 from cardcore._bindings.arguments import read_int
 from cardcore._bindings.state import State
 from cardcore._bindings.view import View
-from cardcore._review.appraisal import Valued, appraise
+from cardcore._review.action_values import Valued, value_moves
 from cardcore.bots._flat import FlatBot
 from cardcore.bots._search import SearchBot
 from cardcore.errors import quote
@@ -29,7 +29,7 @@ class Choice(NamedTuple):
 class Judged(NamedTuple):
     choice: Choice
     values: list[Valued]
-    signed_loss: float  # for totals: see `Appraisal`
+    signed_loss: float  # for totals: see `ValuedMoves`
     error: float
 
 
@@ -61,7 +61,7 @@ def checked_judge(bot: object, seed: int = 0) -> FlatBot:
 
 def judge(state: State, seat: int | None, bot: FlatBot) -> Iterator[Judged]:
     for index, view, played in choices_in(state, seat):
-        values, signed_loss, error = appraise(bot, view, played)
+        values, signed_loss, error = value_moves(bot, view, played)
         own = next(each for each in values if each.moves == (played,))
         choice = Choice(index, view.seat, played, values[0].moves[0], own.loss, own.error)
         yield Judged(choice, values, signed_loss, error)

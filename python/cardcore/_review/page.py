@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from cardcore._basics.printable import printable
 from cardcore._bindings.state import State
 from cardcore._games.base import Game
 from cardcore._pictures.card_faces import Face, face_of
@@ -12,8 +11,9 @@ from cardcore._pictures.layout import Picture, lay_out
 from cardcore._pictures.rendering import render_in_pieces
 from cardcore._pictures.scene import scene_of_state
 from cardcore._review import Choice, Judged, steps_of
-from cardcore._review.appraisal import CLEAR_ERRORS
+from cardcore._review.action_values import CLEAR_ERRORS
 from cardcore._review.deals import ReviewedDeal, Summary, stage_of, with_error
+from cardcore.errors import printable
 from cardcore.phase import Phase
 
 _WORST = 8
@@ -30,7 +30,7 @@ class Label(NamedTuple):
     suit: str = ""
 
 
-class Step(NamedTuple):
+class Frame(NamedTuple):
     """The table before a move. The last step of a deal has no move."""
 
     picture: Picture
@@ -50,7 +50,7 @@ def page_of(
     faces: set[Face] = set()
 
     # The template reads `summary` and `faces` after the last deal.
-    def with_steps() -> Iterator[tuple[ReviewedDeal, list[Step]]]:
+    def with_steps() -> Iterator[tuple[ReviewedDeal, list[Frame]]]:
         for deal in deals:
             steps = _steps(deal, seat or 0)
             summary.add(deal)
@@ -75,7 +75,7 @@ def is_page(head: str) -> bool:
     return _HEAD.match(head) is not None
 
 
-def _steps(deal: ReviewedDeal, bottom: int) -> list[Step]:
+def _steps(deal: ReviewedDeal, bottom: int) -> list[Frame]:
     def picture(state: State, marks: dict[int, str]) -> Picture:
         scene = scene_of_state(state, bottom, marks)
         scene.title = f"{state.game.title}, deal {deal.place}"
@@ -92,9 +92,9 @@ def _steps(deal: ReviewedDeal, bottom: int) -> list[Step]:
         is_play = before.phase == Phase.PLAY and before.game.move_name(move) != "pass"
         verb = "plays" if is_play else "passes" if before.phase == Phase.PASS else "says"
         steps.append(
-            Step(picture(before, marks), seat, stage_of(before), verb, move, judged, verdict)
+            Frame(picture(before, marks), seat, stage_of(before), verb, move, judged, verdict)
         )
-    return [*steps, Step(picture(deal.state, {}))]
+    return [*steps, Frame(picture(deal.state, {}))]
 
 
 def _cards_of(before: State, seat: int, move: int) -> list[int]:

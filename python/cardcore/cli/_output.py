@@ -11,10 +11,10 @@ from rich.console import Console
 from rich.table import Table
 
 from cardcore._basics import launch
-from cardcore._basics.printable import printable
 from cardcore._games.base import Game
 from cardcore._games.options import Value
 from cardcore._wording.describe import counted as counted
+from cardcore.errors import printable
 
 _USUAL_SIZE = (80, 25)
 _LEAST_WIDTH = 20

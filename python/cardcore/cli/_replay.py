@@ -14,7 +14,7 @@ from cardcore._records.reading import Fault, scan_records, shown_path
 from cardcore.cli import _options as options
 from cardcore.cli import _output as output
 from cardcore.cli._output import Status, counted
-from cardcore.cli._scores import Tally, chunk_buffer
+from cardcore.cli._scores import ScoreCounts, chunk_buffer
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,7 +50,7 @@ class _FileReport:
         return f"{shown_path(self.path)}: {', '.join(notes)}"
 
 
-class _Playouts:
+class _PlayoutScores:
     """Plays deals out, and keeps the scores of each game and size of table apart."""
 
     def __init__(self, each: int, seed: int, threads: int) -> None:
@@ -59,13 +59,13 @@ class _Playouts:
         self._seeds = random.Random(seed)
         self._threads = threads
         self._seconds = 0.0
-        self._tallies: dict[tuple[str, int], Tally] = {}
+        self._tallies: dict[tuple[str, int], ScoreCounts] = {}
 
     def play(self, state: State, advance: Callable[[int], None]) -> None:
         game = state.game
         dealt = state._at_start()
         if (table := (game.name, game.players)) not in self._tallies:
-            self._tallies[table] = Tally(game.players)
+            self._tallies[table] = ScoreCounts(game.players)
         # Each chunk has a seed of its own, so their size must not depend on the threads.
         buffer = chunk_buffer(game.players, self._each, threads=8)
         for first in range(0, self._each, len(buffer)):
@@ -96,7 +96,7 @@ class _Playouts:
 
 
 def run(args: argparse.Namespace) -> Status:
-    playouts = _Playouts(args.playouts, args.seed, args.threads) if args.playouts else None
+    playouts = _PlayoutScores(args.playouts, args.seed, args.threads) if args.playouts else None
     reports: list[_FileReport] = []
     status = Status.OK
     try:
@@ -130,7 +130,7 @@ def run(args: argparse.Namespace) -> Status:
     return status
 
 
-def _replay_file(report: _FileReport, playouts: _Playouts | None, keep_errors: bool) -> None:
+def _replay_file(report: _FileReport, playouts: _PlayoutScores | None, keep_errors: bool) -> None:
     def note(message: str, line: int | None, cause: str) -> None:
         output.complain(message)
         if keep_errors:

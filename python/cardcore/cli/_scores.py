@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardcore._bindings.tally import LOWEST_SCORE, SCORE_VALUES, count_scores
+from cardcore._bindings.playouts import LOWEST_SCORE, SCORE_VALUES, count_scores
 
 # Rows for each thread in one call: enough to hide the call's cost, and few enough to stay in cache.
 _CHUNK_PER_THREAD = 2**17
@@ -31,7 +31,7 @@ class SeatSummary(NamedTuple):
     histogram: dict[int, int]
 
 
-class Tally:
+class ScoreCounts:
     """How often each seat got each score."""
 
     def __init__(self, players: int) -> None:

@@ -55,7 +55,7 @@ def catch_again() -> None:
 
 
 def held() -> AbstractContextManager[None]:
-    """In this block the first signal is only noted."""
+    """In this block the first signal is only recorded."""
     return _letting_in(False)
 
 

@@ -12,7 +12,7 @@ from cardcore._games.base import Game
 from cardcore.cli import _options as options
 from cardcore.cli import _output as output
 from cardcore.cli._output import Status, counted
-from cardcore.cli._scores import SeatSummary, Tally, binned, chunk_buffer
+from cardcore.cli._scores import ScoreCounts, SeatSummary, binned, chunk_buffer
 
 _MOST_BINS = 27  # one for each score of Hearts
 _LONGEST_BAR = 50
@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Status:
     game = options.game_of(args)
-    tally = Tally(game.players)
+    tally = ScoreCounts(game.players)
     status = Status.OK
     with output.progress("deals", args.deals) as advance:
         start = time.perf_counter()
@@ -72,7 +72,7 @@ def run(args: argparse.Namespace) -> Status:
     return status
 
 
-def _show(game: Game, tally: Tally, seconds: float, args: argparse.Namespace) -> None:
+def _show(game: Game, tally: ScoreCounts, seconds: float, args: argparse.Namespace) -> None:
     seats = tally.seats()
     deals = counted(tally.deals, "random deal")
     output.say(f"{output.describe_game(game)}: {deals}, seed {args.seed}")

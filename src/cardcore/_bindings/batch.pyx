@@ -98,7 +98,7 @@ cdef enum:
 # In place of a game, this makes a batch that `set_up` has yet to give its rows.
 cdef object BLANK = object()
 
-cdef struct Work:
+cdef struct RowWork:
     RowJob job
     const BatchCall* call
 
@@ -109,7 +109,7 @@ cdef struct Determinization:
 
 
 cdef void do_rows(void* context, uint64_t first, uint64_t count) noexcept nogil:
-    cdef const Work* work = <const Work*>context
+    cdef const RowWork* work = <const RowWork*>context
     work.job(&work.call.options, work.call, Span(first, count))
 
 
@@ -635,7 +635,7 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
     cdef int run(self, RowJob job, int size, int rows_per_thread, bint interruptible) except -1:
         """Do a job on the chosen rows, with at most one thread for each `rows_per_thread`."""
         cdef int threads = max(1, min(self.most_threads, size // rows_per_thread))
-        cdef Work work = Work(job, &self.context)
+        cdef RowWork work = RowWork(job, &self.context)
         cdef int chunk = min(rows_per_thread, ROWS_PER_THREAD) // 4
         return run_in_chunks(do_rows, &work, size, chunk, threads, interruptible)
 

@@ -103,4 +103,4 @@ def load_kernel(str kernel):
 
 
 cdef const void* kernel_vtable(str kernel, int kind) except NULL:
-    return PyCapsule_GetPointer(load_kernel(kernel).table(kind), NULL)
+    return PyCapsule_GetPointer(load_kernel(kernel).vtable(kind), NULL)

@@ -18,14 +18,14 @@ from cardcore.base.interrupt cimport check_interrupt
 from cardcore.dealing.table cimport (
     COUNTS_AT,
     Constraint,
-    Edge,
+    DpEdge,
     Layer,
     Nodes,
     count_layer,
     expand_layer,
     most_edges,
 )
-from cardcore.dealing.vtable cimport DEALS_PER_BLOCK, Dealing, Sampling
+from cardcore.dealing.vtable cimport DEALS_PER_BLOCK, Dealing, DealingJob
 
 cdef enum:
     MAX_MEBIBYTES = 256
@@ -60,7 +60,7 @@ cdef class DealTable:
     as masks. `classes` are masks that share out the deck, in the order in which they are dealt.
     """
 
-    cdef Sampling sampling
+    cdef DealingJob sampling
     cdef list memory  # that the layers point into
     cdef readonly object count
 
@@ -78,7 +78,7 @@ cdef class DealTable:
             self.sampling.sizes[index] = size
         for index, pile in enumerate(columns):
             self.sampling.columns[index] = pile
-        cdef Layer* layers = self.lay_out(columns, constraints, classes)
+        cdef Layer* layers = self.make_layers(columns, constraints, classes)
         self.expand(layers, rooms, len(constraints))
         self.count = self.count_ways(layers)
         for index, pile in enumerate(free[1:]):
@@ -90,7 +90,7 @@ cdef class DealTable:
         """Return the masks of n deals. Row i depends on the seed and i alone."""
         if not self.count:
             raise ValueError("no deal fits all these constraints together")
-        cdef Sampling sampling = self.sampling
+        cdef DealingJob sampling = self.sampling
         cdef Output hands = open_output(None, (n, sampling.width), np.int64)
         sampling.seed, sampling.out = seed, <Mask*>hands.data
         run_in_chunks(kernel.sample_block, &sampling, n, DEALS_PER_BLOCK, 1)
@@ -101,7 +101,7 @@ cdef class DealTable:
         self.memory.append(memory)
         return memory.data
 
-    cdef Layer* lay_out(self, list columns, list constraints, list classes) except NULL:
+    cdef Layer* make_layers(self, list columns, list constraints, list classes) except NULL:
         """A layer for each class and pile, with the constraints that it bears on."""
         cdef Layer* layers = <Layer*>self.own(len(classes) * len(columns) * sizeof(Layer))
         cdef Layer* layer = layers
@@ -143,23 +143,23 @@ cdef class DealTable:
             num_slots = 1 << (<object>(most + most // 2)).bit_length()
             kept += (nodes.count + 1) * sizeof(uint32_t)
             size = (nodes.count + most) * key_size + num_slots * sizeof(uint32_t)
-            if kept + size + 2 * most * sizeof(Edge) > <size_t>MAX_MEBIBYTES << 20:
+            if kept + size + 2 * most * sizeof(DpEdge) > <size_t>MAX_MEBIBYTES << 20:
                 raise ValueError(
                     f"the table for these constraints would pass its limit of {MAX_MEBIBYTES} MiB: "
                     "constrain fewer piles, or fewer sets that overlap"
                 )
             child_keys, slots = Memory(most * key_size), Memory(num_slots * sizeof(uint32_t))
-            edges = Memory(most * sizeof(Edge))
+            edges = Memory(most * sizeof(DpEdge))
             children = Nodes(
                 <uint64_t*>child_keys.data, words, 0, <uint32_t*>slots.data, num_slots - 1
             )
-            layer.edges = <Edge*>edges.data
+            layer.edges = <DpEdge*>edges.data
             layer.starts = <uint32_t*>self.own((nodes.count + 1) * sizeof(uint32_t))
             with nogil:
                 expand_layer(layer, &nodes, &children)
             # The constraints may have ruled out most of the edges that there was room for.
-            size = layer.starts[nodes.count] * sizeof(Edge)
-            layer.edges = <Edge*>memcpy(self.own(size), edges.data, size)
+            size = layer.starts[nodes.count] * sizeof(DpEdge)
+            layer.edges = <DpEdge*>memcpy(self.own(size), edges.data, size)
             kept += size
             keys, nodes = child_keys, children
         return 0

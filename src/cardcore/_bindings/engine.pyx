@@ -1,4 +1,4 @@
-"""The compiled base of every game: its options, and its tables for this CPU."""
+"""The compiled base of every game: its options, and its vtables for this CPU."""
 
 cimport cython
 from libc.stdint cimport INT64_MAX, int32_t, int64_t

@@ -15,8 +15,8 @@ from cardcore._bindings.arguments cimport Output, as_array, open_output
 from cardcore._bindings.engine cimport Engine
 from cardcore.base.bits cimport Mask, has_bit
 from cardcore.base.clock cimport clock_now
+from cardcore.base.compiler cimport prefetch
 from cardcore.base.moveset cimport MAX_MOVES, MoveSet, count_moves, pop_move
-from cardcore.base.prefetch cimport prefetch
 from cardcore.games.history cimport World
 from cardcore.parts.turn cimport left_of
 from cardcore.policies.priors cimport Priors

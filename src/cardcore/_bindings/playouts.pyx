@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from libc.stdint cimport int16_t, uint64_t
+from libc.stdint cimport int16_t, int64_t, uint64_t
 from libc.stdlib cimport free
 
 from cardcore._bindings.arguments cimport Output, open_output, read_count, read_seed, read_threads
@@ -23,7 +23,7 @@ cdef enum:
     MODEL_CHUNK = 2048
 
 # It has its own copy of the world, since another thread may play on while the GIL is free.
-cdef struct Run:
+cdef struct PlayoutJob:
     World world
     PlayoutKernel kernel  # for random play
     Profile* profile  # for any other
@@ -34,17 +34,17 @@ cdef struct Run:
 
 
 cdef void play_at_random(void* context, uint64_t row, uint64_t count) noexcept nogil:
-    cdef const Run* run = <const Run*>context
+    cdef const PlayoutJob* run = <const PlayoutJob*>context
     cdef int16_t* scores = run.scores + row * run.world.position.turn.players
     run.kernel(&run.world.position, run.seed, run.first + row, count, scores)
 
 
-cdef inline void seed_playout(const Run* run, uint64_t row, Rng* rng) noexcept nogil:
+cdef inline void seed_playout(const PlayoutJob* run, uint64_t row, Rng* rng) noexcept nogil:
     seed_rng(rng, run.seed, FOR_SIMULATE if run.shuffles else FOR_PLAYOUTS, run.first + row)
 
 
 cdef void play_by_policy(void* context, uint64_t first_row, uint64_t count) noexcept nogil:
-    cdef const Run* run = <const Run*>context
+    cdef const PlayoutJob* run = <const PlayoutJob*>context
     cdef Rollouts rollouts = new_rollouts(run.profile, count, 0, NULL)
     cdef uint64_t row
     cdef int index
@@ -67,7 +67,7 @@ cdef void play_by_policy(void* context, uint64_t first_row, uint64_t count) noex
 
 
 cdef void play_with_shared_prefix(void* context, uint64_t first_row, uint64_t count) noexcept nogil:
-    cdef const Run* run = <const Run*>context
+    cdef const PlayoutJob* run = <const PlayoutJob*>context
     cdef Playout playouts[MOST_SHARING]
     cdef uint64_t index
     for index in range(count):
@@ -76,7 +76,7 @@ cdef void play_with_shared_prefix(void* context, uint64_t first_row, uint64_t co
     run.profile.learning.play_out_from(run.profile.networks[0], &run.world, playouts, count)
 
 
-cdef object finish_run(Run* run, Engine engine, policy, n, seed, threads, out):
+cdef object finish_run(PlayoutJob* run, Engine engine, policy, n, seed, threads, out):
     cdef uint64_t count = read_count(n)
     cdef int thread_count = read_threads(threads)
     cdef Policies policies = None if is_uniform(policy) else read_policy(engine, policy)
@@ -103,7 +103,7 @@ cdef object finish_run(Run* run, Engine engine, policy, n, seed, threads, out):
 
 
 cdef object play_out_from(Engine engine, const History* history, policy, n, seed, threads, out):
-    cdef Run run
+    cdef PlayoutJob run
     run.world.position = history.position
     run.shuffles = False
     run.first = 0
@@ -128,10 +128,37 @@ def simulate(game, n, seed=None, threads=1, out=None, *, policy=None):
 def simulate_from(game, first, n, seed=None, threads=1, out=None, *, policy=None):
     """Return rows first ... first + n - 1 of a longer `simulate`, to run it in chunks."""
     cdef Engine engine = checked_engine(game)
-    cdef Run run
+    cdef PlayoutJob run
     run.world.position = engine.blank
     run.shuffles = True
     run.first = read_count(first)
     if run.first % PLAYOUT_BLOCK:
         raise ValueError(f"first must be a multiple of {PLAYOUT_BLOCK}, not {run.first}")
     return finish_run(&run, engine, policy, n, seed, threads, out)
+
+
+cdef enum:
+    LOWEST = -32768
+    VALUES = 65536
+
+LOWEST_SCORE = LOWEST
+SCORE_VALUES = VALUES
+
+
+def count_scores(scores not None, counts not None):
+    """Add 1 to `counts[seat, score - LOWEST_SCORE]` for each score of a (deals, seats) array.
+
+    NumPy's bincount would take a good part of the time that playing the deals takes.
+    """
+    cdef Py_ssize_t deals, seats, deal, seat
+    deals, seats = np.shape(scores)
+    cdef Output source = open_output(scores, (deals, seats), np.int16)
+    cdef Output target = open_output(counts, (seats, VALUES), np.int64)
+    cdef const int16_t* score = <const int16_t*>source.data
+    cdef int64_t* count_of = <int64_t*>target.data - LOWEST
+    if seats == 0:
+        return
+    with nogil:
+        for deal in range(deals):
+            for seat in range(seats):
+                count_of[seat * VALUES + score[deal * seats + seat]] += 1

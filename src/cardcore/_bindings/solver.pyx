@@ -24,6 +24,7 @@ from cardcore._bindings.public_state cimport snapshot
 from cardcore._bindings.state cimport State, list_of_moves
 from cardcore._bindings.threads cimport run_in_chunks
 from cardcore.base.clock cimport clock_now
+from cardcore.base.compiler cimport fetch_and_add, load_counter
 from cardcore.base.moveset cimport MAX_MOVES, MoveSet
 from cardcore.batch.vtable cimport BatchCall, row_number
 from cardcore.games.history cimport History
@@ -41,11 +42,6 @@ cdef extern from "Python.h":
         PyThread_type_lock lock, long long microseconds, int interruptible
     ) noexcept nogil
 
-cdef extern from * nogil:
-    int RELAXED "__ATOMIC_RELAXED"
-    uint64_t fetch_and_add "__atomic_fetch_add"(uint64_t* counter, uint64_t amount, int order)
-    uint64_t load "__atomic_load_n"(uint64_t* counter, int order)
-
 cdef enum:
     # Taking the GIL can mean a wait of 5 ms.
     MICROSECONDS_BETWEEN_CHECKS = 50_000
@@ -56,7 +52,7 @@ cdef struct CancelToken:
     unsigned long caller  # the thread that answers Ctrl-C
     int64_t last_check
 
-cdef struct Work:
+cdef struct SolveWork:
     const Solving* kernel
     const BatchCall* batch
     const Query* query
@@ -83,9 +79,9 @@ cdef bint is_cancelled(void* context) noexcept nogil:
         and clock_now() - token.last_check > 1000 * MICROSECONDS_BETWEEN_CHECKS
     ):
         with gil:
-            fetch_and_add(&token.is_set, run_signal_handlers() < 0, RELAXED)
+            fetch_and_add(&token.is_set, run_signal_handlers() < 0)
         token.last_check = clock_now()
-    return load(&token.is_set, RELAXED)
+    return load_counter(&token.is_set)
 
 
 cdef int64_t read_max_nodes(object max_nodes) except -1:
@@ -133,12 +129,12 @@ def solve(State state not None, seat, max_nodes):
 
 cdef void solve_rows(void* context, uint64_t first, uint64_t count) noexcept nogil:
     """One thread's share. Rows differ widely in their work, so it takes one at a time."""
-    cdef Work* work = <Work*>context
+    cdef SolveWork* work = <SolveWork*>context
     cdef const BatchCall* batch = work.batch
     cdef uint64_t entry
     cdef Query query
     while not is_cancelled(&work.token):
-        entry = fetch_and_add(&work.taken, 1, RELAXED)
+        entry = fetch_and_add(&work.taken, 1)
         if entry >= work.size:
             break
         query = work.query[0]
@@ -146,8 +142,8 @@ cdef void solve_rows(void* context, uint64_t first, uint64_t count) noexcept nog
         work.kernel.solve(&batch.rows[row_number(batch.chosen, entry)].history.position, &query)
         work.low[entry], work.high[entry] = query.low, query.high
         if query.failure == OUT_OF_MEMORY:
-            fetch_and_add(&work.out_of_memory, 1, RELAXED)
-        if fetch_and_add(&work.done, 1, RELAXED) == work.size - 1:
+            fetch_and_add(&work.out_of_memory, 1)
+        if fetch_and_add(&work.done, 1) == work.size - 1:
             PyThread_release_lock(work.unfinished)
     # The caller waits for the other threads here, since a join would not answer Ctrl-C. They wait
     # too, so that none takes the caller's share.
@@ -174,7 +170,7 @@ cdef class BatchSolve:
         cdef const Solving* kernel = <const Solving*>kernel_vtable(
             "solver", batch.options.turn.kind
         )
-        cdef Work work = Work(
+        cdef SolveWork work = SolveWork(
             kernel, batch, &self.query, <int64_t*>self.seats.data, <double*>low.data,
             <double*>high.data, size, 0, 0, 0, PyThread_allocate_lock(), new_token(),
         )

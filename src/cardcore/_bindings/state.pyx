@@ -229,7 +229,7 @@ add_slot(
 blank = None
 
 
-cdef inline void note_if_over(State state, const History* history) noexcept:
+cdef inline void update_is_over(State state, const History* history) noexcept:
     state.over_slot = Py_True if history.position.turn.phase == PHASE_OVER else Py_False
 
 
@@ -242,7 +242,7 @@ cdef inline bint play_if_legal(State state, long move) noexcept:
     state.so_far.moves[state.so_far.length] = move
     state.so_far.length += 1
     state.engine.rules.play(&state.so_far.position, move, &state.so_far.legal)
-    note_if_over(state, &state.so_far)
+    update_is_over(state, &state.so_far)
     unlock(&section)
     return True
 
@@ -298,7 +298,7 @@ cdef void catch_up(State state) noexcept:
     cdef History* history = &state.so_far
     state.engine.rules.replay(&history.position, &history.deal, history.moves, history.length, NULL)
     history.legal = state.engine.rules.legal_moves(&history.position)
-    note_if_over(state, history)
+    update_is_over(state, history)
 
 
 cdef list list_of_moves(MoveSet moves):
@@ -318,7 +318,7 @@ cdef list list_of_moves(MoveSet moves):
 cdef State state_from_history(Engine game, const History* history):
     cdef State state = State.__new__(State)
     state.engine = game
-    note_if_over(state, history)
+    update_is_over(state, history)
     state.so_far = history[0]
     return state
 

@@ -9,6 +9,7 @@ from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport free, malloc
 
 from cardcore.base.clock cimport clock_now
+from cardcore.base.compiler cimport fetch_and_add
 from cardcore.base.interrupt cimport check_interrupt
 
 cdef extern from "cardcore/_bindings/pthreads.h" nogil:
@@ -18,14 +19,10 @@ cdef extern from "cardcore/_bindings/pthreads.h" nogil:
     int start_thread "cardcore_start_thread"(Thread*, void* (*)(void*) noexcept nogil, void*)
     void join_thread "cardcore_join_thread"(Thread*)
 
-cdef extern from * nogil:
-    int RELAXED "__ATOMIC_RELAXED"
-    uint64_t fetch_and_add "__atomic_fetch_add"(uint64_t* counter, uint64_t amount, int order)
-
 # Taking the GIL can mean a wait of 5 ms, so Ctrl-C is not looked for after every chunk.
 cdef int64_t NANOSECONDS_BETWEEN_CHECKS = 50_000_000
 
-cdef struct Work:
+cdef struct ChunkQueue:
     Job job
     void* context
     uint64_t total
@@ -33,8 +30,8 @@ cdef struct Work:
     uint64_t taken
 
 
-cdef bint do_next_chunk(Work* work) noexcept nogil:
-    cdef uint64_t first = fetch_and_add(&work.taken, work.chunk, RELAXED)
+cdef bint do_next_chunk(ChunkQueue* work) noexcept nogil:
+    cdef uint64_t first = fetch_and_add(&work.taken, work.chunk)
     if first >= work.total:
         return False
     work.job(work.context, first, min(work.chunk, work.total - first))
@@ -42,12 +39,12 @@ cdef bint do_next_chunk(Work* work) noexcept nogil:
 
 
 cdef void* help_with(void* work) noexcept nogil:
-    while do_next_chunk(<Work*>work):
+    while do_next_chunk(<ChunkQueue*>work):
         pass
     return NULL
 
 
-cdef int lead(Work* work, bint interruptible) except -1 nogil:
+cdef int lead(ChunkQueue* work, bint interruptible) except -1 nogil:
     cdef int64_t last_check = clock_now()
     while do_next_chunk(work):
         if interruptible and clock_now() - last_check > NANOSECONDS_BETWEEN_CHECKS:
@@ -102,7 +99,7 @@ cdef int run_in_chunks(
     Job job, void* context, uint64_t total, uint64_t chunk, int threads, bint interruptible=True
 ) except -1:
     """Do items 0 ... total - 1. No thread touches `context` after the return, on Ctrl-C too."""
-    cdef Work work = Work(job, context, total, chunk, taken=0)
+    cdef ChunkQueue work = ChunkQueue(job, context, total, chunk, taken=0)
     cdef int wanted = min(<uint64_t>threads, (total + chunk - 1) // chunk) - 1
     cdef Thread* helpers = NULL
     cdef int started = 0
@@ -124,7 +121,7 @@ cdef int run_in_chunks(
             else:
                 lead(&work, interruptible)
         finally:
-            fetch_and_add(&work.taken, total, RELAXED)
+            fetch_and_add(&work.taken, total)
             for index in range(started):
                 join_thread(&helpers[index])
             free(helpers)

@@ -59,7 +59,7 @@ cdef enum:
     # What 4A4's samplers take at most. A trick game's even one is small, and its view keeps it.
     RANK_SAMPLER_BYTES = 53248
     RANK_WEIGHTS_BYTES = 24576
-    BYTES_BESIDE_LATTICE = 8192
+    BYTES_BESIDE_DP_TABLE = 8192
     # Roots are searched in groups, whose waves together have about this many simulations.
     LEAST_ROWS = 2048
     MOST_ROWS = 1 << 16
@@ -261,11 +261,11 @@ cdef int64_t bytes_of_samplers(Engine game, bint has_beliefs) except -1:
         return RANK_SAMPLER_BYTES + (RANK_WEIGHTS_BYTES if has_beliefs else 0)
     if not has_beliefs:
         return 0
-    # The lattice is largest before the first card, and has a threshold between each two piles.
+    # The DP table is largest before the first card, and has a threshold between each two piles.
     others = game.players - 1
     face_down = game._deck_mask.bit_count() - game.players * game._hand_size
     points = (game._hand_size + 1) ** others * (face_down + 1)
-    return BYTES_BESIDE_LATTICE + points * (others - (face_down == 0)) * sizeof(int32_t)
+    return BYTES_BESIDE_DP_TABLE + points * (others - (face_down == 0)) * sizeof(int32_t)
 
 
 cpdef int64_t most_roots(game, simulations, bint has_beliefs, bint has_sampler) except -1:

@@ -51,7 +51,7 @@ for each_kind in range(<int>NUM_KINDS):
 cdef int RECENT_HOLDERS = 16
 cdef list recent_holders = []
 
-cdef struct Drawing:
+cdef struct DrawJob:
     const Sampler* sampler
     uint64_t seed
     int num_piles
@@ -184,7 +184,7 @@ cdef class View(PublicState):
         cdef uint64_t count = read_count(n)
         cdef int num_piles = self.engine.shape.players + 1
         cdef Worlds worlds = worlds_of(self, weights)
-        cdef Drawing drawing = Drawing(worlds.sampler, read_seed(seed), num_piles, NULL)
+        cdef DrawJob drawing = DrawJob(worlds.sampler, read_seed(seed), num_piles, NULL)
         cdef Output piles = open_output(out, (count, num_piles), np.int64)
         drawing.piles = <Mask*>piles.data
         run_in_chunks(draw_block, &drawing, count, WORLD_BLOCK, 1)
@@ -218,7 +218,7 @@ cdef class View(PublicState):
         cdef int num_cards = self.engine.shape.num_cards
         cdef Output chances = open_output(None, (self.engine.shape.players + 1, num_cards), float)
         memset(chances.data, 0, chances.buffer.len)
-        if not worlds.sampler.find_chances(worlds.sampler, num_cards, <double*>chances.data):
+        if not worlds.sampler.find_marginals(worlds.sampler, num_cards, <double*>chances.data):
             raise MemoryError
         return chances.array
 
@@ -357,7 +357,7 @@ cdef uint64_t key_of(View view) noexcept:
 
 
 cdef void draw_block(void* context, uint64_t first, uint64_t count) noexcept nogil:
-    cdef const Drawing* drawing = <const Drawing*>context
+    cdef const DrawJob* drawing = <const DrawJob*>context
     cdef uint64_t row
     cdef Rng rng
     seed_rng(&rng, drawing.seed, FOR_WORLDS, first // WORLD_BLOCK)

@@ -36,13 +36,13 @@ cdef Output checked_copy(Engine game, object given, str name):
 
 
 cdef int weigh_worlds(
-    PublicState view, const Sampler* even, object weights, Sampler** weighted
+    PublicState view, const Sampler* uniform, object weights, Sampler** weighted
 ) except -1:
     cdef const AnyPosition* seen = &view.so_far.position
     cdef Output table = checked_copy(view.engine, weights, "weights")
     cdef Verdict verdict = FITS
     if seen.turn.phase != PHASE_OVER:
-        verdict = kernels[seen.turn.kind].weigh(seen, even, <const double*>table.data, weighted)
+        verdict = kernels[seen.turn.kind].weigh(seen, uniform, <const double*>table.data, weighted)
     if verdict == OUT_OF_MEMORY:
         raise MemoryError
     if verdict != FITS:

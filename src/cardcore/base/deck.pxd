@@ -4,7 +4,7 @@
 from libc.stdint cimport int32_t, int8_t, uint64_t, uint8_t
 
 from cardcore.base.bits cimport Mask, bit, count_bits, pop_lowest_bit
-from cardcore.base.hints cimport unlikely
+from cardcore.base.compiler cimport unlikely
 from cardcore.base.rng cimport Rng, random_below
 
 cdef enum:

@@ -6,7 +6,7 @@ Seeded deals depend on every constant here, and must be the same in every releas
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from cardcore.base.hints cimport unlikely
+from cardcore.base.compiler cimport unlikely
 
 cdef extern from *:
     const uint64_t GOLDEN_GAMMA "0x9E3779B97F4A7C15ULL"

@@ -96,7 +96,7 @@ cdef uint64_t make_moves(
     return count
 
 
-cdef inline void note_progress(
+cdef inline void update_progress(
     MatchProgress* progress, const int32_t* totals, int seats
 ) noexcept nogil:
     cdef int seat
@@ -129,7 +129,7 @@ cdef bint ends_episode(
         return True
     for seat in range(seats):
         after[seat] = min(max(after[seat], -MAX_TOTAL), MAX_TOTAL)
-    note_progress(&batch.rows[index].progress, after, seats)
+    update_progress(&batch.rows[index].progress, after, seats)
     deal_next(position, batch, index, after)
     return False
 

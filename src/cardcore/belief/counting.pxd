@@ -23,7 +23,7 @@ from cardcore.belief.placing cimport (
     Split,
     confine,
 )
-from cardcore.belief.sampler cimport set_chance
+from cardcore.belief.sampler cimport set_marginal
 
 cdef enum:
     BINOMIALS = (MAX_CARDS + 1) * (MAX_CARDS + 4) >> 1
@@ -223,7 +223,7 @@ cdef inline void release_placing(Placing* placing) noexcept nogil:
     free(placing.splits)
 
 
-cdef inline bint find_chances(const Placing* placing, int num_cards, double* rows) noexcept nogil:
+cdef inline bint find_marginals(const Placing* placing, int num_cards, double* rows) noexcept nogil:
     """Count again with one card of each group in each pile. False means that memory ran out."""
     cdef double worlds = <double>placing.count
     cdef Placing trial
@@ -232,7 +232,7 @@ cdef inline bint find_chances(const Placing* placing, int num_cards, double* row
     cdef bint has_memory
     cdef int pile, group
     for pile in range(placing.limits.piles):
-        set_chance(rows + pile * num_cards, placing.certain[pile], 1)
+        set_marginal(rows + pile * num_cards, placing.certain[pile], 1)
         for group in range(placing.num_groups):
             cards = placing.groups[group]
             if placing.lacking[pile] and cards & placing.limits.possible[pile]:
@@ -242,5 +242,5 @@ cdef inline bint find_chances(const Placing* placing, int num_cards, double* row
                 release_placing(&trial)
                 if not has_memory:
                     return False
-                set_chance(rows + pile * num_cards, cards, <double>trial.count / worlds)
+                set_marginal(rows + pile * num_cards, cards, <double>trial.count / worlds)
     return True

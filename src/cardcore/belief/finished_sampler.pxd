@@ -1,5 +1,5 @@
 # cython: language_level=3, cdivision=True
-"""The sampler of a deal that is over, whose only world is the true one."""
+"""The sampler of a deal that is over, when all cards are known: P(the true world) = 1."""
 
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcmp, memcpy
@@ -7,7 +7,7 @@ from libc.string cimport memcmp, memcpy
 cimport cardcore.games.rules as rules
 from cardcore.base.bits cimport Mask
 from cardcore.base.rng cimport Rng
-from cardcore.belief.sampler cimport MAX_PILES, Sampler, add_public_facts, set_chance
+from cardcore.belief.sampler cimport MAX_PILES, Sampler, add_public_facts, set_marginal
 from cardcore.games.history cimport History, World
 from cardcore.games.position cimport AnyPosition, Position
 
@@ -46,11 +46,13 @@ cdef inline bint complete(
     return memcmp(piles, sampler.piles, sampler.num_piles * sizeof(Mask)) == 0
 
 
-cdef inline bint find_chances(const Sampler* base, int num_cards, double* chances) noexcept nogil:
+cdef inline bint find_marginals(
+    const Sampler* base, int num_cards, double* marginals
+) noexcept nogil:
     cdef const FinishedSampler* sampler = <const FinishedSampler*>base
     cdef int pile
     for pile in range(sampler.num_piles):
-        set_chance(chances + pile * num_cards, sampler.piles[pile], 1)
+        set_marginal(marginals + pile * num_cards, sampler.piles[pile], 1)
     return True
 
 
@@ -68,7 +70,7 @@ cdef inline Sampler* prepare(const Position* position, const History* history) n
     sampler.base.draw_piles = draw_piles
     sampler.base.draw_history = draw_history
     sampler.base.complete = complete
-    sampler.base.find_chances = find_chances
+    sampler.base.find_marginals = find_marginals
     sampler.base.release = release
     sampler.base.count = 1
     memcpy(&sampler.history, history, sizeof(History))

@@ -9,6 +9,7 @@ cimport cardcore.belief.weighted_trick_sampler as weighted_trick_sampler
 cimport cardcore.games.four_a_four.sampler as rank_sampler
 cimport cardcore.games.four_a_four.weighted_sampler as weighted_rank_sampler
 cimport cardcore.games.rules as rules
+from cardcore.base.compiler cimport fetch_and_add
 from cardcore.base.deck cimport MAX_SEATS
 from cardcore.base.rng cimport FOR_WORLDS, Rng, seed_rng
 from cardcore.belief.info_set cimport InfoSet
@@ -19,10 +20,6 @@ from cardcore.games.four_a_four.sampler cimport RankSampler
 from cardcore.games.history cimport History
 from cardcore.games.position cimport AnyPosition, Position, TrickGamePosition
 from cardcore.parts.facts cimport PublicFacts
-
-cdef extern from * nogil:
-    int RELAXED "__ATOMIC_RELAXED"
-    int64_t fetch_and_add "__atomic_fetch_add"(int64_t* total, int64_t amount, int order)
 
 ctypedef Sampling KernelVTable
 
@@ -48,14 +45,14 @@ cdef Sampler* prepare_finished(const Position* position, const History* history)
 
 
 cdef Verdict weigh(
-    const Position* options, const Sampler* even, const double* weights, Sampler** weighted
+    const Position* options, const Sampler* uniform, const double* weights, Sampler** weighted
 ) noexcept nogil:
     if Position in TrickGamePosition:
         return weighted_trick_sampler.prepare(
-            <const TrickSampler*>even, weights, rules.shape(options).num_cards, weighted
+            <const TrickSampler*>uniform, weights, rules.shape(options).num_cards, weighted
         )
     else:
-        return weighted_rank_sampler.prepare(<const RankSampler*>even, weights, weighted)
+        return weighted_rank_sampler.prepare(<const RankSampler*>uniform, weights, weighted)
 
 
 cdef int64_t margin_after(
@@ -99,4 +96,4 @@ cdef void evaluate(
         margin = margin_after(
             <Position*>seen, evaluation, worlds, evaluation.moves[index], first, count
         )
-        fetch_and_add(&evaluation.margins[index], margin, RELAXED)
+        fetch_and_add(&evaluation.margins[index], margin)

@@ -38,7 +38,7 @@ cdef inline void set_known_picks(Passing* passing, const InfoSet* info, int play
         incoming += 1
 
 
-cdef inline void note_picks(const AnyPosition* position, InfoSet* info) noexcept nogil:
+cdef inline void observe_picks(const AnyPosition* position, InfoSet* info) noexcept nogil:
     cdef const Passing* passing = passing_in(position)
     if passing == NULL:
         return
@@ -49,14 +49,14 @@ cdef inline void note_picks(const AnyPosition* position, InfoSet* info) noexcept
         info.received = picked_by(passing, giver_to(passing, info.seat, position.turn.players))
 
 
-cdef inline void note_moves(
+cdef inline void observe_moves(
     Position position, const History* truth, InfoSet* info, PublicFacts* facts
 ) noexcept nogil:
-    cdef PublicFacts noted
+    cdef PublicFacts gathered
     cdef int length = 0
     cdef int index, move
     cdef bint is_secret
-    start_with_facts(&position, &noted, &truth.deal)
+    start_with_facts(&position, &gathered, &truth.deal)
     for index in range(truth.length):
         move = truth.moves[index]
         if Position in TrickGamePosition:
@@ -71,9 +71,9 @@ cdef inline void note_moves(
         if facts == NULL:
             play(&position, move)
         else:
-            play_with_facts(&position, &noted, move)
+            play_with_facts(&position, &gathered, move)
     if facts != NULL:
-        facts[0] = noted
+        facts[0] = gathered
     info.length = length
     if is_given(&truth.deal.setup):
         info.setup = truth.deal.setup
@@ -111,8 +111,8 @@ cdef inline void observe(
     memcpy(info.totals, truth.deal.totals, sizeof(info.totals))
     for other in range(num_players(position)):
         info.dealt_sizes[other] = count_bits(truth.deal.hands[other])
-    note_picks(&truth.position, info)
-    note_moves((<Position*>position)[0], truth, info, facts)
+    observe_picks(&truth.position, info)
+    observe_moves((<Position*>position)[0], truth, info, facts)
     if is_over(position):
         memcpy(seen, truth, sizeof(History))
         return

@@ -42,7 +42,7 @@ cdef struct Sampler:
     ) noexcept nogil
     # Writes, in a zeroed row of `num_cards` for each pile, the chance that it holds each card.
     # False means that memory ran out.
-    bint (*find_chances)(const Sampler* sampler, int num_cards, double* chances) noexcept nogil
+    bint (*find_marginals)(const Sampler* sampler, int num_cards, double* marginals) noexcept nogil
     void (*release)(Sampler* sampler) noexcept nogil
     Wide count  # of worlds
     # These are the same in all worlds. The view that adopts the sampler fills them in.
@@ -56,7 +56,7 @@ cdef enum Verdict:
     OUT_OF_MEMORY
 
 
-cdef inline void set_chance(double* row, Mask cards, double chance) noexcept nogil:
+cdef inline void set_marginal(double* row, Mask cards, double chance) noexcept nogil:
     while cards:
         row[pop_lowest_bit(&cards)] = chance
 

@@ -1,5 +1,8 @@
 # cython: language_level=3, cdivision=True
-"""The sampler of the trick games: from what a seat knows to limits on the piles, and back.
+"""The uniform sampler of the trick games: P(world) = 1 / N for the N worlds that fit a view.
+
+A world fits if each pile has its size, and only cards that its seat's moves allow. N is a sum of
+products of binomials, which counting.pxd lists, and placing.pxd draws a term by its size.
 
 In these games a card is illegal only because of some one other card in the hand. So the rules
 themselves are asked which cards a move rules out, and who holds the opening card.
@@ -159,7 +162,7 @@ cdef inline bint follow(
     return True
 
 
-cdef inline void lay_out(
+cdef inline void make_position(
     const TrickSampler* sampler, const Mask* piles, Rng* rng, AnyPosition* position
 ) noexcept nogil:
     """Make the position with these piles. In the pass, that takes the picks made so far."""
@@ -204,33 +207,33 @@ cdef inline void undo_passes(
             deal.hands[giver] ^= card
 
 
-cdef inline void lay_out_deal(
+cdef inline void make_deal(
     const TrickSampler* sampler, const Mask* piles, Rng* rng, AnyPosition* position, Deal* deal
 ) noexcept nogil:
     """Make the position with all its picks, and the hands of a deal that leads to it."""
     cdef int seat
-    lay_out(sampler, piles, rng, position)
+    make_position(sampler, piles, rng, position)
     for seat in range(position.turn.players):
         deal.hands[seat] = piles[seat] | sampler.played[seat]
     if sampler.received:
         undo_passes(sampler, rng, position, deal)
 
 
-cdef inline void lay_out_world(
+cdef inline void make_world(
     const TrickSampler* sampler, const Mask* piles, Rng* rng, World* world
 ) noexcept nogil:
     world.deal = sampler.history.deal
-    lay_out_deal(sampler, piles, rng, &world.position, &world.deal)
+    make_deal(sampler, piles, rng, &world.position, &world.deal)
     add_public_facts(&sampler.base, world)
 
 
-cdef inline void retrace(
+cdef inline void make_history(
     const TrickSampler* sampler, const Mask* piles, Rng* rng, History* history
 ) noexcept nogil:
     """Make the history that leads to these piles. The open moves need no replay."""
     cdef const Passing* passing
     memcpy(history, &sampler.history, sizeof(History))
-    lay_out_deal(sampler, piles, rng, &history.position, &history.deal)
+    make_deal(sampler, piles, rng, &history.position, &history.deal)
     history.legal = moves_from_mask(rules.legal_cards(&history.position))
     passing = passing_in(&history.position)
     if passing != NULL:
@@ -247,20 +250,20 @@ cdef inline void draw_piles(const Sampler* base, Rng* rng, Mask* piles) noexcept
 cdef inline void draw_position(const Sampler* base, Rng* rng, AnyPosition* position) noexcept nogil:
     cdef Mask piles[MAX_PILES]
     draw_piles(base, rng, piles)
-    lay_out(<const TrickSampler*>base, piles, rng, position)
+    make_position(<const TrickSampler*>base, piles, rng, position)
 
 
 cdef inline void draw_world(const Sampler* base, Rng* rng, World* world) noexcept nogil:
     cdef const TrickSampler* sampler = <const TrickSampler*>base
     cdef Mask piles[MAX_PILES]
     draw_piles(&sampler.base, rng, piles)
-    lay_out_world(sampler, piles, rng, world)
+    make_world(sampler, piles, rng, world)
 
 
 cdef inline void draw_history(const Sampler* base, Rng* rng, History* history) noexcept nogil:
     cdef Mask piles[MAX_PILES]
     draw_piles(base, rng, piles)
-    retrace(<const TrickSampler*>base, piles, rng, history)
+    make_history(<const TrickSampler*>base, piles, rng, history)
 
 
 cdef inline bint complete(
@@ -269,7 +272,7 @@ cdef inline bint complete(
     cdef const TrickSampler* sampler = <const TrickSampler*>base
     if not placing.is_within(&sampler.placing.limits, piles):
         return False
-    retrace(sampler, piles, rng, history)
+    make_history(sampler, piles, rng, history)
     return True
 
 
@@ -298,7 +301,7 @@ cdef inline bint rebuild(
     if misplaced or history == NULL:
         return not misplaced
     memcpy(history, &sampler.history, sizeof(History))
-    lay_out(sampler, piles, NULL, &history.position)
+    make_position(sampler, piles, NULL, &history.position)
     memcpy(history.deal.hands, dealt, players * sizeof(Mask))
     if per_seat:
         memcpy(passing_in(&history.position).picks, picks, passing.made)
@@ -307,8 +310,10 @@ cdef inline bint rebuild(
     return True
 
 
-cdef inline bint find_chances(const Sampler* base, int num_cards, double* chances) noexcept nogil:
-    return counting.find_chances(&(<const TrickSampler*>base).placing, num_cards, chances)
+cdef inline bint find_marginals(
+    const Sampler* base, int num_cards, double* marginals
+) noexcept nogil:
+    return counting.find_marginals(&(<const TrickSampler*>base).placing, num_cards, marginals)
 
 
 cdef inline void release(Sampler* base) noexcept nogil:
@@ -316,7 +321,7 @@ cdef inline void release(Sampler* base) noexcept nogil:
     free(base)
 
 
-cdef inline Verdict study(
+cdef inline Verdict deduce_constraints(
     const TrickGamePosition* options, const InfoSet* info, TrickSampler* sampler
 ) noexcept nogil:
     cdef History* history = &sampler.history
@@ -346,7 +351,7 @@ cdef inline Verdict prepare(
     cdef Verdict verdict
     if sampler == NULL:
         return OUT_OF_MEMORY
-    verdict = study(options, info, sampler)
+    verdict = deduce_constraints(options, info, sampler)
     if verdict != FITS:
         release(&sampler.base)
         return verdict
@@ -356,7 +361,7 @@ cdef inline Verdict prepare(
     sampler.base.draw_history = draw_history
     sampler.base.complete = complete
     sampler.base.rebuild = rebuild
-    sampler.base.find_chances = find_chances
+    sampler.base.find_marginals = find_marginals
     sampler.base.release = release
     sampler.base.count = sampler.placing.count
     prepared[0] = &sampler.base

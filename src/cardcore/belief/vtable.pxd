@@ -35,11 +35,12 @@ cdef struct Sampling:
     ) noexcept nogil
     # The sampler of a deal that is over, or NULL if memory ran out.
     Sampler* (*prepare_finished)(const AnyPosition* position, const History* history) noexcept nogil
-    # `even` is the sampler of a deal that is not over, and `weights` has a row of finite numbers,
-    # none negative, for each pile. Sets `weighted` if the verdict is FITS. IMPOSSIBLE means that
+    # `uniform` is the sampler of a deal that is not over, and `weights` has a row for each pile,
+    # finite and not negative. Sets `weighted` if the verdict is FITS. IMPOSSIBLE means that
     # no world has any weight.
     Verdict (*weigh)(
-        const AnyPosition* options, const Sampler* even, const double* weights, Sampler** weighted
+        const AnyPosition* options, const Sampler* uniform, const double* weights,
+        Sampler** weighted
     ) noexcept nogil
     # Adds worlds first ... first + count - 1, at most one block, to the margins.
     void (*evaluate)(

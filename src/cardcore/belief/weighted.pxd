@@ -17,7 +17,7 @@ from cardcore.games.history cimport History
 # The first member of each kind, which is one block of memory.
 cdef struct WeightedSampler:
     Sampler base
-    const Sampler* even  # the view's own, which must outlive this
+    const Sampler* uniform  # the view's own, which must outlive this
     bint logs
 
 
@@ -63,18 +63,18 @@ cdef inline bint complete(
     const Sampler* base, const Mask* piles, Rng* rng, History* history
 ) noexcept nogil:
     """Worlds with the same piles have the same weight."""
-    cdef const Sampler* even = (<const WeightedSampler*>base).even
-    return even.complete(even, piles, rng, history)
+    cdef const Sampler* uniform = (<const WeightedSampler*>base).uniform
+    return uniform.complete(uniform, piles, rng, history)
 
 
 cdef inline void release(Sampler* base) noexcept nogil:
     free(base)
 
 
-cdef inline void start_weighted(WeightedSampler* sampler, const Sampler* even) noexcept nogil:
-    """The caller sets the calls that draw, and `find_chances`."""
-    sampler.base = even[0]
+cdef inline void start_weighted(WeightedSampler* sampler, const Sampler* uniform) noexcept nogil:
+    """The caller sets the calls that draw, and `find_marginals`."""
+    sampler.base = uniform[0]
     sampler.base.complete = complete
     sampler.base.rebuild = NULL
     sampler.base.release = release
-    sampler.even = even
+    sampler.uniform = uniform

@@ -44,18 +44,18 @@ cdef struct Descent:
     Mask up_to[MAX_OPEN_PILES]  # the cards that went to a pile or an earlier one
 
 
-cdef inline void number_points(DpTable* lattice) noexcept nogil:
+cdef inline void number_points(DpTable* dp) noexcept nogil:
     cdef int pile
-    lattice.num_points = 1
-    for pile in range(lattice.num_piles - 1, -1, -1):
-        lattice.strides[pile] = lattice.num_points
-        lattice.num_points *= lattice.sizes[pile] + 1
+    dp.num_points = 1
+    for pile in range(dp.num_piles - 1, -1, -1):
+        dp.strides[pile] = dp.num_points
+        dp.num_points *= dp.sizes[pile] + 1
 
 
-cdef inline void next_row(const DpTable* lattice, PointRow* row) noexcept nogil:
-    cdef int pile = lattice.num_piles - 2
-    row.start += lattice.sizes[pile + 1] + 1
-    while pile >= 0 and row.digits[pile] == lattice.sizes[pile]:
+cdef inline void next_row(const DpTable* dp, PointRow* row) noexcept nogil:
+    cdef int pile = dp.num_piles - 2
+    row.start += dp.sizes[pile + 1] + 1
+    while pile >= 0 and row.digits[pile] == dp.sizes[pile]:
         row.cards_left -= row.digits[pile]
         row.digits[pile] = 0
         pile -= 1
@@ -65,14 +65,14 @@ cdef inline void next_row(const DpTable* lattice, PointRow* row) noexcept nogil:
 
 
 cdef inline void fill_totals(
-    const DpTable* lattice, const Amounts* weights, bint logs, double* totals, int32_t* thresholds
+    const DpTable* dp, const Amounts* weights, bint logs, double* totals, int32_t* thresholds
 ) noexcept nogil:
     """Fill `thresholds` too, unless it is NULL.
 
     For each pile but the last it has, for each point, the chance of that pile or an earlier one.
     """
-    cdef int last = lattice.num_piles - 1
-    cdef int width = lattice.sizes[last] + 1
+    cdef int last = dp.num_piles - 1
+    cdef int width = dp.sizes[last] + 1
     cdef double earlier[MAX_OPEN_PILES][MAX_CARDS + 1]  # the part of a total from earlier piles
     cdef const double* weight
     cdef const double* after
@@ -84,7 +84,7 @@ cdef inline void fill_totals(
     memset(&row, 0, sizeof(PointRow))
     for room in range(width):
         earlier[0][room] = nothing(logs)
-    while row.start < lattice.num_points:
+    while row.start < dp.num_points:
         total = totals + row.start
         for pile in range(last):
             if row.digits[pile] == 0:
@@ -92,7 +92,7 @@ cdef inline void fill_totals(
                     earlier[pile + 1][room] = earlier[pile][room]
                 continue
             weight = &weights.of[pile][row.cards_left]
-            after = total - lattice.strides[pile]
+            after = total - dp.strides[pile]
             for room in range(width):
                 earlier[pile + 1][room] = plus(
                     earlier[pile][room], times(weight[room], after[room], logs), logs
@@ -104,51 +104,51 @@ cdef inline void fill_totals(
             running = plus(earlier[last][room], times(weight[room], running, logs), logs)
             total[room] = running
         for pile in range(last if thresholds != NULL else 0):
-            threshold = thresholds + pile * lattice.num_points + row.start
+            threshold = thresholds + pile * dp.num_points + row.start
             for room in range(width):
                 threshold[room] = <int32_t>(
                     fraction(earlier[pile + 1][room], total[room], logs) * (1 << CHANCE_BITS) + 0.5
                 )
-        next_row(lattice, &row)
+        next_row(dp, &row)
 
 
 cdef inline void find_amounts(
-    const DpTable* lattice, const Amounts* weights, bint logs, double* scratch, Amounts* found
+    const DpTable* dp, const Amounts* weights, bint logs, double* scratch, Amounts* found
 ) noexcept nogil:
     """Add up the ways that put each card in each pile. Needs two doubles for each point."""
-    cdef int last = lattice.num_piles - 1
+    cdef int last = dp.num_piles - 1
     cdef double* onward = scratch
     # The ways to reach a point are the ways on from the opposite one, with the cards reversed.
-    cdef double* so_far = scratch + lattice.num_points
+    cdef double* so_far = scratch + dp.num_points
     cdef const double* before
     cdef const double* after
     cdef double* amount
     cdef Amounts backwards
     cdef PointRow row
     cdef Py_ssize_t pile, card, room
-    for pile in range(lattice.num_piles):
-        for card in range(1, lattice.num_cards + 1):
-            backwards.of[pile][card] = weights.of[pile][lattice.num_cards + 1 - card]
+    for pile in range(dp.num_piles):
+        for card in range(1, dp.num_cards + 1):
+            backwards.of[pile][card] = weights.of[pile][dp.num_cards + 1 - card]
             found.of[pile][card] = nothing(logs)
-    fill_totals(lattice, weights, logs, onward, NULL)
-    fill_totals(lattice, &backwards, logs, so_far, NULL)
+    fill_totals(dp, weights, logs, onward, NULL)
+    fill_totals(dp, &backwards, logs, so_far, NULL)
     memset(&row, 0, sizeof(PointRow))
-    while row.start < lattice.num_points:
-        before = so_far + lattice.num_points - 1 - row.start
-        for pile in range(lattice.num_piles):
+    while row.start < dp.num_points:
+        before = so_far + dp.num_points - 1 - row.start
+        for pile in range(dp.num_piles):
             if pile == last or row.digits[pile]:
                 amount = &found.of[pile][row.cards_left]
-                after = onward + row.start - lattice.strides[pile]
-                for room in range(pile == last, lattice.sizes[last] + 1):
+                after = onward + row.start - dp.strides[pile]
+                for room in range(pile == last, dp.sizes[last] + 1):
                     amount[room] = plus(amount[room], times(before[-room], after[room], logs), logs)
-        next_row(lattice, &row)
-    for pile in range(lattice.num_piles):
-        for card in range(1, lattice.num_cards + 1):
+        next_row(dp, &row)
+    for pile in range(dp.num_piles):
+        for card in range(1, dp.num_cards + 1):
             found.of[pile][card] = times(found.of[pile][card], weights.of[pile][card], logs)
 
 
 cdef inline void place_next_card(
-    const DpTable* lattice, const int32_t* thresholds, int num_piles, int64_t chance,
+    const DpTable* dp, const int32_t* thresholds, int num_piles, int64_t chance,
     Descent* descent,
 ) noexcept nogil:
     """With no branch, since the pile is as hard to predict as can be."""
@@ -157,45 +157,45 @@ cdef inline void place_next_card(
     cdef int64_t is_up_to
     cdef int pile
     for pile in range(num_piles - 1):
-        is_up_to = (chance - (thresholds + pile * lattice.num_points)[descent.point]) >> 63
+        is_up_to = (chance - (thresholds + pile * dp.num_points)[descent.point]) >> 63
         descent.up_to[pile] |= card & is_up_to
-        point -= (lattice.strides[pile] - lattice.strides[pile + 1]) & is_up_to
+        point -= (dp.strides[pile] - dp.strides[pile + 1]) & is_up_to
     descent.point = point
     descent.rest ^= card
 
 
 cdef inline void descend(
-    const DpTable* lattice, const int32_t* thresholds, int num_piles, Rng* rng, Mask* piles
+    const DpTable* dp, const int32_t* thresholds, int num_piles, Rng* rng, Mask* piles
 ) noexcept nogil:
     cdef Rng local = rng[0]
     cdef Mask earlier = 0
     cdef uint64_t word
     cdef Descent descent
     cdef int pile
-    descent.point = lattice.num_points - 1
-    descent.rest = lattice.cards
+    descent.point = dp.num_points - 1
+    descent.rest = dp.cards
     for pile in range(num_piles - 1):
         descent.up_to[pile] = 0
     while descent.rest:
         word = random_word(&local)
-        place_next_card(lattice, thresholds, num_piles, word >> (64 - CHANCE_BITS), &descent)
+        place_next_card(dp, thresholds, num_piles, word >> (64 - CHANCE_BITS), &descent)
         if descent.rest:
             word &= bits_below(CHANCE_BITS)
-            place_next_card(lattice, thresholds, num_piles, word, &descent)
+            place_next_card(dp, thresholds, num_piles, word, &descent)
     rng[0] = local
     for pile in range(num_piles - 1):
         piles[pile] = descent.up_to[pile] ^ earlier
         earlier = descent.up_to[pile]
-    piles[num_piles - 1] = lattice.cards ^ earlier
+    piles[num_piles - 1] = dp.cards ^ earlier
 
 
 cdef inline void place_cards(
-    const DpTable* lattice, const int32_t* thresholds, Rng* rng, Mask* piles
+    const DpTable* dp, const int32_t* thresholds, Rng* rng, Mask* piles
 ) noexcept nogil:
     # With a constant number of piles, a descent stays in registers.
-    if lattice.num_piles == 3:
-        descend(lattice, thresholds, 3, rng, piles)
-    elif lattice.num_piles == 4:
-        descend(lattice, thresholds, 4, rng, piles)
+    if dp.num_piles == 3:
+        descend(dp, thresholds, 3, rng, piles)
+    elif dp.num_piles == 4:
+        descend(dp, thresholds, 4, rng, piles)
     else:
-        descend(lattice, thresholds, lattice.num_piles, rng, piles)
+        descend(dp, thresholds, dp.num_piles, rng, piles)

@@ -9,10 +9,9 @@ cimport cardcore.games.rules as game_rules
 from cardcore cimport capi
 from cardcore._bindings.cpu cimport kernel_vtable
 from cardcore.base.bits cimport Mask, bits_below, count_bits, has_bit, nth_bit, pop_lowest_bit
-from cardcore.base.checks cimport must_hold
 from cardcore.base.choices cimport Wide
+from cardcore.base.compiler cimport likely, must_hold, unlikely
 from cardcore.base.deck cimport MAX_SEATS
-from cardcore.base.hints cimport likely, unlikely
 from cardcore.base.moveset cimport (
     MAX_LENGTH,
     MAX_MOVES,
@@ -141,9 +140,9 @@ cdef inline int64_t pick_or_call(TrickGamePosition* position, int64_t move) noex
     if not (0 <= move < 64 and has_bit(played.legal, move)):
         return ILLEGAL_MOVE
     if position.turn.phase == PHASE_DOUBLE:
-        facts.noted_seat = slot.compact.noted_seat
+        facts.marked_seat = slot.compact.marked_seat
         play_with_facts(position, &facts, move)
-        slot.compact.noted_seat = facts.noted_seat
+        slot.compact.marked_seat = facts.marked_seat
     else:
         game_rules.play(position, move)
     played.first_leader = position.tricks.leader

@@ -47,7 +47,7 @@ cdef inline void compress_history(
     memcpy(compact.totals, history.deal.totals, sizeof(compact.totals))
     compact.target = target
     compact.dealer = dealer_of(&history.deal, opened.turn.players)
-    compact.noted_seat = facts.noted_seat
+    compact.marked_seat = facts.marked_seat
     if not has_tricks(&opened):
         compact.play.legal = history.legal
         return
@@ -136,4 +136,4 @@ cdef inline void rebuild_world(const Rules* rules, const Slot* slot, World* worl
     else:
         rebuild_ranks(world)
     world.facts.gone = slot.compact.gone
-    world.facts.noted_seat = slot.compact.noted_seat
+    world.facts.marked_seat = slot.compact.marked_seat

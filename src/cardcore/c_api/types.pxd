@@ -37,7 +37,7 @@ cdef struct CompactHistory:
     int32_t totals[MAX_SEATS]
     int32_t target
     uint8_t dealer
-    int8_t noted_seat
+    int8_t marked_seat
 
 # What a cardcore_position holds.
 cdef struct Slot:

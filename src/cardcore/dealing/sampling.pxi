@@ -11,11 +11,11 @@ from libc.string cimport memset
 
 from cardcore.base.bits cimport Mask, count_bits, has_fast_pdep, highest_bit, pdep
 from cardcore.base.choices cimport random_subset
+from cardcore.base.compiler cimport prefetch
 from cardcore.base.deck cimport SUIT_SIZE
-from cardcore.base.prefetch cimport prefetch
 from cardcore.base.rng cimport FOR_DEAL, Rng, hash_in, random_below, random_fraction, seed_rng
-from cardcore.dealing.table cimport Edge, Layer
-from cardcore.dealing.vtable cimport DEALS_PER_BLOCK, Dealing, Sampling
+from cardcore.dealing.table cimport DpEdge, Layer
+from cardcore.dealing.vtable cimport DEALS_PER_BLOCK, Dealing, DealingJob
 
 # One deal on its way through the layers.
 cdef struct Path:
@@ -58,7 +58,7 @@ cdef inline Mask random_cards(Rng* rng, Mask cards, int size, int wanted) noexce
 
 cdef inline Mask take_edge(const Layer* layer, Path* path) noexcept nogil:
     """Return the cards that go to the layer's pile."""
-    cdef const Edge* edge = &layer.edges[path.first_edge]
+    cdef const DpEdge* edge = &layer.edges[path.first_edge]
     cdef int step = layer.search_step
     cdef double fraction = random_fraction(&path.rng) if step else 0
     cdef Mask cards
@@ -74,12 +74,12 @@ cdef inline Mask take_edge(const Layer* layer, Path* path) noexcept nogil:
 
 
 cdef void sample_block(void* context, uint64_t first, uint64_t count) noexcept nogil:
-    cdef const Sampling* sampling = <const Sampling*>context
+    cdef const DealingJob* sampling = <const DealingJob*>context
     cdef int width = sampling.width
     cdef Mask* out = sampling.out + first * width
     cdef Path paths[DEALS_PER_BLOCK]
     cdef Layer layer
-    cdef const Edge* ahead
+    cdef const DpEdge* ahead
     cdef Mask* piles
     cdef Mask* pool = out + sampling.columns[sampling.layers.piles - 1]
     cdef uint64_t row
@@ -106,6 +106,6 @@ cdef void sample_block(void* context, uint64_t first, uint64_t count) noexcept n
 cdef Dealing dealing = Dealing(sample_block)
 
 
-def table(int kind):
+def vtable(int kind):
     """Return a capsule that points to the one table."""
     return PyCapsule_New(&dealing, NULL, NULL)

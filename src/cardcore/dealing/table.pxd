@@ -33,7 +33,7 @@ cdef struct Constraint:
     Mask allowed  # bit k says that the pile may have k cards of the set
     int64_t later  # how many cards of the set are in later classes
 
-cdef struct Edge:
+cdef struct DpEdge:
     double cumulative  # the probability of this edge and the earlier ones of its node
     uint32_t child  # its number, and after `count_layer` the place of its first edge
     uint8_t taken
@@ -47,7 +47,7 @@ cdef struct Layer:
     const Constraint* constraints
     int num_constraints
     int piles
-    Edge* edges
+    DpEdge* edges
     uint32_t* starts  # node i has the edges from starts[i] up to starts[i + 1]
     uint32_t num_nodes
     int search_step  # the highest power of two that is below some node's number of edges, or 0
@@ -139,7 +139,7 @@ cdef inline void expand_layer(Layer* layer, const Nodes* nodes, Nodes* children)
             child = children.keys + <uint64_t>children.count * nodes.words
             memcpy(child, key, nodes.words * sizeof(uint64_t))
             if take_cards(layer, <uint8_t*>child, taken):
-                layer.edges[count] = Edge(
+                layer.edges[count] = DpEdge(
                     0, find_or_add(children, child), taken, cards_left(layer, key), 0
                 )
                 count += 1
@@ -152,7 +152,7 @@ cdef inline void count_layer(
     Wide* ways,
 ) noexcept nogil:
     """`binomials` has C(m, k) at m * (MAX_CARDS + 1) + k."""
-    cdef Edge* edge
+    cdef DpEdge* edge
     cdef uint32_t node, index
     cdef Wide total
     for node in range(layer.num_nodes):

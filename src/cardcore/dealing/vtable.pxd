@@ -1,5 +1,5 @@
 # cython: language_level=3
-"""What the kernel `dealing` offers. It serves every game, so there is one table."""
+"""What the kernel `dealing` offers. It serves every game, so there is one vtable."""
 
 from libc.stdint cimport uint64_t
 
@@ -12,7 +12,7 @@ cdef enum:
 
 # A counted table that has a deal. Its pile p is column `columns[p]` of a row of masks. The piles
 # without a constraint are one pile there, the last, from which each of `pooled` then takes its own.
-cdef struct Sampling:
+cdef struct DealingJob:
     const Layer* layers
     int num_layers
     int columns[MAX_SEATS + 1]
@@ -24,5 +24,5 @@ cdef struct Sampling:
     Mask* out
 
 cdef struct Dealing:
-    # A job for threads, over a `Sampling`: writes at most DEALS_PER_BLOCK rows.
+    # A job for threads, over a `DealingJob`: writes at most DEALS_PER_BLOCK rows.
     void (*sample_block)(void* sampling, uint64_t first, uint64_t count) noexcept nogil

@@ -52,9 +52,9 @@ cdef void replay_with_facts(
     Position* position, PublicFacts* facts, const Deal* deal, const uint8_t* moves, int count
 ) noexcept nogil:
     cdef Position current = position[0]
-    cdef PublicFacts noted
-    public_facts.replay_with_facts(&current, &noted, deal, moves, count)
-    position[0], facts[0] = current, noted
+    cdef PublicFacts gathered
+    public_facts.replay_with_facts(&current, &gathered, deal, moves, count)
+    position[0], facts[0] = current, gathered
 
 
 cdef int replay_to_choice(

@@ -35,7 +35,7 @@ cdef struct Rules:
     void (*play)(AnyPosition* position, int move, MoveSet* legal) noexcept nogil
     # The same in a world, which keeps its facts.
     void (*advance)(World* world, int move, MoveSet* legal) noexcept nogil
-    # Starts the deal and makes legal moves. Notes who made each, unless `seats` is NULL.
+    # Starts the deal and makes legal moves. Writes who made each, unless `seats` is NULL.
     void (*replay)(
         AnyPosition* position, const Deal* deal, const uint8_t* moves, int count, uint8_t* seats
     ) noexcept nogil

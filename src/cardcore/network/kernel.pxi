@@ -166,6 +166,6 @@ learning.learn_from_deal = learn_from_deal
 learning.step_rows = step_rows
 
 
-def table(int kind):
+def vtable(int kind):
     """Return a capsule that points to the table, which is the same for every kind of game."""
     return PyCapsule_New(&learning, NULL, NULL)

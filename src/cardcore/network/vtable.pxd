@@ -1,5 +1,5 @@
 # cython: language_level=3
-"""What learning.pyx offers. It serves every game, so there is one table."""
+"""What the kernel `learning` offers. It serves every game, so there is one vtable."""
 
 from libc.stdint cimport int32_t, uint16_t, uint64_t, uint8_t
 

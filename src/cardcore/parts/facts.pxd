@@ -12,7 +12,7 @@ cdef struct PublicFacts:
     Mask lacks[MAX_SEATS]  # trick games: the cards that a seat's play shows it not to hold
     Mask gone  # like `played`: all that was played before a deal that starts from a position
     uint8_t hand_sizes[MAX_SEATS]
-    int8_t noted_seat  # one that the game's own facts.pxd notes, or NOBODY
+    int8_t marked_seat  # one that the game's own facts.pxd singles out, or NOBODY
 
 
 cdef inline Mask suit_not_followed(const Tricks* tricks, int card) noexcept nogil:

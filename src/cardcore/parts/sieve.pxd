@@ -1,8 +1,8 @@
 # cython: language_level=3
-"""Narrows a set of moves rule by rule, and notes which rule removed a suspect move.
+"""Narrows a set of moves rule by rule, and records which rule removed a suspect move.
 
 So one piece of code gives both the legal moves and the reason for a refusal. With no suspect,
-the compiler drops the note-taking.
+the compiler drops the recording.
 """
 
 from cardcore.base.bits cimport Mask

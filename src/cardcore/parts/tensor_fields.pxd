@@ -13,7 +13,7 @@ cdef extern from "cardcore/parts/spread.h" nogil:
 cdef enum:
     LARGEST_ENTRY = 127
 
-# Who looks, among how many seats.
+# Who observes, among how many seats.
 cdef struct Viewer:
     int seat
     int players

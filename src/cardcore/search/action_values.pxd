@@ -8,6 +8,7 @@ belief/kernel.pxi, which feeds the SIMD lanes.
 from libc.stdint cimport int16_t, int64_t, uint64_t
 from libc.stdlib cimport free
 
+from cardcore.base.compiler cimport fetch_and_add
 from cardcore.base.deck cimport MAX_SEATS
 from cardcore.base.moveset cimport MoveSet
 from cardcore.base.rng cimport FOR_PLAYOUTS, FOR_WORLDS, seed_rng
@@ -16,10 +17,6 @@ from cardcore.belief.vtable cimport Evaluation
 from cardcore.inference.picks cimport redraw_picks
 from cardcore.policies.playouts cimport Rollouts, new_rollouts, play_out
 from cardcore.policies.profile cimport Profile
-
-cdef extern from * nogil:
-    int RELAXED "__ATOMIC_RELAXED"
-    int64_t fetch_and_add "__atomic_fetch_add"(int64_t* total, int64_t amount, int order)
 
 cdef struct PolicyEvaluation:
     Evaluation* evaluation
@@ -53,5 +50,5 @@ cdef inline void evaluate_worlds(void* context, uint64_t first, uint64_t count) 
         margin = 0
         for seat in range(job.profile.players):
             margin += scores[evaluation.seat] - scores[seat]
-        fetch_and_add(&evaluation.margins[row // count], margin, RELAXED)
+        fetch_and_add(&evaluation.margins[row // count], margin)
     free(rollouts.worlds)

@@ -8,8 +8,8 @@ order in it, and their number depends on that tree alone, so no tree's result de
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy
 
+from cardcore.base.compiler cimport prefetch
 from cardcore.base.deck cimport MAX_SEATS
-from cardcore.base.prefetch cimport prefetch
 from cardcore.base.rng cimport FOR_SEARCH, Rng, seed_rng
 from cardcore.belief.info_set cimport InfoSet
 from cardcore.belief.sampler cimport Sampler

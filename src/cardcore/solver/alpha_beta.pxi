@@ -9,8 +9,8 @@ from libc.stdint cimport INT16_MAX, INT16_MIN, uint64_t
 cimport cardcore.games.bounds as solving
 cimport cardcore.games.rules as rules
 from cardcore.base.bits cimport Mask, bit, has_bit, pop_lowest_bit
+from cardcore.base.compiler cimport unlikely
 from cardcore.base.deck cimport ANY_CARD
-from cardcore.base.hints cimport unlikely
 from cardcore.base.moveset cimport MAX_MOVES, MoveSet, count_moves, moves_from_mask, pop_move
 from cardcore.games.position cimport AnyPosition, Position, TrickGamePosition
 from cardcore.parts.bounds cimport Bounds, Key
@@ -39,7 +39,7 @@ from cardcore.solver.transposition_table cimport (
     Bucket,
     Entry,
     Range,
-    Table,
+    HashTable,
     bucket_for,
     probe,
     probe_by_heights,
@@ -67,7 +67,7 @@ cdef struct Proof:
     int best_move  # a move that settled the goal (a card by its `place_of`), or NO_BEST_MOVE
 
 cdef struct Solver:
-    Table table
+    HashTable table
     Ply* plies
     uint64_t nodes
     uint64_t next_poll  # a count of nodes

@@ -1,8 +1,8 @@
 # cython: language_level=3, cdivision=True
 """Partition search: one result stands for all positions that differ only in low cards.
 
-A search notes its *winning ranks*: the cards that won a trick by rank, and all above them in their
-suits. Its result holds wherever the key is the same and the same seats hold those cards.
+A search records its *winning ranks*: the cards that won a trick by rank, and all above them in
+their suits. Its result holds wherever the key is the same and the same seats hold those cards.
 """
 
 cimport cardcore.games.bounds as solving
@@ -23,10 +23,10 @@ from cardcore.games.position cimport PassingGamePosition, TrickGamePosition
 from cardcore.parts.bounds cimport from_card_up, hands_after_picks, suit_with
 from cardcore.parts.passing cimport Passing
 from cardcore.parts.turn cimport PHASE_PASS, PHASE_PLAY
-from cardcore.solver.transposition_table cimport Layout
+from cardcore.solver.transposition_table cimport CardLayout
 
 
-cdef inline Mask find_owners(const TrickGamePosition* position, Layout* owners) noexcept nogil:
+cdef inline Mask find_owners(const TrickGamePosition* position, CardLayout* owners) noexcept nogil:
     """Between tricks. Return the cards in play.
 
     Bit i of each word is one binary digit of the seat that holds the i-th lowest of them.

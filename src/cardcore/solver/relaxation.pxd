@@ -15,7 +15,7 @@ from cardcore.games.position cimport TrickGamePosition
 from cardcore.parts.bounds cimport from_card_up
 from cardcore.parts.trick cimport Tricks, cards_in_play
 from cardcore.parts.turn cimport left_of
-from cardcore.solver.transposition_table cimport Layout
+from cardcore.solver.transposition_table cimport CardLayout
 
 cdef enum:
     FEWEST_TRICKS = 4  # with fewer left, the real game is as quick
@@ -90,7 +90,7 @@ cdef inline void give_trick(TrickGamePosition* position, int seat) noexcept nogi
 
 
 cdef inline void find_heights(
-    const TrickGamePosition* position, int hero, Layout* heights
+    const TrickGamePosition* position, int hero, CardLayout* heights
 ) noexcept nogil:
     """For each of the hero's cards, count each rival's lower cards in four bits."""
     cdef int players = rules.num_players(position)

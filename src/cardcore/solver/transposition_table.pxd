@@ -24,7 +24,7 @@ cdef enum:
     NO_BEST_MOVE = 255
 
 # How the cards lie, which a key leaves out: `find_owners` or `find_heights` fills it in.
-cdef struct Layout:
+cdef struct CardLayout:
     Mask words[3]
 
 # Bounds on a value, less what is banked.
@@ -33,22 +33,22 @@ cdef struct Range:
     int16_t most
 
 cdef struct Entry:
-    Layout layout
+    CardLayout layout
     Mask win_ranks  # numbered as the owners are
     Range values
 
-cdef union Contents:
+cdef union EntryContents:
     uint32_t first  # of a list of entries. There is room for the next power of two
     Range values  # where the key tells the whole position, and so needs no list
 
 cdef struct Bucket:
     Key key
-    Contents contents
+    EntryContents contents
     uint16_t count  # 0 in an empty bucket
     uint8_t best_move  # names the last move that settled a goal
     uint8_t oldest  # in a full list
 
-cdef struct Table:
+cdef struct HashTable:
     Bucket* buckets
     Entry* entries
     uint32_t num_buckets
@@ -57,7 +57,7 @@ cdef struct Table:
     uint32_t entries_used
 
 
-cdef inline bint open_table(Table* table) noexcept nogil:
+cdef inline bint open_table(HashTable* table) noexcept nogil:
     """Say whether there was memory for it. Close it in any case."""
     table.buckets = <Bucket*>calloc(FIRST_BUCKETS, sizeof(Bucket))
     table.entries = <Entry*>malloc(FIRST_ENTRIES * sizeof(Entry))
@@ -66,12 +66,12 @@ cdef inline bint open_table(Table* table) noexcept nogil:
     return table.buckets != NULL and table.entries != NULL
 
 
-cdef inline void close_table(Table* table) noexcept nogil:
+cdef inline void close_table(HashTable* table) noexcept nogil:
     free(table.buckets)
     free(table.entries)
 
 
-cdef inline Bucket* bucket_for(const Table* table, const Key* key) noexcept nogil:
+cdef inline Bucket* bucket_for(const HashTable* table, const Key* key) noexcept nogil:
     """The key's bucket, or else the empty one where it would go."""
     cdef uint64_t place = (key.words[0] * GOLDEN_GAMMA + key.words[1]) * GOLDEN_GAMMA
     cdef Bucket* bucket
@@ -91,7 +91,7 @@ cdef inline bint settles(Range values, int goal) noexcept nogil:
     return values.least >= goal or values.most < goal
 
 
-cdef inline bint covers(const Entry* entry, const Layout* layout) noexcept nogil:
+cdef inline bint covers(const Entry* entry, const CardLayout* layout) noexcept nogil:
     return not entry.win_ranks & (
         (entry.layout.words[0] ^ layout.words[0])
         | (entry.layout.words[1] ^ layout.words[1])
@@ -100,7 +100,7 @@ cdef inline bint covers(const Entry* entry, const Layout* layout) noexcept nogil
 
 
 cdef inline const Entry* probe(
-    const Table* table, const Bucket* bucket, const Layout* layout, int goal
+    const HashTable* table, const Bucket* bucket, const CardLayout* layout, int goal
 ) noexcept nogil:
     """The newest entry that settles the goal, or NULL."""
     cdef const Entry* first = table.entries + bucket.contents.first
@@ -112,7 +112,7 @@ cdef inline const Entry* probe(
     return NULL
 
 
-cdef inline bint is_nowhere_above(const Layout* lower, const Layout* higher) noexcept nogil:
+cdef inline bint is_nowhere_above(const CardLayout* lower, const CardLayout* higher) noexcept nogil:
     """Compare counts of four bits: a subtraction borrows only where one is greater."""
     cdef Mask borrows = 0
     cdef Mask low, high
@@ -124,7 +124,7 @@ cdef inline bint is_nowhere_above(const Layout* lower, const Layout* higher) noe
 
 
 cdef inline const Entry* probe_by_heights(
-    const Table* table, const Bucket* bucket, const Layout* heights, int goal
+    const HashTable* table, const Bucket* bucket, const CardLayout* heights, int goal
 ) noexcept nogil:
     """The same, in a game where lower cards never cost the hero."""
     cdef const Entry* first = table.entries + bucket.contents.first
@@ -138,8 +138,8 @@ cdef inline const Entry* probe_by_heights(
     return NULL
 
 
-cdef inline bint grow_buckets(Table* table) noexcept nogil:
-    cdef Table old = table[0]
+cdef inline bint grow_buckets(HashTable* table) noexcept nogil:
+    cdef HashTable old = table[0]
     cdef Bucket* buckets = NULL
     cdef uint32_t index
     if old.num_buckets < MOST_BUCKETS:
@@ -154,7 +154,7 @@ cdef inline bint grow_buckets(Table* table) noexcept nogil:
     return True
 
 
-cdef inline bint grow_entries(Table* table) noexcept nogil:
+cdef inline bint grow_entries(HashTable* table) noexcept nogil:
     cdef void* entries = NULL
     if table.num_entries < MOST_ENTRIES:
         entries = realloc(table.entries, 2 * table.num_entries * sizeof(Entry))
@@ -164,7 +164,7 @@ cdef inline bint grow_entries(Table* table) noexcept nogil:
     return True
 
 
-cdef inline void make_room(Table* table) noexcept nogil:
+cdef inline void make_room(HashTable* table) noexcept nogil:
     """For one more key and one more list. A table that can grow no more starts afresh."""
     if (
         (8 * table.buckets_used >= 5 * table.num_buckets and not grow_buckets(table))
@@ -174,7 +174,7 @@ cdef inline void make_room(Table* table) noexcept nogil:
         table.buckets_used = table.entries_used = 0
 
 
-cdef inline Entry* place_for(Table* table, Bucket* bucket) noexcept nogil:
+cdef inline Entry* place_for(HashTable* table, Bucket* bucket) noexcept nogil:
     """Lengthen a bucket's list, or write over the oldest entry of a full one."""
     cdef Entry* first = table.entries + bucket.contents.first
     if bucket.count == LONGEST_LIST:
@@ -188,7 +188,7 @@ cdef inline Entry* place_for(Table* table, Bucket* bucket) noexcept nogil:
     return &table.entries[bucket.contents.first + bucket.count - 1]
 
 
-cdef inline Bucket* take_bucket(Table* table, const Key* key, int best_move) noexcept nogil:
+cdef inline Bucket* take_bucket(HashTable* table, const Key* key, int best_move) noexcept nogil:
     """The caller must leave its count above 0."""
     cdef Bucket* bucket
     make_room(table)
@@ -206,7 +206,7 @@ cdef inline Range overlap(Range first, Range second) noexcept nogil:
 
 
 cdef inline void store_values(
-    Table* table, const Key* key, Range values, int best_move
+    HashTable* table, const Key* key, Range values, int best_move
 ) noexcept nogil:
     cdef Bucket* bucket = take_bucket(table, key, best_move)
     bucket.contents.values = overlap(bucket.contents.values, values) if bucket.count else values
@@ -214,7 +214,7 @@ cdef inline void store_values(
 
 
 cdef inline void store(
-    Table* table, const Key* key, const Entry* found, int best_move
+    HashTable* table, const Key* key, const Entry* found, int best_move
 ) noexcept nogil:
     cdef Bucket* bucket = take_bucket(table, key, best_move)
     cdef Entry* entry

@@ -1,4 +1,4 @@
-"""Rules of thumb. Each game has a judge, which gives every legal move a merit; the best is made."""
+"""Rules of thumb. Each game's judge gives every legal move a priority, and the highest is made."""
 
 from collections.abc import Callable
 from typing import Protocol
@@ -13,7 +13,7 @@ from cardcore.bots._heuristic.quinto import QuintoJudge
 
 
 class _Judge(Protocol):
-    def merit(self, move: int, /) -> tuple[float, ...]: ...
+    def priority(self, move: int, /) -> tuple[float, ...]: ...
 
 
 _JUDGES: dict[str, Callable[[View], _Judge]] = {
@@ -35,6 +35,6 @@ class HeuristicBot(Bot):
         if len(moves) == 1:
             return moves[0]
         judge = _JUDGES.get(view.game.name, PlainJudge)(view)
-        merits = {move: judge.merit(move) for move in moves}
-        best = max(merits.values())
-        return self._draw(view, [move for move in moves if merits[move] == best])
+        priorities = {move: judge.priority(move) for move in moves}
+        best = max(priorities.values())
+        return self._draw(view, [move for move in moves if priorities[move] == best])

@@ -1,6 +1,6 @@
 """The rules that Hearts and Jinx Hearts share, since points are bad in both."""
 
-from cardcore.bots._heuristic.tricks import HEARTS, Merit, TrickJudge
+from cardcore.bots._heuristic.tricks import HEARTS, Priority, TrickJudge
 from cardcore.phase import Phase
 
 
@@ -14,7 +14,7 @@ class DuckingJudge(TrickJudge):
     def points(self, card: int) -> int:
         return self.menace_points if card == self.menace else self.suit(card) == HEARTS
 
-    def merit(self, card: int) -> Merit:
+    def priority(self, card: int) -> Priority:
         if self.view.phase == Phase.PASS:
             return self.passing(card)
         if not self.trick:
@@ -23,18 +23,18 @@ class DuckingJudge(TrickJudge):
             return self.following(card)
         return self.discarding(card)
 
-    def passing(self, card: int) -> Merit:
+    def passing(self, card: int) -> Priority:
         """Make a void, else pass high cards. Low hearts stay, to duck with."""
         length = len(self.of_suit(self.hand, self.suit(card)))
         makes_void = self.suit(card) != HEARTS and length <= self.picks - len(self.view.passed)
         return makes_void, self.rank(card), -length
 
-    def leading(self, card: int) -> Merit:
+    def leading(self, card: int) -> Priority:
         """Lead the card least likely to win, from a short suit."""
         length = len(self.of_suit(self.hand, self.suit(card)))
         return not self.courts_menace(card), -self.height(card), -length
 
-    def following(self, card: int) -> Merit:
+    def following(self, card: int) -> Priority:
         """Drop the menace under a higher card, or shed a high card on a free trick.
 
         Else duck as high as can be, or overtake as low.
@@ -46,7 +46,7 @@ class DuckingJudge(TrickJudge):
         safe = card != self.menace and (self.is_last or not self.courts_menace(card))
         return 0, safe, card if self.is_last else -card
 
-    def discarding(self, card: int) -> Merit:
+    def discarding(self, card: int) -> Priority:
         """Throw the menace, then the cards that could catch it, then high cards, hearts first."""
         danger = self.height(card) + self.points(card) / 3
         return card == self.menace, self.courts_menace(card), danger

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from cardcore._bindings.view import View
 from cardcore._notation.combinations import MOVE_NAMES, RANKS, rank_of
-from cardcore.bots._heuristic.tricks import Merit
+from cardcore.bots._heuristic.tricks import Priority
 from cardcore.phase import Phase
 
 Ranks = tuple[int, ...]  # ascending, with one item for each card
@@ -52,8 +52,8 @@ class FourAFourJudge:
             size for seat, size in enumerate(view.hand_sizes) if seat != view.seat
         )
 
-    def merit(self, move: int) -> Merit:
-        """A pass has merit 0, so a move below that is never made unless it must be."""
+    def priority(self, move: int) -> Priority:
+        """A pass has priority 0, so a move below that is never made unless it must be."""
         if move == _PASS:
             return (0,)
         to_beat = self.view.to_beat
@@ -63,14 +63,14 @@ class FourAFourJudge:
             return self.beating(move)
         return self.cutting_in(_COMBINATIONS[to_beat] * (2 if self.view.phase == Phase.FORK else 1))
 
-    def leading(self, move: int) -> Merit:
+    def leading(self, move: int) -> Priority:
         """Lead the lowest part of the best split, but no low single to a seat with one card."""
         ranks = _COMBINATIONS[move]
         is_risky = len(ranks) == 1 and self.shortest_rival == 1
         order = ranks[0] if is_risky else -ranks[0]
         return self.saved(ranks), not is_risky, move < _FIRST_BOMB, order, len(ranks)
 
-    def beating(self, move: int) -> Merit:
+    def beating(self, move: int) -> Priority:
         """Beat as low as can be. Break up the hand or spend a bomb only near the end."""
         ranks = _COMBINATIONS[move]
         saved, is_bomb = self.saved(ranks), move >= _FIRST_BOMB
@@ -78,7 +78,7 @@ class FourAFourJudge:
         is_timely = not is_bomb or _turns(self.hand) <= 3
         return 1 if is_urgent or (saved > 0 and is_timely) else -1, saved, not is_bomb, -move
 
-    def cutting_in(self, ranks: Ranks) -> Merit:
+    def cutting_in(self, ranks: Ranks) -> Priority:
         """A fork or a hook wins the lead, which is worth a turn."""
         return (1 if self.saved(ranks) >= 0 else -1,)
 

@@ -6,7 +6,7 @@ from cardcore._bindings.view import View
 from cardcore._games import Hearts
 from cardcore._games.positions.reader import Setup
 from cardcore.bots._heuristic.ducking import DuckingJudge
-from cardcore.bots._heuristic.tricks import DIAMONDS, HEARTS, SPADES, Merit
+from cardcore.bots._heuristic.tricks import DIAMONDS, HEARTS, SPADES, Priority
 
 _QUEEN_OF_SPADES = 13 * SPADES + 10
 _JACK_OF_DIAMONDS = 13 * DIAMONDS + 9
@@ -27,20 +27,20 @@ class HeartsJudge(DuckingJudge):
     def points(self, card: int) -> int:
         return self.game.jack_of_diamonds if card == _JACK_OF_DIAMONDS else super().points(card)
 
-    def passing(self, card: int) -> Merit:
+    def passing(self, card: int) -> Priority:
         """Pass the queen, king and ace of spades, and keep the low spades that guard them."""
         if self.suit(card) == SPADES:
             return (2, card == self.menace) if card >= self.menace else (0, card)
         return (0, 0) if self.points(card) < 0 else (1, *super().passing(card))
 
-    def leading(self, card: int) -> Merit:
+    def leading(self, card: int) -> Priority:
         """Cash a jack of diamonds that cannot lose. With no spade to fear, smoke out the queen."""
         if self.points(card) < 0:
             return (2,) if self.height(card) == 1 else (-1,)
         smokes = self.suit(card) == SPADES and self.menace in self.out
         return smokes and max(self.hand) < self.menace, *super().leading(card)
 
-    def following(self, card: int) -> Merit:
+    def following(self, card: int) -> Priority:
         """Take a few points from a seat that is shooting the moon."""
         if self._shooter_has_trick():
             cards = [*self.trick, card]
@@ -50,7 +50,7 @@ class HeartsJudge(DuckingJudge):
                 return 1, self.menace_points, card  # a free trick is better than feeding it
         return super().following(card)
 
-    def discarding(self, card: int) -> Merit:
+    def discarding(self, card: int) -> Priority:
         """Give a shooter no points, and keep the high cards that may stop it."""
         if self._shooter_has_trick():
             return self.points(card) == 0, -self.height(card)

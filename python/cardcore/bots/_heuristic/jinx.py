@@ -5,7 +5,7 @@ from typing import cast
 from cardcore._bindings.view import View
 from cardcore._games import JinxHearts
 from cardcore.bots._heuristic.ducking import DuckingJudge
-from cardcore.bots._heuristic.tricks import Merit
+from cardcore.bots._heuristic.tricks import Priority
 
 
 class JinxJudge(DuckingJudge):
@@ -18,7 +18,7 @@ class JinxJudge(DuckingJudge):
         game = cast(JinxHearts, view.game)
         self.menace = game.parse_card("6*" if game.jinx == "extra" else game.jinx)
 
-    def passing(self, card: int) -> Merit:
+    def passing(self, card: int) -> Priority:
         """Keep the Jinx, which is low enough to drop on another seat."""
         return card != self.menace, *super().passing(card)
 

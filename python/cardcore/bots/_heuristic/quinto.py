@@ -4,7 +4,7 @@ from typing import cast
 
 from cardcore._bindings.view import View
 from cardcore._games import Quinto
-from cardcore.bots._heuristic.tricks import HEARTS, Merit, TrickJudge
+from cardcore.bots._heuristic.tricks import HEARTS, Priority, TrickJudge
 from cardcore.phase import Phase
 
 _JOKER = 52
@@ -25,12 +25,12 @@ class QuintoJudge(TrickJudge):
         super().__init__(view)
         self.game = cast(Quinto, view.game)
 
-    def merit(self, move: int) -> Merit:
+    def priority(self, move: int) -> Priority:
         if self.view.phase == Phase.DOUBLE:
             return self.calling(move)
         return self.following(move) if self.trick else self.leading(move)
 
-    def calling(self, call: int) -> Merit:
+    def calling(self, call: int) -> Priority:
         """Double on aces, kings and hearts."""
         needed = _TRICKS_TO_CALL[self.game.move_name(call)]
         tricks = sum(
@@ -41,13 +41,13 @@ class QuintoJudge(TrickJudge):
         )
         return tricks >= needed, needed
 
-    def leading(self, card: int) -> Merit:
+    def leading(self, card: int) -> Priority:
         """Cash a top card while others must follow. Else lead low, and not part of a quint."""
         if card != _JOKER and self.height(card) == 1:
             return 1, len(self.of_suit(self.out, self.suit(card)))
         return 0, -self.added(card), -self.could_pair(card), -_strength(card)
 
-    def following(self, card: int) -> Merit:
+    def following(self, card: int) -> Priority:
         cheap = -_strength(card)
         wins = _strength(card) > _strength(
             _JOKER if self.winning_card is None else self.winning_card

@@ -5,8 +5,8 @@ from cardcore._games.positions.reader import Setup
 
 CLUBS, DIAMONDS, HEARTS, SPADES = range(4)
 
-# Merits are compared item by item, so the first item that differs decides.
-Merit = tuple[float, ...]
+# Priorities are compared item by item, so the first item that differs decides.
+Priority = tuple[float, ...]
 
 
 class TrickJudge:

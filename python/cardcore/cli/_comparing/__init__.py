@@ -101,13 +101,13 @@ def run(args: argparse.Namespace, game: Game, names: tuple[str, ...]) -> Status:
                     file.open()
             start = time.perf_counter()
             try:
-                with _noting(faults):
+                with _collecting(faults):
                     stop = _play(settings, stats, is_done, file, saved, args)
             finally:
-                with _noting(faults):
+                with _collecting(faults):
                     if file is not None:
                         file.close()
-                with _noting(faults):
+                with _collecting(faults):
                     saved.save(stats)
         if stats.warning:
             output.complain(stats.warning)
@@ -142,7 +142,7 @@ def _record_file(
 
 
 @contextmanager
-def _noting(faults: list[OSError]) -> Iterator[None]:
+def _collecting(faults: list[OSError]) -> Iterator[None]:
     try:
         yield
     except OSError as error:

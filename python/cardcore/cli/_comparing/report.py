@@ -7,10 +7,10 @@ from concurrent.futures import BrokenExecutor
 
 from cardcore._arena.result import ArenaResult, count_of
 from cardcore._arena.turns import PlayerError
-from cardcore._basics.printable import printable
 from cardcore.cli import _output as output
 from cardcore.cli._output import Status
 from cardcore.cli._players import report_failure
+from cardcore.errors import printable
 
 
 def conclude(

@@ -17,7 +17,7 @@ from cardcore.errors import RecordError, quote
 
 Record = dict[str, Any]
 
-_NOTE = "sitting"  # the stored key of the session's settings
+_SETUP_KEY = "sitting"  # the stored key of the session's settings
 SETUP_KEYS = ("seat", "seed", "deals", "bot")
 
 
@@ -36,8 +36,8 @@ class SavedMatch:
         records = []
         for deal, old in zip(deals, chain(self.records, repeat({})), strict=False):
             record = deal.to_record()
-            records.append(record | _without(old, {*record, "scores", _NOTE}))
-        records[-1][_NOTE] = self.setup | setup
+            records.append(record | _without(old, {*record, "scores", _SETUP_KEY}))
+        records[-1][_SETUP_KEY] = self.setup | setup
         return records
 
 
@@ -79,12 +79,14 @@ def _check_deals(deals: list[State]) -> None:
 def _read_setup(records: list[Record], players: int) -> Record:
     """From the last record that has one. In a table the other rows have null."""
     for key in chain.from_iterable(records):
-        if key.strip().lower().startswith(f"{_NOTE}."):
-            raise ValueError(f"its {_NOTE} was flattened into columns such as {quote(key)}")
-    notes = (known_fields(record.items(), {_NOTE}).get(_NOTE) for record in reversed(records))
+        if key.strip().lower().startswith(f"{_SETUP_KEY}."):
+            raise ValueError(f"its {_SETUP_KEY} was flattened into columns such as {quote(key)}")
+    notes = (
+        known_fields(record.items(), {_SETUP_KEY}).get(_SETUP_KEY) for record in reversed(records)
+    )
     note: object = next((note for note in notes if note is not None), {})
     if not isinstance(note, dict):
-        raise ValueError(f"its {_NOTE} must be an object, not {quote(note)}")
+        raise ValueError(f"its {_SETUP_KEY} must be an object, not {quote(note)}")
     ranges = {"seat": range(players), "seed": range(2**64), "deals": range(1, MAX_COUNT + 1)}
     setup = _without(note, SETUP_KEYS)
     for key, given in known_fields(note.items(), SETUP_KEYS).items():
@@ -93,5 +95,5 @@ def _read_setup(records: list[Record], players: int) -> Record:
             type(value) is int and value in ranges[key] if key in ranges else type(value) is str
         )
         if value is not None and not is_right:
-            raise ValueError(f"{quote(given)} cannot be the {key} of its {_NOTE}")
+            raise ValueError(f"{quote(given)} cannot be the {key} of its {_SETUP_KEY}")
     return setup

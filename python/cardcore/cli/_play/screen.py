@@ -5,16 +5,16 @@ from contextlib import suppress
 
 from rich.text import Text
 
-from cardcore._basics.printable import printable
 from cardcore._bindings.state import State
 from cardcore._bindings.view import View
 from cardcore._games.base import Game
-from cardcore._review.appraisal import Valued
+from cardcore._review.action_values import Valued
 from cardcore._review.deals import with_error
 from cardcore.cli import _output as output
 from cardcore.cli._card_rendering import CardRenderer
 from cardcore.cli._play.answers import Command, picks_left
 from cardcore.cli._play.score_breakdown import finished_trick, score_breakdown
+from cardcore.errors import printable
 from cardcore.phase import Phase
 
 _MARGIN = 10

@@ -10,7 +10,7 @@ from cardcore._arena.turns import Player, take_turn
 from cardcore._bindings.state import State
 from cardcore._games.match import Match
 from cardcore._review import steps_of
-from cardcore._review.appraisal import advise
+from cardcore._review.action_values import advise
 from cardcore._review.deals import ReviewedDeal, Summary
 from cardcore.bots._bot import Bot
 from cardcore.bots._flat import FlatBot

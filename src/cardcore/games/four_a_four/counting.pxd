@@ -50,7 +50,7 @@ cdef struct Rank:
 cdef struct Ways:
     uint64_t keeping[HAND_SIZES][HAND_SIZES]
 
-cdef struct Dealing:
+cdef struct RankDealing:
     Mask unseen
     Holding played[RIVALS]
     int hand_sizes[RIVALS]
@@ -71,7 +71,7 @@ cdef inline void hands_in(Share share, Mask cards, Mask* hands) noexcept nogil:
     hands[2] = cards ^ share.first ^ share.second
 
 
-cdef inline bint fits(const Dealing* dealing, int rank, Share share, int* kept) noexcept nogil:
+cdef inline bint fits(const RankDealing* dealing, int rank, Share share, int* kept) noexcept nogil:
     """Whether a share covers what was seen. If so, `kept` is what it leaves each rival."""
     cdef Mask hands[RIVALS]
     cdef int rival
@@ -86,7 +86,7 @@ cdef inline bint fits(const Dealing* dealing, int rank, Share share, int* kept) 
     return True
 
 
-cdef inline void list_shares(Dealing* dealing, int rank) noexcept nogil:
+cdef inline void list_shares(RankDealing* dealing, int rank) noexcept nogil:
     cdef Rank* listed = &dealing.ranks[rank]
     cdef Share found[COPIES + 1][COPIES + 1][MAX_SPREADS]
     cdef uint8_t sizes[COPIES + 1][COPIES + 1]
@@ -127,7 +127,7 @@ cdef inline void start_ways(Ways* ways) noexcept nogil:
 
 
 cdef inline void add_rank(
-    const Dealing* dealing, int rank, const Ways* without, Ways* with_rank
+    const RankDealing* dealing, int rank, const Ways* without, Ways* with_rank
 ) noexcept nogil:
     """A count that no deal passes through may wrap round, but none such is ever used."""
     cdef Spread spread
@@ -142,7 +142,7 @@ cdef inline void add_rank(
                 )
 
 
-cdef inline uint64_t count_deals(Dealing* dealing) noexcept nogil:
+cdef inline uint64_t count_deals(RankDealing* dealing) noexcept nogil:
     """Fill in the tables of a dealing that has the members before them."""
     cdef int rank
     start_ways(&dealing.from_rank[<int>NUM_RANKS])
@@ -161,7 +161,7 @@ cdef inline uint64_t ways_after(
     return ways.keeping[first - spread.first_keeps][second - spread.second_keeps]
 
 
-cdef inline Share nth_deal(const Dealing* dealing, uint64_t n) noexcept nogil:
+cdef inline Share nth_deal(const RankDealing* dealing, uint64_t n) noexcept nogil:
     """Each n below the count gives another deal."""
     cdef Share deal = Share(0, 0)
     cdef int first = dealing.hand_sizes[0]
@@ -188,7 +188,7 @@ cdef inline Share nth_deal(const Dealing* dealing, uint64_t n) noexcept nogil:
 
 
 cdef inline uint64_t deals_with_share(
-    const Dealing* dealing, const Ways* lower_ranks, int rank, Spread spread
+    const RankDealing* dealing, const Ways* lower_ranks, int rank, Spread spread
 ) noexcept nogil:
     """How many deals have any one share of a spread."""
     cdef uint64_t deals = 0

@@ -1,5 +1,5 @@
 # cython: language_level=3, cdivision=True
-"""What a move shows in 4A4. The noted seat led first, and so was dealt 3H."""
+"""What a move shows in 4A4. The marked seat led first, and so was dealt 3H."""
 
 from cardcore.base.bits cimport count_bits
 from cardcore.games.four_a_four.holding cimport (
@@ -16,7 +16,7 @@ from cardcore.parts.facts cimport PublicFacts
 
 
 cdef inline void record_start(const FourAFourPosition* position, PublicFacts* facts) noexcept nogil:
-    facts.noted_seat = position.turn.player
+    facts.marked_seat = position.turn.player
 
 
 cdef inline void play_with_facts(
@@ -40,7 +40,7 @@ cdef inline void play_with_facts(
 cdef inline void recall_seat(
     const FourAFourPosition* position, PublicFacts* facts, int seat
 ) noexcept nogil:
-    """Work out what `play_with_facts` would have noted of a seat, from the position alone."""
+    """Work out what `play_with_facts` would have recorded of a seat, from the position alone."""
     facts.hand_sizes[seat] = count_bits(position.holdings[seat])
     facts.played[seat] = holding_less(holding_of(position.dealt[seat]), position.holdings[seat])
 

@@ -29,13 +29,13 @@ cdef struct Plan:
     int rockets
     int cost
 
-cdef struct Split:
+cdef struct Decomposition:
     Holding rest
     int dragons
     int lowest_start  # dragons are taken out from low to high, so that no split comes twice
 
 
-cdef inline int cost_of(Split split) noexcept nogil:
+cdef inline int cost_of(Decomposition split) noexcept nogil:
     cdef Mask bombs = held_at_least(split.rest, 3)
     cdef Mask plain = held_at_least(split.rest, 1) ^ bombs
     return (
@@ -47,10 +47,10 @@ cdef inline int cost_of(Split split) noexcept nogil:
     )
 
 
-cdef inline Split cheapest_split(Holding holding) noexcept nogil:
-    cdef Split open_splits[MOST_OPEN_SPLITS]
-    cdef Split best = Split(holding, 0, 0)
-    cdef Split split
+cdef inline Decomposition cheapest_split(Holding holding) noexcept nogil:
+    cdef Decomposition open_splits[MOST_OPEN_SPLITS]
+    cdef Decomposition best = Decomposition(holding, 0, 0)
+    cdef Decomposition split
     cdef Mask ranks, starts, run
     cdef int least = cost_of(best)
     cdef int count = 1
@@ -69,7 +69,7 @@ cdef inline Split cheapest_split(Holding holding) noexcept nogil:
                 start = pop_lowest_bit(&starts)
                 run = <Mask>7 << start
                 while ranks & run == run and count < MOST_OPEN_SPLITS:
-                    open_splits[count] = Split(
+                    open_splits[count] = Decomposition(
                         without(split.rest, run, copies), split.dragons + 1, start
                     )
                     count += 1
@@ -79,7 +79,9 @@ cdef inline Split cheapest_split(Holding holding) noexcept nogil:
 
 cdef inline Plan plan_for(Holding holding) noexcept nogil:
     cdef int rockets = has_rocket(holding)
-    cdef Split split = cheapest_split(after_playing(holding, ROCKET) if rockets else holding)
+    cdef Decomposition split = cheapest_split(
+        after_playing(holding, ROCKET) if rockets else holding
+    )
     return Plan(
         singles=held_at_least(split.rest, 1) ^ held_at_least(split.rest, 2),
         pairs=held_at_least(split.rest, 2) ^ held_at_least(split.rest, 3),

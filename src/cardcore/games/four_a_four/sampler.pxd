@@ -1,5 +1,9 @@
 # cython: language_level=3, cdivision=True
-"""The sampler of 4A4. A world is a whole deal, and its piles are what the moves leave of it.
+"""The uniform sampler of 4A4: P(deal) = 1 / N for the N deals that fit a view.
+
+A world is a whole deal, and its piles are what the moves leave of it. counting.pxd has the DP over
+ranks: ways(r, a, b) = sum over the shares of rank r of ways(r + 1, a - i, b - j), where the first
+two rivals hold a and b cards from rank r up, of which the share gives them i and j.
 
 A seat may always pass, and may always decline to fork or hook. So moves that are legal in one
 deal that gives each seat the cards it played are legal in all such deals.
@@ -27,12 +31,12 @@ from cardcore.belief.sampler cimport (
     Sampler,
     Verdict,
     add_public_facts,
-    set_chance,
+    set_marginal,
 )
 from cardcore.games.four_a_four.counting cimport (
     COPIES,
     RIVALS,
-    Dealing,
+    RankDealing,
     Rank,
     Share,
     Spread,
@@ -74,7 +78,7 @@ cdef struct RankSampler:
     AnyPosition position  # of some world. Worlds differ only in the rivals' cards
     Mask hand
     InfoSet info
-    Dealing dealing
+    RankDealing dealing
 
 
 cdef inline bint add_cards(Holding* played, Mask of_ranks, int copies) noexcept nogil:
@@ -121,7 +125,7 @@ cdef inline Mask still_held(Mask dealt, Holding played) noexcept nogil:
 
 
 cdef inline void piles_left(
-    const Dealing* dealing, Share share, Mask cards, Mask* piles
+    const RankDealing* dealing, Share share, Mask cards, Mask* piles
 ) noexcept nogil:
     """What each rival still holds of some cards that were dealt like this."""
     cdef int rival
@@ -174,8 +178,10 @@ cdef inline bint replay(
     return True
 
 
-cdef inline bint retrace(const RankSampler* sampler, Share deal, History* history) noexcept nogil:
-    """`study` has checked the moves in one deal, which holds for all that fit."""
+cdef inline bint make_history(
+    const RankSampler* sampler, Share deal, History* history
+) noexcept nogil:
+    """`deduce_constraints` has checked the moves in one deal, which holds for all that fit."""
     return replay(sampler, deal, history, checks=False)
 
 
@@ -183,7 +189,7 @@ cdef inline Share random_deal(const RankSampler* sampler, Rng* rng) noexcept nog
     return ranks.nth_deal(&sampler.dealing, random_index(rng, <uint64_t>sampler.base.count))
 
 
-cdef inline void lay_out(
+cdef inline void make_position(
     const RankSampler* sampler, Share deal, AnyPosition* position
 ) noexcept nogil:
     cdef Mask hands[RIVALS]
@@ -198,14 +204,14 @@ cdef inline void lay_out(
         )
 
 
-cdef inline void lay_out_world(const RankSampler* sampler, Share deal, World* world) noexcept nogil:
-    lay_out(sampler, deal, &world.position)
+cdef inline void make_world(const RankSampler* sampler, Share deal, World* world) noexcept nogil:
+    make_position(sampler, deal, &world.position)
     start_known_deal(&world.deal, &sampler.info)
     memcpy(world.deal.hands, world.position.four_a_four.dealt, PLAYERS * sizeof(Mask))
     add_public_facts(&sampler.base, world)
 
 
-cdef inline void lay_out_piles(const RankSampler* sampler, Share deal, Mask* piles) noexcept nogil:
+cdef inline void make_piles(const RankSampler* sampler, Share deal, Mask* piles) noexcept nogil:
     cdef Mask left[RIVALS]
     cdef int rival
     piles_left(&sampler.dealing, deal, sampler.dealing.unseen, left)
@@ -217,22 +223,22 @@ cdef inline void lay_out_piles(const RankSampler* sampler, Share deal, Mask* pil
 
 cdef inline void draw_position(const Sampler* base, Rng* rng, AnyPosition* position) noexcept nogil:
     cdef const RankSampler* sampler = <const RankSampler*>base
-    lay_out(sampler, random_deal(sampler, rng), position)
+    make_position(sampler, random_deal(sampler, rng), position)
 
 
 cdef inline void draw_world(const Sampler* base, Rng* rng, World* world) noexcept nogil:
     cdef const RankSampler* sampler = <const RankSampler*>base
-    lay_out_world(sampler, random_deal(sampler, rng), world)
+    make_world(sampler, random_deal(sampler, rng), world)
 
 
 cdef inline void draw_piles(const Sampler* base, Rng* rng, Mask* piles) noexcept nogil:
     cdef const RankSampler* sampler = <const RankSampler*>base
-    lay_out_piles(sampler, random_deal(sampler, rng), piles)
+    make_piles(sampler, random_deal(sampler, rng), piles)
 
 
 cdef inline void draw_history(const Sampler* base, Rng* rng, History* history) noexcept nogil:
     cdef const RankSampler* sampler = <const RankSampler*>base
-    retrace(sampler, random_deal(sampler, rng), history)
+    make_history(sampler, random_deal(sampler, rng), history)
 
 
 cdef inline bint draw_share_leaving(
@@ -275,7 +281,7 @@ cdef inline bint complete(
             return False
         deal.first |= share.first
         deal.second |= share.second
-    return retrace(sampler, deal, history)
+    return make_history(sampler, deal, history)
 
 
 cdef inline bint rebuild(
@@ -291,12 +297,14 @@ cdef inline bint rebuild(
         if has_bit(hand, THREE_OF_HEARTS) and not has_bit(sampler.dealing.openers, rival):
             return False
     if history != NULL:
-        retrace(sampler, Share(dealt[seat_of(sampler, 0)], dealt[seat_of(sampler, 1)]), history)
+        make_history(
+            sampler, Share(dealt[seat_of(sampler, 0)], dealt[seat_of(sampler, 1)]), history
+        )
     return True
 
 
 cdef inline void tally_rank(
-    const Dealing* dealing, const Ways* lower_ranks, int rank, uint64_t* holding
+    const RankDealing* dealing, const Ways* lower_ranks, int rank, uint64_t* holding
 ) noexcept nogil:
     """Add up the deals in which each rival still holds each card of a rank."""
     cdef const Rank* listed = &dealing.ranks[rank]
@@ -314,7 +322,9 @@ cdef inline void tally_rank(
                     holding[rival * NUM_CARDS + pop_lowest_bit(&left[rival])] += deals
 
 
-cdef inline bint find_chances(const Sampler* base, int num_cards, double* chances) noexcept nogil:
+cdef inline bint find_marginals(
+    const Sampler* base, int num_cards, double* marginals
+) noexcept nogil:
     cdef const RankSampler* sampler = <const RankSampler*>base
     cdef uint64_t holding[RIVALS * NUM_CARDS]
     cdef Ways lower_ranks, with_rank
@@ -327,10 +337,10 @@ cdef inline bint find_chances(const Sampler* base, int num_cards, double* chance
         lower_ranks = with_rank
     for rival in range(RIVALS):
         for card in range(NUM_CARDS):
-            chances[seat_of(sampler, rival) * num_cards + card] = (
+            marginals[seat_of(sampler, rival) * num_cards + card] = (
                 <double>holding[rival * NUM_CARDS + card] / <double>base.count
             )
-    set_chance(chances + sampler.info.seat * num_cards, sampler.hand, 1)
+    set_marginal(marginals + sampler.info.seat * num_cards, sampler.hand, 1)
     return True
 
 
@@ -338,9 +348,9 @@ cdef inline void release(Sampler* base) noexcept nogil:
     free(base)
 
 
-cdef inline Verdict study(RankSampler* sampler) noexcept nogil:
+cdef inline Verdict deduce_constraints(RankSampler* sampler) noexcept nogil:
     cdef const InfoSet* info = &sampler.info
-    cdef Dealing* dealing = &sampler.dealing
+    cdef RankDealing* dealing = &sampler.dealing
     cdef Holding played[PLAYERS]
     cdef Mask openers = seats_that_played(&info.setup) if info.setup.is_given else bit(info.leader)
     cdef History history
@@ -376,11 +386,11 @@ cdef inline Verdict prepare(
     sampler.base.draw_history = draw_history
     sampler.base.complete = complete
     sampler.base.rebuild = rebuild
-    sampler.base.find_chances = find_chances
+    sampler.base.find_marginals = find_marginals
     sampler.base.release = release
     memcpy(&sampler.position, options, sizeof(FourAFourPosition))
     memcpy(&sampler.info, info, sizeof(InfoSet))
-    verdict = study(sampler)
+    verdict = deduce_constraints(sampler)
     if verdict == FITS:
         prepared[0] = &sampler.base
     else:

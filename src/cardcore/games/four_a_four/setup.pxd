@@ -56,4 +56,4 @@ cdef inline void set_up(FourAFourPosition* position, const Setup* setup) noexcep
 
 cdef inline void record_setup(PublicFacts* facts, const Setup* setup) noexcept nogil:
     facts.gone = holding_of(setup.gone)
-    facts.noted_seat = NOBODY
+    facts.marked_seat = NOBODY

@@ -95,7 +95,7 @@ cdef inline int8_t* write_tensor(
     out = put_choice(out, kind_of_combination(to_beat), COMBINATION_KINDS)
     out = put_seat_if(out, viewer, position.last_player, not is_lead)
     out = put_number(out, position.passes)
-    out = put_seat(out, viewer, facts.noted_seat)
+    out = put_seat(out, viewer, facts.marked_seat)
     for place in range(viewer.players):
         out[place] = penalty_of(position, seat_at(viewer, place)) if is_over else 0
     return out + viewer.players

@@ -1,7 +1,9 @@
 # cython: language_level=3, cdivision=True
-"""The weighted sampler by ranks: the sums of ranks.pxd, with amounts in place of counts.
+"""The weighted sampler of 4A4.
 
-A share weighs the product over the cards that it leaves in the rivals' hands.
+P(deal) = (product over the cards c that the rivals still hold of w[holder of c, c]) / Z, over the
+deals that fit. Z comes from the DP over ranks of counting.pxd, with each share counted by its
+weight, and the marginals from a forward-backward pass.
 """
 
 from libc.stdlib cimport free, malloc
@@ -11,7 +13,7 @@ cimport cardcore.games.four_a_four.sampler as rank_sampler
 from cardcore.base.bits cimport Mask, count_bits, gather_bits, pop_lowest_bit
 from cardcore.base.deck cimport MAX_CARDS
 from cardcore.base.rng cimport Rng, random_word
-from cardcore.belief.sampler cimport FITS, IMPOSSIBLE, OUT_OF_MEMORY, Sampler, Verdict, set_chance
+from cardcore.belief.sampler cimport FITS, IMPOSSIBLE, OUT_OF_MEMORY, Sampler, Verdict, set_marginal
 from cardcore.belief.weighted cimport (
     WeightedSampler,
     fraction,
@@ -30,7 +32,7 @@ from cardcore.games.four_a_four.counting cimport (
     MAX_SPREADS,
     RANKS,
     RIVALS,
-    Dealing,
+    RankDealing,
     Rank,
     Share,
     Spread,
@@ -58,11 +60,11 @@ cdef struct BySubset:
     double of[RIVALS][1 << COPIES]
 
 
-cdef inline const RankSampler* even_of(const void* sampler) noexcept nogil:
-    return <const RankSampler*>(<const WeightedSampler*>sampler).even
+cdef inline const RankSampler* uniform_of(const void* sampler) noexcept nogil:
+    return <const RankSampler*>(<const WeightedSampler*>sampler).uniform
 
 
-cdef inline Mask cards_kept(const Dealing* dealing, int rival, Mask dealt) noexcept nogil:
+cdef inline Mask cards_kept(const RankDealing* dealing, int rival, Mask dealt) noexcept nogil:
     return rank_sampler.still_held(dealt, dealing.played[rival])
 
 
@@ -74,7 +76,7 @@ cdef inline void subsets_in(Share share, Mask cards, Mask* subsets) noexcept nog
 
 
 cdef inline void weigh_subsets(
-    const RankSampler* even, Mask cards, const double* weights, bint logs, BySubset* amounts
+    const RankSampler* uniform, Mask cards, const double* weights, bint logs, BySubset* amounts
 ) noexcept nogil:
     """Every world leaves as many cards of a rank, so scaling its weights changes no chance."""
     cdef double largest = 0
@@ -83,16 +85,16 @@ cdef inline void weigh_subsets(
     cdef Mask dealt, rest
     cdef int rival, subset
     for rival in range(RIVALS):
-        row = weights + seat_of(even, rival) * MAX_CARDS
+        row = weights + seat_of(uniform, rival) * MAX_CARDS
         rest = cards
         while rest:
             largest = max(largest, row[pop_lowest_bit(&rest)])
     for rival in range(RIVALS):
-        row = weights + seat_of(even, rival) * MAX_CARDS
+        row = weights + seat_of(uniform, rival) * MAX_CARDS
         dealt = 0
         for subset in range(1 << count_bits(cards)):
             amount = unit(logs)
-            rest = cards_kept(&even.dealing, rival, dealt)
+            rest = cards_kept(&uniform.dealing, rival, dealt)
             while rest:
                 amount = times(amount, scaled(row[pop_lowest_bit(&rest)], largest, logs), logs)
             amounts.of[rival][subset] = amount
@@ -100,15 +102,15 @@ cdef inline void weigh_subsets(
 
 
 cdef inline void weigh_rank(
-    const RankSampler* even, int rank, const double* weights, bint logs, RankAmounts* amounts
+    const RankSampler* uniform, int rank, const double* weights, bint logs, RankAmounts* amounts
 ) noexcept nogil:
-    cdef const Rank* listed = &even.dealing.ranks[rank]
+    cdef const Rank* listed = &uniform.dealing.ranks[rank]
     cdef BySubset by_subset
     cdef Mask subsets[RIVALS]
     cdef Spread spread
     cdef double amount
     cdef int index, share, rival
-    weigh_subsets(even, listed.cards, weights, logs, &by_subset)
+    weigh_subsets(uniform, listed.cards, weights, logs, &by_subset)
     for index in range(listed.num_spreads):
         spread = listed.spreads[index]
         amounts.spreads[index] = nothing(logs)
@@ -132,7 +134,7 @@ cdef inline void clear_totals(Totals* totals, double corner, bint logs) noexcept
 cdef inline void add_rank(
     const WeightedRanks* sampler, int rank, bint logs, const Totals* without, Totals* with_rank
 ) noexcept nogil:
-    cdef const Dealing* dealing = &even_of(sampler).dealing
+    cdef const RankDealing* dealing = &uniform_of(sampler).dealing
     cdef Spread spread
     cdef double amount
     cdef double* row
@@ -177,7 +179,7 @@ cdef inline int pick(
 
 cdef inline Share random_deal(const Sampler* base, Rng* rng) noexcept nogil:
     cdef const WeightedRanks* sampler = <const WeightedRanks*>base
-    cdef const Dealing* dealing = &even_of(base).dealing
+    cdef const RankDealing* dealing = &uniform_of(base).dealing
     cdef bint logs = sampler.weighted.logs
     cdef int first = dealing.hand_sizes[0]
     cdef int second = dealing.hand_sizes[1]
@@ -210,26 +212,26 @@ cdef inline Share random_deal(const Sampler* base, Rng* rng) noexcept nogil:
 
 
 cdef inline void draw_position(const Sampler* base, Rng* rng, AnyPosition* position) noexcept nogil:
-    rank_sampler.lay_out(even_of(base), random_deal(base, rng), position)
+    rank_sampler.make_position(uniform_of(base), random_deal(base, rng), position)
 
 
 cdef inline void draw_world(const Sampler* base, Rng* rng, World* world) noexcept nogil:
-    rank_sampler.lay_out_world(even_of(base), random_deal(base, rng), world)
+    rank_sampler.make_world(uniform_of(base), random_deal(base, rng), world)
 
 
 cdef inline void draw_piles(const Sampler* base, Rng* rng, Mask* piles) noexcept nogil:
-    rank_sampler.lay_out_piles(even_of(base), random_deal(base, rng), piles)
+    rank_sampler.make_piles(uniform_of(base), random_deal(base, rng), piles)
 
 
 cdef inline void draw_history(const Sampler* base, Rng* rng, History* history) noexcept nogil:
-    rank_sampler.retrace(even_of(base), random_deal(base, rng), history)
+    rank_sampler.make_history(uniform_of(base), random_deal(base, rng), history)
 
 
 cdef inline double total_beside(
     const WeightedRanks* sampler, const Totals* lower_ranks, int rank, Spread spread, bint logs
 ) noexcept nogil:
     """Of the ways to deal all other ranks that go with a spread."""
-    cdef const Dealing* dealing = &even_of(sampler).dealing
+    cdef const RankDealing* dealing = &uniform_of(sampler).dealing
     cdef const Totals* higher_ranks = &sampler.from_rank[rank + 1]
     cdef int first_needs = dealing.hand_sizes[0] - spread.first_keeps
     cdef int second_needs = dealing.hand_sizes[1] - spread.second_keeps
@@ -243,11 +245,11 @@ cdef inline double total_beside(
     return total
 
 
-cdef inline void add_chances_of_rank(
-    const WeightedRanks* sampler, const Totals* lower_ranks, int rank, double* chances
+cdef inline void add_marginals_of_rank(
+    const WeightedRanks* sampler, const Totals* lower_ranks, int rank, double* marginals
 ) noexcept nogil:
-    cdef const RankSampler* even = even_of(sampler)
-    cdef const Rank* listed = &even.dealing.ranks[rank]
+    cdef const RankSampler* uniform = uniform_of(sampler)
+    cdef const Rank* listed = &uniform.dealing.ranks[rank]
     cdef bint logs = sampler.weighted.logs
     cdef double total = total_of(sampler)
     cdef BySubset dealt_with
@@ -267,10 +269,10 @@ cdef inline void add_chances_of_rank(
             for rival in range(RIVALS):
                 dealt_with.of[rival][subsets[rival]] += chance
     for rival in range(RIVALS):
-        row = chances + seat_of(even, rival) * MAX_CARDS
+        row = marginals + seat_of(uniform, rival) * MAX_CARDS
         dealt = 0
         for subset in range(1 << count_bits(listed.cards)):
-            kept = cards_kept(&even.dealing, rival, dealt)
+            kept = cards_kept(&uniform.dealing, rival, dealt)
             while kept:
                 card = pop_lowest_bit(&kept)
                 row[card] = min(row[card] + dealt_with.of[rival][subset], 1)
@@ -278,21 +280,23 @@ cdef inline void add_chances_of_rank(
 
 
 cdef inline double total_of(const WeightedRanks* sampler) noexcept nogil:
-    cdef const int* sizes = &even_of(sampler).dealing.hand_sizes[0]
+    cdef const int* sizes = &uniform_of(sampler).dealing.hand_sizes[0]
     return sampler.from_rank[0].keeping[sizes[0]][sizes[1]]
 
 
-cdef inline bint find_chances(const Sampler* base, int num_cards, double* chances) noexcept nogil:
+cdef inline bint find_marginals(
+    const Sampler* base, int num_cards, double* marginals
+) noexcept nogil:
     cdef const WeightedRanks* sampler = <const WeightedRanks*>base
     cdef bint logs = sampler.weighted.logs
     cdef Totals lower_ranks, with_rank
     cdef int rank
     clear_totals(&lower_ranks, unit(logs), logs)
     for rank in range(RANKS):
-        add_chances_of_rank(sampler, &lower_ranks, rank, chances)
+        add_marginals_of_rank(sampler, &lower_ranks, rank, marginals)
         add_rank(sampler, rank, logs, &lower_ranks, &with_rank)
         lower_ranks = with_rank
-    set_chance(chances + even_of(base).info.seat * num_cards, even_of(base).hand, 1)
+    set_marginal(marginals + uniform_of(base).info.seat * num_cards, uniform_of(base).hand, 1)
     return True
 
 
@@ -304,19 +308,19 @@ cdef inline bint fill_totals(
     sampler.weighted.logs = logs
     clear_totals(&sampler.from_rank[<int>RANKS], unit(logs), logs)
     for rank in range(RANKS - 1, -1, -1):
-        weigh_rank(even_of(sampler), rank, weights, logs, &sampler.ranks[rank])
+        weigh_rank(uniform_of(sampler), rank, weights, logs, &sampler.ranks[rank])
         add_rank(sampler, rank, logs, &sampler.from_rank[rank + 1], &sampler.from_rank[rank])
     return is_enough(total_of(sampler), logs)
 
 
 cdef inline Verdict prepare(
-    const RankSampler* even, const double* weights, Sampler** prepared
+    const RankSampler* uniform, const double* weights, Sampler** prepared
 ) noexcept nogil:
     cdef WeightedRanks* sampler = <WeightedRanks*>malloc(sizeof(WeightedRanks))
     cdef Sampler* base = <Sampler*>sampler
     if sampler == NULL:
         return OUT_OF_MEMORY
-    start_weighted(&sampler.weighted, &even.base)
+    start_weighted(&sampler.weighted, &uniform.base)
     if not (fill_totals(sampler, weights, False) or fill_totals(sampler, weights, True)):
         free(sampler)
         return IMPOSSIBLE
@@ -324,6 +328,6 @@ cdef inline Verdict prepare(
     base.draw_position = draw_position
     base.draw_piles = draw_piles
     base.draw_history = draw_history
-    base.find_chances = find_chances
+    base.find_marginals = find_marginals
     prepared[0] = base
     return FITS

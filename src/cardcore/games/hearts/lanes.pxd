@@ -2,8 +2,8 @@
 """Hearts in lanes. The suits run C, D, S, H, so that a lead without hearts is one range."""
 
 from cardcore.base.bits cimport Mask, bit
+from cardcore.base.compiler cimport unlikely
 from cardcore.base.deck cimport CLUBS, DIAMONDS, HEARTS, SPADES, SUIT_SIZE
-from cardcore.base.hints cimport unlikely
 from cardcore.base.vector cimport (
     Lanes,
     Shorts,

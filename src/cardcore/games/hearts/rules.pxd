@@ -5,8 +5,8 @@ from libc.stdint cimport int16_t, int32_t, int64_t, uint64_t
 from libc.string cimport memset
 
 from cardcore.base.bits cimport Mask, bit, count_bits, has_bit, lowest_bit
+from cardcore.base.compiler cimport unreachable
 from cardcore.base.deck cimport CLUBS, HEARTS, TWOS, Deal, suit_of
-from cardcore.base.hints cimport unreachable
 from cardcore.base.rng cimport hash_in
 from cardcore.games.hearts.position cimport (
     FEWEST_PLAYERS,

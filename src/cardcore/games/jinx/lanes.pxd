@@ -2,8 +2,8 @@
 """Jinx Hearts in lanes. The extra Jinx is card 0, so that a lead without hearts is one range."""
 
 from cardcore.base.bits cimport Mask, bit, bits_below, lowest_bit
+from cardcore.base.compiler cimport unlikely
 from cardcore.base.deck cimport MAX_SEATS
-from cardcore.base.hints cimport unlikely
 from cardcore.base.vector cimport Lanes, at_least, each, flag, is_value, where
 from cardcore.games.jinx.position cimport EXTRA_JINX, JINX_POINTS, SUIT_SIZE, JinxPosition
 from cardcore.parts.lanes.block cimport Block, Layout

@@ -1,5 +1,5 @@
 # cython: language_level=3, cdivision=True
-"""What a move shows in Quinto. The noted seat is the one that redoubled."""
+"""What a move shows in Quinto. The marked seat is the one that redoubled."""
 
 from cardcore.base.bits cimport Mask
 from cardcore.games.quinto.position cimport JOKER, REDOUBLE, QuintoPosition
@@ -14,4 +14,4 @@ cdef inline Mask shown_lacking(const QuintoPosition* position, int card) noexcep
 
 cdef inline void record_call(PublicFacts* facts, int seat, int call) noexcept nogil:
     if call == REDOUBLE:
-        facts.noted_seat = seat
+        facts.marked_seat = seat

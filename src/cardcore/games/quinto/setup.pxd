@@ -21,4 +21,4 @@ cdef inline void set_up(QuintoPosition* position, const Setup* setup) noexcept n
 
 
 cdef inline void record_setup(PublicFacts* facts, const Setup* setup) noexcept nogil:
-    facts.noted_seat = setup.details[<int>REDOUBLER]
+    facts.marked_seat = setup.details[<int>REDOUBLER]

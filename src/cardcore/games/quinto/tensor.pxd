@@ -24,5 +24,5 @@ cdef inline int8_t* write_tensor(
     out = put_scores(out, viewer, points, POINT_UNIT)
     out = put_to_target(out, viewer, deal, target, POINT_UNIT)
     out = put_seat(out, viewer, position.doubler)
-    out = put_seat(out, viewer, facts.noted_seat)
+    out = put_seat(out, viewer, facts.marked_seat)
     return put_number(out, position.trick_value // POINT_UNIT)

@@ -8,8 +8,8 @@ the vectors. So every lane must take part in every draw: never skip one for what
 from libc.stdint cimport uint16_t, uint64_t
 
 from cardcore.base.bits cimport Mask, pop_lowest_bit
+from cardcore.base.compiler cimport unlikely
 from cardcore.base.deck cimport MAX_SEATS
-from cardcore.base.hints cimport unlikely
 from cardcore.base.rng cimport Purpose, Rng, hash_in, seed_rng
 from cardcore.base.shorts cimport flagged_lanes, is_value
 from cardcore.base.vector cimport (

@@ -5,8 +5,8 @@ Once the suit is led, no follower's choices depend on another's, so all seats mo
 bends the rule of following suit by changing the `LaneTrick` between the steps.
 """
 
+from cardcore.base.compiler cimport unlikely
 from cardcore.base.deck cimport MAX_SEATS
-from cardcore.base.hints cimport unlikely
 from cardcore.base.vector cimport (
     Lanes,
     each,

@@ -22,7 +22,7 @@ class Valued(NamedTuple):
     error: float  # of the loss
 
 
-class Appraisal(NamedTuple):
+class ValuedMoves(NamedTuple):
     """Every legal move, best first, and what the played move lost to its strongest rival.
 
     That loss is not cut off at 0, so a sum of such losses is not biased upwards.
@@ -33,7 +33,7 @@ class Appraisal(NamedTuple):
     error: float
 
 
-def appraise(bot: FlatBot, view: cc.View, played: int) -> Appraisal:
+def value_moves(bot: FlatBot, view: cc.View, played: int) -> ValuedMoves:
     """Value the moves in two searches.
 
     The highest of many noisy means is too high. So one search only names a rival to the played
@@ -55,8 +55,8 @@ def appraise(bot: FlatBot, view: cc.View, played: int) -> Appraisal:
         valued.append(Valued((move,), float(second[best].mean()) - loss, loss, error))
     valued.sort(key=lambda each: (each.loss, each.moves != (best,)))
     if rival == played:
-        return Appraisal(valued, 0.0, 0.0)
-    return Appraisal(valued, float(lost.mean()), _error_of(lost, view))
+        return ValuedMoves(valued, 0.0, 0.0)
+    return ValuedMoves(valued, float(lost.mean()), _error_of(lost, view))
 
 
 def advise(bot: FlatBot, view: cc.View, count: int) -> list[Valued]:

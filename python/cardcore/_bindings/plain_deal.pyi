@@ -1,3 +1,0 @@
-def plain_deal(
-    hands: object, ids: dict[str, int], in_use: int, sizes_wanted: list[int]
-) -> list[int] | None: ...
