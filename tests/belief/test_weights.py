@@ -9,12 +9,12 @@ from decimal import Decimal
 
 import numpy as np
 import pytest
-from test_worlds_4a4 import brute_force
-from test_worlds_tricks import small_endgame
 
 import cardcore as cc
 from positions import position_of
 from support import DEFAULT_GAMES, default_games, endgame, lopsided_deal, play_randomly
+from tests.belief.test_worlds_4a4 import brute_force
+from tests.belief.test_worlds_tricks import small_endgame
 from view_support import (
     assert_frequencies,
     cards_in,

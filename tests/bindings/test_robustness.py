@@ -45,8 +45,8 @@ MODULES = [
         *pkgutil.iter_modules(cc.__path__, "cardcore."),
         *pkgutil.iter_modules(cc._bindings.__path__, "cardcore._bindings."),
     )
-    # The calls of `_exits` are there to end the process.
-    if "._" in module.name and not module.ispkg and not module.name.endswith("._exits")
+    # The calls of `exits` are there to end the process.
+    if "._" in module.name and not module.ispkg and not module.name.endswith(".exits")
 ]
 KERNELS = tuple(f"cardcore._kernels.{path}." for path in PATHS)
 MODULES += [module for name, module in sorted(sys.modules.items()) if name.startswith(KERNELS)]

@@ -70,7 +70,7 @@ def test_pettingzoo_takes_it():
     from cardcore.pettingzoo import env
 
     table = env("hearts", pass_order="left-right-across")
-    table.reset(seed=1)
+    table.reset(seed=1, options={"number": 0})
     table.reset()
     assert table.deal.pass_offset == 3
 

@@ -129,7 +129,9 @@ class Policy(CompiledPolicy):
         """A hash of the weights alone, by which saved runs and records tell policies apart."""
         digest = hashlib.blake2b(digest_size=8)
         for weights in self._contents.weights, self._contents.critic:
-            digest.update(np.ascontiguousarray(weights, weights.dtype.newbyteorder("<")).data)
+            # Without the rows of zeros, which each new version of the features adds.
+            rows = weights[weights.any(axis=1)]
+            digest.update(np.ascontiguousarray(rows, rows.dtype.newbyteorder("<")).data)
         return digest.hexdigest()
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -5,6 +5,7 @@ from numbers import Real
 import numpy as np
 
 cimport cython
+from cpython.object cimport PyObject_IsInstance
 from cpython.pythread cimport (
     NOWAIT_LOCK,
     PyThread_acquire_lock,
@@ -95,7 +96,7 @@ cdef tuple read_window(object window):
         low, high = window
     except (TypeError, ValueError):
         low = high = None
-    if not (isinstance(low, Real) and isinstance(high, Real)):
+    if not (PyObject_IsInstance(low, Real) and PyObject_IsInstance(high, Real)):
         raise TypeError(f"window must be a pair of numbers (a, b), not {quote(window)}")
     if not low < high:
         raise ValueError(
