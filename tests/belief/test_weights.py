@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 import cardcore as cc
+from endgames import brute_force, small_endgame
 from positions import position_of
 from support import DEFAULT_GAMES, default_games, endgame, lopsided_deal, play_randomly
 from tests.belief.test_worlds_4a4 import brute_force

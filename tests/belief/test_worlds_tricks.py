@@ -10,7 +10,8 @@ import pytest
 from scipy import stats
 
 import cardcore as cc
-from support import ALL_GAMES, lopsided_deal, play_randomly
+from endgames import candidates, multinomial, small_endgame
+from support import ALL_GAMES, play_randomly
 from view_support import (
     assert_frequencies,
     cards_in,
@@ -23,31 +24,6 @@ from view_support import (
 trick_games = pytest.mark.parametrize(
     "game", [game for game in ALL_GAMES if game.name != "4a4"], ids=repr
 )
-
-
-def multinomial(*sizes):
-    return math.factorial(sum(sizes)) // math.prod(map(math.factorial, sizes))
-
-
-def candidates(state, seat):
-    """The unseen cards, and how many of them each pile holds."""
-    hidden = [0 if pile == seat else mask for pile, mask in enumerate(piles_of(state))]
-    return cards_in(sum(hidden)), [mask.bit_count() for mask in hidden]
-
-
-def small_endgame(game, seed):
-    """The earliest position of a deal that has few enough candidates, and a seat."""
-    start = lopsided_deal(game, seed, seed) if seed % 2 else game.deal(seed, seed)
-    state, seat = play_randomly(start, seed), seed % game.players
-    state.undo()
-    # Quinto's target can end a deal long before the last trick.
-    if multinomial(*candidates(state, seat)[1]) > 1600:
-        return small_endgame(game, seed + 10)
-    while state.history() and multinomial(*candidates(state, seat)[1]) <= 1600:
-        last = state.undo()
-    if multinomial(*candidates(state, seat)[1]) > 1600:
-        state.play(last)
-    return state, seat
 
 
 def chances_of(worlds, game):

@@ -56,7 +56,7 @@ cdef enum:
     # All that a search takes. Besides its tree, a root has its simulations and its results.
     MOST_GIBIBYTES = 4
     BYTES_BESIDE_TREE = 12288
-    # What 4A4's samplers take at most. A trick game's even one is small, and its view keeps it.
+    # What 4A4's samplers take at most. A trick game's uniform one is small, and its view has it.
     RANK_SAMPLER_BYTES = 53248
     RANK_WEIGHTS_BYTES = 24576
     BYTES_BESIDE_DP_TABLE = 8192
