@@ -20,6 +20,7 @@ game = cc.Hearts()
 state = game.deal(0)
 view = state.view(0)
 batch = cc.Batch(game, 2)
+record, seen, huge = state.to_record(), view.to_record(), np.broadcast_to(0, 10**10)
 with open("/proc/self/statm") as statm:
     in_use = int(statm.read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (in_use + 64 * 2**20,) * 2)
@@ -57,6 +58,10 @@ except (ValueError, TypeError, MemoryError) as error:
         ("cc.search(cc.Batch(game, 70_000), max, 10**4)", "a search takes at most 4 GiB"),
         ("cc.search([view], lambda *_: range(10**10), 1)", "logits can have at most 52 entries"),
         ("cc.bots.program(range(10**10))", "each item of argv must be a string"),
+        ("cc.from_record(record | {'moves': huge})", "moves can have at most 65,536 entries"),
+        ("cc.view_from_record(seen | {'dealt': huge})", "dealt can have at most 65,536 entries"),
+        ("cc.view_from_record(seen | {'scores': [huge] * 4})", "scores can have at most 65,536"),
+        ("cc.view_from_record(seen | {'scores': range(10**10)})", "scores: it must be a list"),
         # Within the limits, but not within the memory.
         ("state.playouts(10**12)", "MemoryError"),
         ("view.sample_hands(10**9)", "MemoryError"),

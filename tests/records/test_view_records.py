@@ -39,7 +39,7 @@ def edits(view):
     yield "game", "quinto" if game.name == "hearts" else "hearts"
     for option, value in game.options.items():
         if isinstance(value, bool):
-            yield "rules", game.options | {option: not value}
+            yield "rules", record["rules"] | {option: not value}
     for key in ("number", "seat", "picks", "first_leader", "player", "pass_offset"):
         yield key, ((record.get(key) or 0) + 1) % game.players
     for key in ("totals", "dealt_sizes", "hand_sizes", "scores"):

@@ -4,6 +4,8 @@ import re
 from collections.abc import Container, Iterable, Mapping
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from cardcore._games.base import Game
 from cardcore._games.options import Flag, Number, Value
 from cardcore.errors import OptionError, quote
@@ -14,6 +16,8 @@ _DIGITS = re.compile(r"\s*([+-]?[0-9]{1,30})(?:\.0+)?\s*")
 # From here on a float no longer tells which whole number was written.
 _LEAST_INEXACT_FLOAT = 2**53
 _LISTS = (list, tuple)
+# Far more than any key of a record needs.
+_MAX_ENTRIES = 2**16
 
 Pairs = Iterable[tuple[Any, Any]]
 
@@ -54,6 +58,15 @@ def known_fields(pairs: Pairs, known: Container[str]) -> dict[str, Any]:
             raise ValueError(value.describe(key))
         fields[key] = value
     return fields
+
+
+def array_as_list(value: Any, key: str) -> Any:
+    """Turn a NumPy array into lists, and leave anything else to be checked by its user."""
+    if not isinstance(value, np.ndarray):
+        return value
+    if value.size > _MAX_ENTRIES:
+        raise ValueError(f"{key} can have at most {_MAX_ENTRIES:,} entries, not {value.size:,}")
+    return value.tolist()
 
 
 def whole_float(value: Any) -> Any:

@@ -5,8 +5,6 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-import numpy as np
-
 from cardcore._bindings.arguments import whole_number
 from cardcore._bindings.cpu import cpu_path
 from cardcore._bindings.state import State, replayed
@@ -16,6 +14,7 @@ from cardcore._games.options import Value
 from cardcore._notation import pbn
 from cardcore._notation.decks import words
 from cardcore._records.fields import (
+    array_as_list,
     flag,
     known_fields,
     read_rules,
@@ -102,8 +101,8 @@ def _position(record: Mapping[str, Any]) -> dict[str, Any] | None:
     fields = known_fields(given.items(), {key.strip().lower() for key in given})
     if fields.get("player") is None:
         raise ValueError('the position has no "player"')
-    for key, value in fields.items():
-        read = _POSITION_READERS.get(key, whole)
+    for key, field in fields.items():
+        read, value = _POSITION_READERS.get(key, whole), array_as_list(field, key)
         if isinstance(value, Mapping):
             fields[key] = {whole(seat): read(item) for seat, item in value.items()}
         else:
@@ -122,8 +121,7 @@ def _hands(given: object) -> tuple[object, int | None]:
 def _list(value: object, key: str) -> Sequence[Any]:
     if type(value) is list:
         return value
-    if isinstance(value, np.ndarray):
-        value = value.tolist()
+    value = array_as_list(value, key)
     if not isinstance(value, list | tuple):
         raise TypeError(f"{key} must be a list, not {quote(value)}")
     return value

@@ -3,15 +3,20 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
 from cardcore._bindings.cpu import cpu_path
 from cardcore._bindings.view import View
 from cardcore._games import game_class
 from cardcore._games.base import Game
 from cardcore._games.view_input import build_view
 from cardcore._notation.decks import words
-from cardcore._records.fields import known_fields, read_rules, seated_move, whole_floats, wholes
+from cardcore._records.fields import (
+    array_as_list,
+    known_fields,
+    read_rules,
+    seated_move,
+    whole_floats,
+    wholes,
+)
 from cardcore._records.record import check_format, from_record
 from cardcore.errors import RecordError, quote
 
@@ -47,11 +52,12 @@ def view_from_record(record: Mapping[str, Any]) -> View:
 
 def _with_ints(key: str, value: Any) -> Any:
     """A card's id may be 13.0, but "7" is a name. Anything wrong is left to its user to refuse."""
-    if isinstance(value, np.ndarray):
-        value = value.tolist()
+    value = array_as_list(value, key)
+    if isinstance(value, list | tuple):
+        value = [array_as_list(item, key) for item in value]
     if key in _NUMBERS or key in _LISTS_OF_NUMBERS:
         return wholes(value)
-    if key in ("moves", "trick") and isinstance(value, list | tuple):
+    if key in ("moves", "trick") and isinstance(value, list):
         return [seated_move(pair) for pair in value]
     return whole_floats(value)
 
@@ -122,7 +128,7 @@ def _meaning(game: Game, key: str, value: Any) -> object:
             return set(map(game.move_name, _listed(value)))
         case "moves" | "trick":
             return [(seat, game.move_name(move)) for seat, move in _listed(value)]
-    return list(value) if key in _LISTS_OF_NUMBERS else value
+    return _listed(value) if key in _LISTS_OF_NUMBERS else value
 
 
 def _listed(value: Any) -> list[Any]:
