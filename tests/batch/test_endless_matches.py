@@ -1,5 +1,6 @@
 """A match whose totals sink for ever is given up, wherever it is played."""
 
+import io
 import pickle
 
 import numpy as np
@@ -39,6 +40,20 @@ def test_a_match_of_a_fixed_length_goes_on():
         play_randomly(match.state, number)
         match.next_deal()
     assert max(match.totals) < 0
+
+
+def test_a_resumed_match_keeps_its_count(tmp_path, capsys, monkeypatch):
+    match, deals = cc.Match(SINKING, 1), []
+    with pytest.raises(cc.OptionError, match=STALLED):
+        for number in range(20_000):
+            deals.append(play_randomly(match.state, number))
+            match.next_deal()
+    path = tmp_path / "match.jsonl"
+    cc.write_records(path, deals)
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    assert main(["play", "--resume", str(path), "--bot", "random"]) == 2
+    assert STALLED in capsys.readouterr().err
+    assert list(cc.read_records(path)) == deals
 
 
 def test_a_batch():

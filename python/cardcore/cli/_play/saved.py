@@ -8,7 +8,7 @@ from typing import Any
 
 from cardcore._basics.arguments import MAX_COUNT
 from cardcore._bindings.state import State
-from cardcore._games.match import Match, restore_match
+from cardcore._games.match import Match, MatchProgress, restore_match
 from cardcore._records import read_records
 from cardcore._records.fields import known_fields, whole
 from cardcore._records.reading import raw_records, shown_path
@@ -29,7 +29,10 @@ class SavedMatch:
     records: list[Record] = field(default_factory=list)
 
     def continued(self, seed: int, deals: int | None) -> Match:
-        return restore_match(self.deals[-1].clone(), seed, deals)
+        progress = MatchProgress(self.deals[0].totals)
+        for deal in self.deals[1:] if deals is None else ():
+            progress = progress.after(deal.totals)
+        return restore_match(self.deals[-1].clone(), seed, deals, progress)
 
     def records_of(self, deals: Sequence[State], setup: Record) -> list[Record]:
         """The records of the match as it is now, with any keys that a person added to them."""
