@@ -286,6 +286,23 @@ def test_a_page_holds_one_deal_at_a_time_in_memory(command):
     assert peak(16) < 2 * peak(4)
 
 
+def test_json_does_not_hold_the_choices_in_memory(command, monkeypatch, tmp_path):
+    size = 10**6
+    monkeypatch.setattr("cardcore.cli._review._rows_of", lambda deal: [str(deal.place % 10) * size])
+    cc.write_records("many", [cc.Hearts().deal(0)] * 30)
+    with open("out", "w") as out, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", out)
+        tracemalloc.start()
+        try:
+            command("many", "--json")
+            peak = tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+    choices = json.loads((tmp_path / "out").read_text())["choices"]
+    assert choices == [str(place % 10) * size for place in range(1, 31)]
+    assert peak < 20 * size
+
+
 def test_a_users_module_may_make_the_judge(command, tmp_path, monkeypatch):
     (tmp_path / "judges.py").write_text(
         "import cardcore as cc\n"

@@ -2,15 +2,18 @@
 
 import argparse
 import inspect
+import json
 import math
 import os
+import shutil
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, redirect_stdout, suppress
 from functools import partial
 from itertools import chain, islice
-from typing import Any
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
 
 from cardcore._arena.turns import describe_exception
 from cardcore._games.base import Game
@@ -36,6 +39,8 @@ _JUDGE = f"expert:simulations={SIMULATIONS}"
 # In a file of fewer deals the choices are counted first, so that the bar knows its end.
 _READ_AHEAD = 500
 _HEAD_LINES = 20
+# Past this size the choices of --json wait in a temporary file. The object is printed whole.
+_BYTES_IN_MEMORY = 2**22
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -69,20 +74,20 @@ def run(args: argparse.Namespace) -> Status:
         _check_page(args)
     faults: list[str] = []
     summary = Summary(args.worst)
-    rows: list[dict[str, Any]] = []
 
-    def reviewed() -> Iterator[ReviewedDeal]:
+    def reviewed(rows: IO[str]) -> Iterator[ReviewedDeal]:
         try:
             for deal in judged_deals(_deals_in(args, bot, faults), args.seat, checked_judge(bot)):
                 summary.add(deal)
-                rows.extend(_rows_of(deal) if args.json else ())
+                for row in _rows_of(deal) if args.json else ():
+                    rows.write((", " if rows.tell() else "") + json.dumps(row, allow_nan=False))
                 yield deal
         except JudgeError as error:
             faults.append(str(error))
             output.complain(faults[-1])
 
-    with signals.held():
-        deals = reviewed()
+    with signals.held(), SpooledTemporaryFile(_BYTES_IN_MEMORY, "w+", encoding="ascii") as rows:
+        deals = reviewed(rows)
         has_page = args.html is not None and _write_page(args, deals, faults)
         deque(deals, maxlen=0)  # those that no page has taken
         _report(args, summary, rows)
@@ -207,17 +212,18 @@ def _obstacle(game: Game, seat: int | None, bot: SearchBot) -> str | None:
     return None
 
 
-def _report(args: argparse.Namespace, summary: Summary, rows: list[dict[str, Any]]) -> None:
+def _report(args: argparse.Namespace, summary: Summary, rows: IO[str]) -> None:
     if args.json:
-        output.print_json(
-            {
-                "bot": args.bot,
-                "seed": args.seed,
-                "interrupted": signals.has_come(),
-                "deals": summary.deals,
-                "choices": rows,
-            }
-        )
+        head = {
+            "bot": args.bot,
+            "seed": args.seed,
+            "interrupted": signals.has_come(),
+            "deals": summary.deals,
+        }
+        print(json.dumps(head).removesuffix("}"), end=', "choices": [')
+        rows.seek(0)
+        shutil.copyfileobj(rows, sys.stdout)
+        print("]}")
     elif summary.deals:
         choices = counted(sum(total.choices for total in summary.totals), "choice")
         output.say(
