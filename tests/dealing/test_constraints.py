@@ -164,7 +164,7 @@ def test_ways_to_name_a_suit(cards):
     [
         ([(0, "S", 3), (1, "QS KS", 3)], r"where\[1\]: the deck has 2 .* only 0 to 2 of them"),
         ([(4, "QS", 1)], r"where\[0\]: .* only 0 of them"),
-        ([(0, "S", range(0))], r"where\[0\]"),
+        ([(0, "S", range(3, 3))], r"where\[0\]: its count allows no number"),
         ([(0, "QS", 1), (1, "QS", 1)], "all these constraints together"),
         ([(0, "S", 2), (0, "S", 3)], "all these constraints together"),
         ([(0, "S", 7), (0, "H", 7)], "all these constraints together"),

@@ -40,6 +40,11 @@ def sample_hands(
 ) -> NDArray[np.int64]:
     count, sizes, constraints = read_count(n), _pile_sizes(game, number), _read_where(game, where)
     for index, (pile, cards, allowed) in enumerate(constraints):
+        if not allowed:
+            raise ValueError(
+                f"no deal fits where[{index}]: its count allows no number from 0 to "
+                f"{game.num_cards}. A range leaves out its end"
+            )
         possible = _possible_counts(game, sizes[pile], cards)
         if not any(allowed >> k & 1 for k in possible):
             span = " to ".join(map(str, sorted({possible[0], possible[-1]})))
