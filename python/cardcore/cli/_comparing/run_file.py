@@ -85,7 +85,7 @@ class RunFile:
 def _read(path: str) -> tuple[dict[str, Any], ArenaResult]:
     """Return the fields other than the returns, and the run."""
     try:
-        run = json.loads("".join(read_lines(path)).removeprefix("\ufeff"))
+        run = json.loads("".join(read_lines(path)))
         read_int(whole(run["run_format"]), "run_format, in this release,", 1, _FORMAT)
         names, returns = tuple(run["names"]), np.array(run.pop("returns"), np.float64)
         if returns.shape[1:] != (len(names),) or not np.isfinite(returns).all():
