@@ -330,3 +330,22 @@ def test_distinct_moves_are_those_that_differ_in_some_world(game):
 def test_teams():
     assert cc.Quinto().teams == ((0, 2), (1, 3))
     assert cc.Hearts(players=3).teams == ((0,), (1,), (2,))
+
+
+@pytest.mark.parametrize("horizon", [5, None])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"matches": True},
+        {"opponents": [None, *[cc.bots.make("random", 0)] * 3]},
+        {"skip_forced": True},
+    ],
+)
+def test_a_pickle_keeps_the_rows_where_play_out_left_them(options, horizon):
+    batch = cc.Batch(cc.Hearts(passing=False), 20, 1, auto_reset=False, **options)
+    batch.play_out("uniform", horizon=horizon)
+    twin = pickle.loads(pickle.dumps(batch))
+    for _ in range(3):
+        assert [twin.state(row) for row in range(20)] == [batch.state(row) for row in range(20)]
+        for each in batch, twin:
+            each.step(each.choose())

@@ -169,7 +169,7 @@ def restored(
     opponents: object = None,
     skip_forced: object = False,
     matches: object = False,
-    choices: int = 0,
+    choices: int | None = None,
     takes: int = 0,
     progress: Iterable[object] = (),
 ) -> Batch: ...

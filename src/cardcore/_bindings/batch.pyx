@@ -600,12 +600,12 @@ skip_forced=False, matches=False)\n--\n\nMany deals of one game.
             self.context.matches,
         )
 
-    cdef int start(self, RowJob fill) except -1:
+    cdef int start(self, RowJob fill, bint goes_on=True) except -1:
         """Fill the rows of a new batch, and go on to the caller's first choices."""
         self.claim(None)
         try:
             self.run(fill, self.count, ROWS_PER_THREAD, True)
-            if self.context.makes_moves or self.context.matches:
+            if goes_on and (self.context.makes_moves or self.context.matches):
                 self.run(self.jobs.advance, self.count, self.rows_per_moving_thread(), True)
                 if self.asks_python:
                     ask_opponents(
@@ -790,7 +790,7 @@ cdef int first_wrong_entry(const BatchCall* batch, int size, int num_moves) noex
 
 def restored(
     states, seed, threads, auto_reset, opponents=None, skip_forced=False, matches=False,
-    choices=0, takes=0, progress=(),
+    choices=None, takes=0, progress=(),
 ):
     """Make a batch from states, checking everything. Pickles name this function."""
     cdef list listed = read_of_one_game(states, State, "row", MAX_SIZE)
@@ -805,9 +805,11 @@ def restored(
         lock(&section, state)
         batch.context.rows[index].history = state.so_far
         unlock(&section)
-    batch.context.choices = read_int(choices, "the count of choices", 0, INT64_MAX)
+    if choices is not None:
+        batch.context.choices = read_int(choices, "the count of choices", 0, INT64_MAX)
     batch.takes = read_int(takes, "the count of takes", 0, INT64_MAX)
-    batch.start(batch.jobs.replay)
+    # A pickle's rows stay where they are, since `play_out` may stop at anyone's turn.
+    batch.start(batch.jobs.replay, goes_on=choices is None)
     for index, each in enumerate(islice(progress, batch.count)):
         batch.context.rows[index].progress = each
     return batch
