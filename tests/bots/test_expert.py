@@ -276,3 +276,38 @@ def test_its_policy_travels_with_it(name, tmp_path):
     found = bot.analyse(view)
     assert pickle.loads(pickle.dumps(bot)).analyse(view) == from_file.analyse(view) == found
     assert cc.bots.make(name, 0, simulations=50).analyse(view) != found
+
+
+@pytest.mark.parametrize("policy", ["uniform", lambda tensors, legal: legal * np.arange(52) / -999])
+def test_a_policy_without_favourites_leaves_no_move_untried(policy):
+    view = cc.Hearts().deal(1).view(0)
+    found = cc.bots.make("expert", 0, simulations=300, policy=policy).analyse(view)
+    assert sorted(found) == view.distinct_moves()
+
+
+@search_bots
+@pytest.mark.parametrize("source", ["own", "masks", "batch"])
+def test_in_the_pass_its_policy_makes_the_earlier_picks_unless_a_batch_has_them(name, source):
+    def highest(tensors, legal):
+        return legal * np.arange(52) * 99.0
+
+    deal = cc.Hearts().deal(1, 4)
+    state = played_by(lambda view: view.legal_moves()[0], deal.clone(), 10)
+    view, hands = state.view(3), cc.Batch.from_states([deal]).hands()
+    samplers = {
+        "own": None,
+        "masks": lambda view, n, seed: np.repeat(hands, n, axis=0),
+        "batch": lambda view, n, seed: cc.Batch.from_states([state] * n),
+    }
+    weights = np.zeros((5, 52))
+    for seat in range(4):
+        weights[seat, list(deal.hand(seat))] = 1
+    worlds = {"sampler": samplers[source]} if samplers[source] else {"beliefs": lambda _: weights}
+    found = cc.bots.make(name, 0, simulations=3, policy=highest, **worlds).analyse(view)
+    move = max(found, key=found.get)
+    if source != "batch":
+        state = played_by(lambda view: view.legal_moves()[-1], deal.clone(), 9)
+        state.play(view.passed[0])
+    state.play(move)
+    played_by(lambda view: view.legal_moves()[-1], state, 99)
+    assert found[move].mean == state.returns()[3]

@@ -85,6 +85,24 @@ def test_errors_match_the_spread_over_seeds():
     assert len(ratios) > 4 and 0.7 < np.mean(ratios) < 1.4
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"simulations": 1},
+        {"seconds": 1e-9},
+        {"seconds": 1e-9, "policy": lambda tensors, legal: np.zeros(legal.shape)},
+    ],
+)
+def test_the_smallest_budgets_give_values_and_errors(options):
+    bot = cc.bots.make("expert", 0, **options)
+    state = play_randomly(cc.Hearts().deal(1), 1, 24)
+    judged = list(judge(state, 0, bot))
+    valued = [each for one in judged for each in one.values]
+    valued += action_values.advise(bot, cc.Hearts().deal(1).view(0), 3)
+    assert np.isfinite([each[1:] for each in valued]).all()
+    assert any(each.loss > 0 and each.error > 0 for each in valued)
+
+
 def test_a_choice_among_touching_cards_loses_nothing():
     for card in "5D", "6D", "7D":
         hands = ["5D 6D 7D", "2D KD 3C", "9D 4C 5C", "AD 6C 7C"]

@@ -51,12 +51,12 @@ def value_moves(bot: FlatBot, view: cc.View, played: int) -> ValuedMoves:
         returns = second if move in second else first
         gaps = returns[best] - returns[move]
         loss = max(0.0, float(gaps.mean()))
-        error = 0.0 if move == best else _error_of(gaps, view)
+        error = 0.0 if move == best else _error_of(gaps)
         valued.append(Valued((move,), float(second[best].mean()) - loss, loss, error))
     valued.sort(key=lambda each: (each.loss, each.moves != (best,)))
     if rival == played:
         return ValuedMoves(valued, 0.0, 0.0)
-    return ValuedMoves(valued, float(lost.mean()), _error_of(lost, view))
+    return ValuedMoves(valued, float(lost.mean()), _error_of(lost))
 
 
 def advise(bot: FlatBot, view: cc.View, count: int) -> list[Valued]:
@@ -82,7 +82,7 @@ def advise(bot: FlatBot, view: cc.View, count: int) -> list[Valued]:
         levels.append(float(second[last].mean()))
         for new in others:
             gains = second[new] - second[last]
-            leads[(*rest[last], new)] = float(gains.mean()), _error_of(gains, view)
+            leads[(*rest[last], new)] = float(gains.mean()), _error_of(gains)
     # max keeps the first of equals, which is the bot's own.
     best = max(leads, key=lambda answer: leads[answer][0] - CLEAR_ERRORS * leads[answer][1])
     level, (most, its_error) = sum(levels) / len(levels), leads.pop(best)
@@ -113,7 +113,6 @@ def _after_picks(view: cc.View, picks: list[int]) -> cc.View:
     return world.view(view.seat)
 
 
-def _error_of(gaps: Floats, view: cc.View) -> float:
-    if len(gaps) > 1:
-        return float(gaps.std(ddof=1)) / math.sqrt(len(gaps))
-    return 0.0 if view.count_worlds() == 1 else math.nan
+def _error_of(gaps: Floats) -> float:
+    """A single group is the exact solution of the only world."""
+    return float(gaps.std(ddof=1)) / math.sqrt(len(gaps)) if len(gaps) > 1 else 0.0

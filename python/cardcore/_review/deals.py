@@ -59,4 +59,4 @@ def stage_of(before: State) -> str:
 
 def with_error(loss: float, error: float, ascii_only: bool = False) -> str:
     sign = "+-" if ascii_only else "±"
-    return f"{loss:.2f}" + ("" if math.isnan(error) else f" {sign} {error:.2f}")
+    return f"{loss:.2f} {sign} {error:.2f}"

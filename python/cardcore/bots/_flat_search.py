@@ -30,8 +30,9 @@ class Tunables:
     uninformed_share: float = 0.25
     # Inference costs far more than a playout, so each world is played out so many times.
     playouts_per_world: int = 2
-    # The policy's likeliest moves that are tried.
+    # The policy's likeliest moves that are tried, with any within so many nats of its best.
     candidates: int = 5
+    close_nats: float = 0.5
     # With so few worlds, all moves are tried to the end, so that what is certain is found.
     few_worlds: int = 2000
     # After so many moves the critic values a playout, with less time and noise than its end takes.
@@ -59,6 +60,8 @@ class Tunables:
     worth_of_a_point: float = 0.0002
     # Reviews and hints take their standard errors from so many independent groups of worlds.
     groups: int = 12
+    # If the budget pays for fewer, one more round gives each group a single world.
+    fewest_groups: int = 4
 
 
 class FlatSearch:
@@ -102,18 +105,29 @@ class FlatSearch:
     def sample(self, n: int, seed: int, is_inferred: bool) -> cc.Batch:
         view = self.view
         if self.sampler is not None:
-            return worlds_from(self.sampler, view, n, seed)
+            return worlds_from(self.sampler, view, n, seed, self.timed_policy())
         if is_inferred:
-            # A model would take too long over it.
-            policy = cc.Policy.default(view.game) if self.is_model else self.policy
+            # A model makes the earlier seats' picks, but would take too long to weigh evidence.
+            is_slow = self.is_model and view.phase != "pass"
+            policy = cc.Policy.default(view.game) if is_slow else self.timed_policy()
             return view.infer(policy, n, seed, weights=self.weights)
         return cc.Batch.from_worlds(view, view.sample_hands(n, seed, weights=self.weights), seed)
 
+    def timed_policy(self) -> Any:
+        return self.budget.timed(self.policy) if self.is_model else self.policy
+
     def play_out(self, tally: Tally, n: int, horizon: int | None = None) -> None:
-        """Try the tally's moves in n more worlds, with common random numbers."""
-        policy = self.budget.timed(self.policy) if self.is_model else self.policy
-        tunables, seat, shape = self.tunables, self.view.seat, (-1, len(tally.moves))
-        for trial, streams in self.trials(tally.moves, n, self.rng, tunables.playouts_per_world):
+        """Try the tally's moves in n more worlds."""
+        for each in self.playouts(tally.moves, n, self.tunables.playouts_per_world, horizon):
+            tally.add(*each)
+
+    def playouts(
+        self, moves: list[int], n: int, copies: int = 1, horizon: int | None = None
+    ) -> Iterator[tuple[Floats, Floats]]:
+        """Yield returns and their worth. The moves in a row have common random numbers."""
+        policy = self.timed_policy()
+        tunables, seat, shape = self.tunables, self.view.seat, (-1, len(moves))
+        for trial, streams in self.trials(moves, n, self.rng, copies):
             trial.play_out(
                 policy, horizon=horizon, streams=streams, temperature=tunables.temperature
             )
@@ -121,7 +135,7 @@ class FlatSearch:
             if self.for_match:
                 worth = winning_chances(trial.game, trial.totals() + trial.scores())[:, seat]
                 worth = worth + tunables.worth_of_a_point * returns
-            tally.add(returns.reshape(shape), worth.reshape(shape))
+            yield returns.reshape(shape), worth.reshape(shape)
 
     def solve(self, moves: list[int], stream: int = 0, share: float = 1) -> Floats | None:
         """Return double-dummy returns, with a row for each world, or None if out of reach."""
@@ -152,7 +166,8 @@ class FlatSearch:
         log_priors = self.log_priors()
         moves, horizon = list(log_priors), None
         if self.num_worlds > tunables.few_worlds and not self.for_match:
-            moves = moves[: tunables.candidates]
+            close = sum(log_priors[moves[0]] - log_priors[m] < tunables.close_nats for m in moves)
+            moves = moves[: max(tunables.candidates, close)]
             if isinstance(self.policy, cc.Policy) and self.policy.can_value(view):
                 horizon = tunables.horizons.get(view.game.name)
         tally = Tally(moves)
@@ -189,11 +204,14 @@ class FlatSearch:
                 while solved is None and (n := self.budget.next_round(len(moves), group / groups)):
                     self.play_out(tally, n)
             means += [tally.mean_returns()] if tally.count else []
-        return np.array(means or [np.full(len(moves), np.nan)])
+        if len(means) >= self.tunables.fewest_groups:
+            return np.array(means)
+        self.budget = Budget(groups, None)  # a value needs an error, even if the time is up
+        return np.vstack([returns for returns, _ in self.playouts(moves, groups)])
 
 
 def worlds_from(
-    sampler: Callable[[cc.View, int, int], Any], view: cc.View, n: int, seed: int
+    sampler: Callable[[cc.View, int, int], Any], view: cc.View, n: int, seed: int, policy: Any
 ) -> cc.Batch:
     """A checked copy of the n worlds that the user's sampler gives."""
     given = sampler(view, n, seed)
@@ -203,4 +221,11 @@ def worlds_from(
         raise type(error)(f"the sampler's worlds: {error}") from None
     if len(worlds) != n:
         raise ValueError(f"the sampler was asked for {n:,} worlds, and gave {len(worlds):,}")
+    if view.phase == "pass" and not isinstance(given, cc.Batch):
+        # Masks leave the earlier seats' picks open, so the policy makes them.
+        earlier = len(worlds.state(0).history()) - len(view.passed)
+        worlds = cc.Batch.from_hands(view.game, given, seed, number=view.number, totals=view.totals)
+        worlds.play_out(policy, horizon=earlier)
+        for card in view.passed:
+            worlds.step(np.full(n, card))
     return worlds

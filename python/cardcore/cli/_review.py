@@ -3,7 +3,6 @@
 import argparse
 import inspect
 import json
-import math
 import os
 import shutil
 import sys
@@ -241,7 +240,6 @@ def _rows_of(deal: ReviewedDeal) -> Iterator[dict[str, Any]]:
             **choice._asdict(),
             "played": name(choice.played),
             "best": name(choice.best),
-            "error": None if math.isnan(choice.error) else choice.error,
             "values": {name(each.moves[0]): each.value for each in values},
         }
 

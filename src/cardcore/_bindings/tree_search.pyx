@@ -136,7 +136,8 @@ cdef class Search:
         wave.values = <float*>(wave.rngs + rows)
         return 0
 
-    cdef list sampled_states(self, View view, Py_ssize_t number, int count, uint64_t seed):
+    cdef list sampled_states(self, Searcher* searcher, View view, int count, uint64_t seed):
+        number = searcher.root.tree.number
         try:
             given = self.sampler(view, count, seed)
         except Exception as error:
@@ -149,6 +150,7 @@ cdef class Search:
         except (TypeError, ValueError) as error:
             kind = TypeError if isinstance(error, TypeError) else ValueError
             raise kind(f"the sampler's worlds for root {number}: {error}") from None
+        searcher.has_given_picks = isinstance(given, Batch)
         return [batch.state(row) for row in range(count)]
 
     cdef int ask_sampler(self, Searcher* searcher, View view) except -1:
@@ -162,7 +164,7 @@ cdef class Search:
         ):
             count = max(len(states), FIRST_GIVEN_WORLDS) if self.params.deadline else most
             seed = hash_in(searcher.seed, len(states)) >> 1
-            states += self.sampled_states(view, searcher.root.tree.number, count, seed)
+            states += self.sampled_states(searcher, view, count, seed)
         cdef Output memory = reserve(len(states), sizeof(World))
         cdef World* world = <World*>memory.data
         self.owners.append(memory)
@@ -187,7 +189,7 @@ cdef class Search:
         tree.rules, tree.params = self.engine.rules, &self.params
         tree.number, tree.seat = number, view.info.seat
         searcher.seed, searcher.viewer = hash_in(hash_in(self.seed, view.key()), luck), &view.info
-        searcher.num_given = 0
+        searcher.num_given, searcher.has_given_picks = 0, False
         request.world, request.legal, request.owner = &start.world, view.so_far.legal, number
         if self.params.simulations == 0:
             fill_known_world(view, &start.world)
@@ -223,9 +225,7 @@ cdef class Search:
             root, world = &wave.searchers[index].root, &wave.sims[index].world
             open_root(root, world, &wave.requests[index].priors, wave.searchers[index].seed)
             if world.position.turn.phase == PHASE_PASS:
-                wave.redraws_picks = self.sampler is None and not plays_uniformly(
-                    wave.rollout_policy
-                )
+                wave.redraws_picks = not plays_uniformly(wave.rollout_policy)
             elif root.tree.worlds == 1:
                 PyErr_CheckSignals()
                 with nogil:

@@ -44,6 +44,7 @@ cdef struct Searcher:
     const Sampler* sampler
     const World* given  # by the user. Unless there are none, they replace the sampler
     int64_t num_given
+    bint has_given_picks  # a batch has them, and masks do not
 
 cdef struct Wave:
     Profile* guide  # gives the priors, and may give values
@@ -108,7 +109,9 @@ cdef inline void make_picks(Wave* wave, int seat) noexcept nogil:
     cdef int index, pick, count = 0
     for index in range(wave.size):
         sim, searcher = &wave.sims[index], <Searcher*>wave.sims[index].tree
-        if sim.tree.seat == seat and sim.world.position.turn.phase == PHASE_PASS:
+        if sim.tree.seat != seat or searcher.has_given_picks:
+            continue
+        if sim.world.position.turn.phase == PHASE_PASS:
             wave.worlds[count], wave.rngs[count] = &sim.world, sim.rng
             viewer.picks_made = searcher.viewer.picks_made - searcher.viewer.num_passed
             count += 1
