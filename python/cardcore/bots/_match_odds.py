@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +25,8 @@ RACES = {"hearts": Race(-1, 26, 9.0, 7.0), "quinto": Race(1, 125, 45.0, 24.5)}
 def totals_matter(view: cc.View) -> bool:
     """Whether the match may end with this deal. Before that, points are as good a guide."""
     race = RACES.get(view.game.name)
-    return race is not None and max(view.totals) + race.reach >= view.game.options["target"]
+    target = cast(int, view.game.options.get("target"))
+    return race is not None and max(view.totals) + race.reach >= target
 
 
 def winning_chances(game: cc.Game, totals: NDArray[np.int64]) -> NDArray[np.float64]:
