@@ -14,6 +14,7 @@ import cardcore as cc
 from bench.compiled import c_caller
 from bench.deals import positions
 from cardcore import capi
+from cardcore._learning.imitation import FROM_NOTHING, Imitation
 
 GAMES = [cc.Hearts(), cc.JinxHearts(), cc.Quinto(), cc.FourAFour()]
 OTHER_TABLES = {"three_seats": cc.Hearts(players=3), "five_seats": cc.Hearts(players=5)}
@@ -135,6 +136,28 @@ def learning_operations(game: cc.Game) -> list[Operation]:
     ]
 
 
+def imitation_operations(game: cc.Game) -> list[Operation]:
+    """The gradients alone: in a whole run this short, setting up would hide them."""
+    trainer, teacher = Imitation(game, 1, None, 1).trainer, (cc.Policy.default(game), 1)
+    pull, least_slope = FROM_NOTHING.pull, FROM_NOTHING.least_slope
+    one_hot = np.eye(game.num_moves, dtype=np.float32)
+
+    def from_policy() -> object:
+        return trainer.imitate_policy(
+            0, DEALS, teacher, pull=pull, least_slope=least_slope, match_share=0
+        )
+
+    def from_states() -> None:
+        for state in trainer.played_deals(0, DEALS, match_share=0):
+            states, moves = trainer.choices_in(state, 0xFF)
+            trainer.imitate(0, states, one_hot[moves], pull=pull, least_slope=least_slope)
+
+    return [
+        Operation("imitate_policy", game, from_policy, DEALS),
+        Operation("imitate_states", game, from_states, DEALS),
+    ]
+
+
 def search_operations(game: cc.Game) -> list[Operation]:
     """The search bots as they are by default, but for their budgets."""
     view, policy = view_with_a_choice(game, 16), cc.Policy.default(game)
@@ -227,6 +250,7 @@ def all_operations() -> list[Operation]:
         core_operations,
         operations_on_top,
         learning_operations,
+        imitation_operations,
         search_operations,
         opponent_operations,
         dealing_operations,

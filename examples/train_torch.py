@@ -1,14 +1,16 @@
-"""Train a PyTorch network by self-play with `cc.search`, and then take it to the arena.
+"""Train a PyTorch network by self-play with `cc.search`, take it to the arena, and distil it.
 
     python examples/train_torch.py [GAME] [--rounds N] [--deals N] [--curve FILE] ...
 
 The network starts from nothing, and plays every seat. It learns its logits from the search's
-targets, and its values from how the deals end.
+targets, and its values from how the deals end. At the end it teaches a `cc.Policy`, which the
+engine runs by itself, far faster and without PyTorch.
 """
 
 import argparse
 import time
 from collections import deque
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -118,6 +120,8 @@ def main() -> None:
     parser.add_argument("--simulations", type=int, default=8, help="for each move of self-play")
     parser.add_argument("--test-deals", type=int, default=300, help="for each duel at the end")
     parser.add_argument("--curve", default="learning-curve.png", help="where to draw the curve")
+    parser.add_argument("--pupil-deals", type=int, default=3000, help="for the distillation")
+    parser.add_argument("--pupil", default="pupil.npz", help="where to save the distilled policy")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
 
@@ -128,7 +132,7 @@ def main() -> None:
     game, network = args.game, Network(args.game).eval()
     optimiser = torch.optim.Adam(network.parameters(), LEARNING_RATE)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.1, args.rounds)
-    players = {
+    players: dict[str, Callable[[cc.View], int]] = {
         "heuristic": cc.bots.make("heuristic", rng),
         "the network": cc.bots.from_model(network.model),
         "its search": cc.bots.from_model(network.model, simulations=32, seed=rng),
@@ -157,6 +161,14 @@ def main() -> None:
     lead("the network", "heuristic", args.test_deals)
     lead("its search", "heuristic", args.test_deals)
     lead("its search", "the network", args.test_deals)
+
+    # At temperature 1 the network teaches its probabilities, and not only its best move.
+    teacher = cc.bots.from_model(network.model, temperature=1)
+    pupil = cc.train(game, args.pupil_deals, seed=rng, teacher=teacher)
+    pupil.save(args.pupil)
+    print(f"{args.pupil} foretells {pupil.training[-1]['accuracy']:.1%} of the network's choices")
+    players["its pupil"] = pupil
+    lead("its pupil", "the network", args.test_deals)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cardcore._games import FourAFour, Hearts, JinxHearts, Quinto
 from cardcore._games.base import Game
 from cardcore._learning.policy import Policy
-from cardcore._learning.training import Method, Run
+from cardcore._learning.reinforcement import Method, SelfPlay
 
 
 class Stage(NamedTuple):
@@ -105,7 +105,7 @@ def remake(recipe: Recipe, path: Path, threads: int, resume: bool) -> None:
     policy = Policy.load(path) if resume and path.exists() else None
     done = len(policy.training) if policy else 0
     for number, stage in enumerate(recipe.stages[done:], done + 1):
-        run = Run([*recipe.games, *stage.more_games], number, policy, threads, stage.method)
+        run = SelfPlay([*recipe.games, *stage.more_games], number, policy, threads, stage.method)
         run.go(stage.deals, None, None)
         policy = run.finish()
         if "interrupted" in run.notes:

@@ -11,7 +11,7 @@ import tempfile
 import pytest
 
 import cardcore as cc
-from cardcore._learning.training import Run
+from cardcore._learning.run import Run
 from cardcore.cli import main
 from cardcore.cli._players import read_player
 from processes import windows_lacks

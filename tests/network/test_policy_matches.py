@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import cardcore as cc
-from cardcore._learning.training import Run
+from cardcore._learning.reinforcement import SelfPlay
 from probing import probes
 from support import default_games, every_position
 
@@ -48,7 +48,7 @@ def test_the_widest_totals_stay_within_the_table():
 
 
 def rows_taught(match_share):
-    trainer = Run([HEARTS], 1, None, 1).trainer
+    trainer = SelfPlay([HEARTS], 1, None, 1).trainer
     settings = {"entropy_bonus": 0, "pull": 0, "trace_decay": 0.8, "least_slope": 0}
     trainer.play(0, 300, match_share=match_share, **settings)
     return set(np.flatnonzero(trainer.workings()[1][18 : len(trainer.policy)].any(axis=1)).tolist())

@@ -10,7 +10,8 @@ import cardcore as cc
 from cardcore._bindings.network import SECOND_LAYER, WEIGHT_SCALE
 from cardcore._bindings.trainer import Trainer
 from cardcore._learning.policy_file import EARLIER_ROWS
-from cardcore._learning.training import Run, randomize
+from cardcore._learning.reinforcement import SelfPlay
+from cardcore._learning.run import Run, randomize
 from cardcore.cli import main
 from probing import probes
 from support import DEFAULT_GAMES, OTHER_TABLES, default_games, every_position
@@ -92,7 +93,7 @@ def test_gradients_match_finite_differences(game):
 def test_thinning_out_small_slopes_leaves_the_mean_gradient():
     gradients = []
     for least_slope in 0, 0.02:
-        trainer = Run([SMALL_GAME], 1, None, 1).trainer
+        trainer = SelfPlay([SMALL_GAME], 1, None, 1).trainer
         trainer.play(0, 1000, entropy_bonus=0, pull=0, trace_decay=DECAY, least_slope=least_slope)
         gradients.append(trainer.workings()[1][: len(trainer.policy)])
     exact, thinned = gradients

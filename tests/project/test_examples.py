@@ -115,11 +115,21 @@ def test_the_c_search_beats_random_play_in_every_game(tmp_path):
 
 @pytest.mark.skipif(not find_spec("torch"), reason="needs the extra torch")
 def test_the_torch_example_trains_duels_and_draws(tmp_path):
-    sizes = ["--rounds=2", "--deals=8", "--simulations=2", "--test-deals=8"]
+    sizes = ["--rounds=2", "--deals=8", "--simulations=2", "--test-deals=8", "--pupil-deals=8"]
     output = run_example(tmp_path, "train_torch.py", "jinx", *sizes)
     assert "after 16 deals, the network over heuristic: " in output
     assert re.search(r"its search over the network: [-+]\d", output)
     assert (tmp_path / "learning-curve.png").read_bytes().startswith(b"\x89PNG")
+    assert re.search(r"its pupil over the network: [-+]\d", output)
+    assert cc.Policy.load(tmp_path / "pupil.npz").training[0]["teacher"] == "model"
+
+
+def test_a_best_response_to_a_copy_beats_the_original(tmp_path):
+    sizes = ["--copy-deals=200", "--deals=8000", "--test-deals=200"]
+    output = run_example(tmp_path, "exploit.py", "jinx", "heuristic", *sizes)
+    assert float(re.search(r"foretells ([.\d]+)%", output)[1]) > 75
+    found = re.search(r"best response over heuristic: (\S+), standard error (\S+)", output)
+    assert float(found[1]) > 3 * float(found[2])
 
 
 @pytest.mark.skipif(not find_spec("pyspiel"), reason="needs the extra openspiel")

@@ -16,10 +16,11 @@ from cardcore._arena.record_file import Keep, RecordFile
 from cardcore._arena.result import ArenaResult
 from cardcore._arena.running_stats import MAX_DEALS, RunningStats
 from cardcore._arena.seating import SEATINGS, sides_of
-from cardcore._arena.settings import Settings, digest_of, name_of
+from cardcore._arena.settings import Settings, digest_of
 from cardcore._arena.tasks import IN_FLIGHT, outcomes_of
 from cardcore._arena.turns import Player, PlayerError
 from cardcore._basics.arguments import MAX_COUNT, Seed, is_list, read_amount
+from cardcore._basics.players import name_of
 from cardcore._bindings.arguments import read_int, read_seed
 from cardcore._games.base import Game, check_game
 from cardcore._records.reading import Path

@@ -8,7 +8,7 @@ from functools import cached_property
 from cardcore._arena.result import Digests
 from cardcore._arena.seating import Arrangement, cycle_of
 from cardcore._arena.turns import Player
-from cardcore._basics.players import ResolvedPlayer, resolve
+from cardcore._basics.players import ResolvedPlayer, name_of, resolve
 from cardcore._games.base import Game
 from cardcore._learning.policy import Policy
 from cardcore.bots._bot import Bot
@@ -42,11 +42,6 @@ class Settings:
     def __getstate__(self) -> dict[str, object]:
         """Each worker resolves its own copies of the players."""
         return {name: value for name, value in vars(self).items() if name != "resolved"}
-
-
-def name_of(player: object) -> str:
-    names = (getattr(player, attribute, None) for attribute in ("name", "__name__"))
-    return next((name for name in names if isinstance(name, str)), type(player).__name__)
 
 
 def digest_of(player: Player, game: Game) -> str | None:

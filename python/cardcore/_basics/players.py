@@ -15,6 +15,8 @@ class ResolvedPlayer(NamedTuple):
     is_batched: bool = False
     policy: Any = None  # the `Policy` whose best move it always makes
     uniform_seed: int | None = None  # if it always chooses uniformly at random
+    # A model and a temperature above 0, if it draws its moves from that softmax.
+    softmax: tuple[Any, float] | None = None
     # `release(seconds)` gives up its processes, unless it is called again within that time.
     release: Callable[[float], None] | None = None
 
@@ -28,3 +30,8 @@ def resolve(player: Any, game: object) -> ResolvedPlayer:
         if "__call__" in vars(kind):
             break
     return ResolvedPlayer(player)
+
+
+def name_of(player: object) -> str:
+    names = (getattr(player, attribute, None) for attribute in ("name", "__name__"))
+    return next((name for name in names if isinstance(name, str)), type(player).__name__)

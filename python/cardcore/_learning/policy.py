@@ -100,7 +100,7 @@ class Policy(CompiledPolicy):
         return ResolvedPlayer(self, policy=self if game.name == self._contents.game else None)
 
     def _deals_under(self, game: Game) -> float:
-        """About how many deals of its training had this game's options, whatever their target."""
+        """About how many deals taught its critic this game's options, whatever their target."""
         wanted = game.options | {"target": None}
         unset = {name: game._options[name].default for name in game._newer_options}
         return sum(
@@ -111,10 +111,13 @@ class Policy(CompiledPolicy):
 
     @functools.cached_property
     def _runs(self) -> list[tuple[int, list[dict[str, Any]]]]:
-        """Each run's deals, and its options less the target. A file's record may hold any JSON."""
+        """Each run's deals, and the options that its critic learned, less the target.
+
+        A file's record may hold any JSON.
+        """
         runs = []
         for run in self.training:
-            deals, games = run.get("deals"), run.get("games")
+            deals, games = run.get("deals"), run.get("games") if run.get("critic", True) else []
             if isinstance(deals, int) and isinstance(games, list):
                 options = [each | {"target": None} for each in games if isinstance(each, dict)]
                 runs.append((min(max(deals, 0), MAX_COUNT), options))

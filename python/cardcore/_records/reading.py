@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from itertools import islice
 from typing import Any, NamedTuple
@@ -53,12 +53,18 @@ def _states_of(path: str) -> Iterator[State]:
 
 def scan_records(path: str) -> Iterator[State | Fault]:
     """Yield a state for each right record and a fault for each wrong one, as far as can be read."""
+    with closing(scan_with_records(path)) as entries:
+        yield from (entry for entry, _ in entries)
+
+
+def scan_with_records(path: str) -> Generator[tuple[State | Fault, Any], None, None]:
+    """Yield the same, each with its record as it is written."""
     with closing(read_lines(path)) as lines:
         splitter = Splitter(_refusing_pbn(lines))
         try:
             yield from _entries(path, splitter)
         except Unreadable as error:
-            yield _fault(path, splitter, str(error))._replace(ends_reading=True)
+            yield _fault(path, splitter, str(error))._replace(ends_reading=True), None
 
 
 def _refusing_pbn(lines: Iterator[str]) -> Iterator[str]:
@@ -77,15 +83,15 @@ def _refusing_pbn(lines: Iterator[str]) -> Iterator[str]:
     yield from lines
 
 
-def _entries(path: str, splitter: Splitter) -> Iterator[State | Fault]:
+def _entries(path: str, splitter: Splitter) -> Iterator[tuple[State | Fault, Any]]:
     strays = 0
     for row, record in _records(splitter):
         entry = record.cause if isinstance(record, Broken) else _state_or_cause(record)
         if isinstance(entry, State):
             strays = 0
-            yield entry
+            yield entry, record
             continue
-        yield _fault(path, splitter, f"row {row} of the table: {entry}" if row else entry)
+        yield _fault(path, splitter, f"row {row} of the table: {entry}" if row else entry), record
         strays = 0 if _has_hands(record) else strays + 1
         if strays == MAX_STRAYS:
             raise Unreadable(f"{MAX_STRAYS:,} entries in a row are no deals")

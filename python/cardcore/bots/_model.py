@@ -39,7 +39,9 @@ class ModelBot(Bot):
         return self._moves_for([view])[0]
 
     def _cardcore_resolve(self, game: object) -> ResolvedPlayer:
-        return ResolvedPlayer(self, self._moves_for, is_batched=True)
+        draws = self._temperature and not self._simulations
+        softmax = (self._model, self._temperature) if draws else None
+        return ResolvedPlayer(self, self._moves_for, is_batched=True, softmax=softmax)
 
     def _moves_for(self, views: list[View], streams: list[int] | None = None) -> list[int]:
         if streams is None or not (self._temperature or self._simulations):

@@ -12,6 +12,7 @@ from cardcore.games.vtable cimport Rules
 from cardcore.network.features_vtable cimport Network, decision_in
 from cardcore.network.forward cimport MOST_SCORES, score_seats, weigh_moves
 from cardcore.network.gradient cimport is_blank, move_gradient, step_row
+from cardcore.network.imitation cimport imitate_example, play_as_pupil
 from cardcore.network.rollouts cimport (
     CHUNK,
     choose_in_rows,
@@ -163,6 +164,8 @@ learning.play_out = play_out_worlds
 learning.values = write_values
 learning.play_out_from = play_out_from
 learning.learn_from_deal = learn_from_deal
+learning.play_as_pupil = play_as_pupil
+learning.imitate_example = imitate_example
 learning.step_rows = step_rows
 
 

@@ -4,17 +4,18 @@
 The critic V sees every card, and scores each seat with the same kind of network as the policy. Its
 target is the lambda-return G[t] = V[t + 1] + lambda * (G[t + 1] - V[t + 1]), and a move's advantage
 is G[t] - V[t]. In a match the critic still learns the deal's returns, and the policy what they are
-worth for winning.
+worth for winning. Against fixed rivals, both networks learn from the learner's choices alone.
 """
 
 from libc.math cimport expf, fabsf, logf
 from libc.stdint cimport int32_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memset
 
+from cardcore.base.bits cimport Mask, bit, has_bit
 from cardcore.base.deck cimport MAX_SEATS
 from cardcore.base.moveset cimport MAX_LENGTH, MAX_MOVES
 from cardcore.base.rng cimport FOR_SIMULATE, Rng, random_below, random_word, seed_rng
-from cardcore.games.history cimport World
+from cardcore.games.history cimport History, World
 from cardcore.games.position cimport AnyPosition
 from cardcore.games.vtable cimport Rules
 from cardcore.network.dealing cimport deal_world
@@ -28,7 +29,8 @@ from cardcore.network.gradient cimport (
     forward_seats,
 )
 from cardcore.network.match_play cimport draw_totals, final_winners, value_for_match
-from cardcore.network.features_vtable cimport Features, decision_in, sheet_of
+from cardcore.network.features_vtable cimport Features, Network, decision_in, sheet_of
+from cardcore.network.rollouts cimport choose_in_rows, uniform_move
 from cardcore.network.softmax cimport forced_move, list_sizes, move_in_group
 from cardcore.network.values cimport add_scores
 from cardcore.parts.features.active cimport (
@@ -40,6 +42,11 @@ from cardcore.parts.features.active cimport (
     is_under_way,
 )
 from cardcore.parts.turn cimport Shape
+
+# A rival or a teacher.
+cdef struct FixedPolicy:
+    const Network* network  # NULL for a rival that plays uniformly
+    uint64_t inverse_temperature
 
 # What all threads read during one step of training.
 cdef struct Lesson:
@@ -54,6 +61,16 @@ cdef struct Lesson:
     float trace_decay  # the lambda of the returns
     float match_share  # of the deals, which are later deals of a match
     float least_slope  # see `thin_out`
+    uint64_t first  # the number of the step's first deal or example
+    Mask rival_seats
+    bint rotates  # in each deal one side is drawn, and the learner takes its seats from the rivals
+    FixedPolicy rivals[MAX_SEATS]
+    # These five are for imitation.pxd.
+    FixedPolicy teacher
+    History* histories
+    const float* wanted  # a row of `num_moves` probabilities for each history
+    int num_moves
+    bint is_held_out  # so only the accuracy is counted
     Learner policy
     Learner critic
 
@@ -76,6 +93,8 @@ cdef struct Choice:
 cdef struct Workbench:
     int32_t* policy_gradient
     int32_t* critic_gradient
+    int asked  # choices of an imitation
+    int foretold
     int players
     int num_choices
     Choice choices[MAX_LENGTH + 1]
@@ -85,11 +104,17 @@ cdef inline float unit_draw(uint64_t random) noexcept nogil:
     return <int>(random >> 40) * (<float>1 / (1 << 24))
 
 
-cdef inline void choose_group(const Lesson* lesson, Choice* choice, float random) noexcept nogil:
+cdef inline void choose_group(
+    const Lesson* lesson, const World* world, Choice* choice, float random
+) noexcept nogil:
+    """Draw one of the choice's groups by the policy, and keep what its gradient needs."""
+    cdef Decision decision = decision_in(world, &choice.groups)
     cdef float* logs = choice.log_chances
     cdef float total = 0
     cdef float best, log_total
     cdef int index
+    lesson.features.describe_moves(&world.position, &decision, 1, &choice.moves)
+    drop_zero_rows(&choice.moves)
     list_sizes(&choice.groups, choice.sizes)
     forward_moves(&lesson.policy, &choice.moves, choice.groups.count, choice.of_moves, logs)
     best = logs[0]
@@ -110,29 +135,45 @@ cdef inline void choose_group(const Lesson* lesson, Choice* choice, float random
     choice.chosen = min(choice.chosen, choice.groups.count - 1)
 
 
+cdef inline int move_of_rival(
+    const Lesson* lesson, const World* world, const Groups* groups, Rng* rng
+) noexcept nogil:
+    cdef const FixedPolicy* rival = &lesson.rivals[world.position.turn.player]
+    cdef uint8_t row = 0
+    cdef uint8_t move = 0
+    if rival.network == NULL:
+        return uniform_move(&groups.legal, rng)
+    choose_in_rows(rival.network, &world, groups, &row, 1, rival.inverse_temperature, rng, &move)
+    return move
+
+
 cdef inline void play_deal(
     const Lesson* lesson, Workbench* bench, World* world, const Shape* shape, Rng* rng
 ) noexcept nogil:
-    """Keep each real choice. The entry after the last holds the returns as its values."""
+    """Keep the learner's real choices. The entry after the last holds the returns as its values."""
     cdef const Features* features = lesson.features
     cdef int unit = features.feature_set(&world.position).return_unit
     cdef float per_point = <float>shape.score_sign / unit
     cdef Choice* choice = bench.choices
-    cdef Decision decision
+    cdef Mask rival_seats = lesson.rival_seats
     cdef uint64_t random
-    cdef int move
+    cdef int move, seat
+    if lesson.rotates:
+        seat = random_below(rng, shape.sides)
+        while seat < shape.players:
+            rival_seats &= ~bit(seat)
+            seat += shape.sides
     features.group_moves(&world.position, &world.facts, &choice.groups)
     while True:
         random = random_word(rng)
-        if choice.groups.count == 1:
+        if has_bit(rival_seats, world.position.turn.player):
+            move = move_of_rival(lesson, world, &choice.groups, rng)
+        elif choice.groups.count == 1:
             move = forced_move(&choice.groups, <uint32_t>random)
         else:
             choice.seat = world.position.turn.player
-            decision = decision_in(world, &choice.groups)
-            features.describe_moves(&world.position, &decision, 1, &choice.moves)
-            drop_zero_rows(&choice.moves)
             features.describe_seats(&world.position, &choice.seats)
-            choose_group(lesson, choice, unit_draw(random))
+            choose_group(lesson, world, choice, unit_draw(random))
             forward_seats(
                 &lesson.critic, &choice.seats, shape.players, choice.of_seats, choice.values
             )
@@ -208,6 +249,21 @@ cdef inline void teach_critic(
     backward_seats(&lesson.critic, &choice.seats, shape.players, choice.of_seats, errors, gradient)
 
 
+cdef inline void draw_deal(
+    const Lesson* lesson, uint64_t number, Rng* rng, World* world
+) noexcept nogil:
+    """Seed the generator, and draw the options, the shuffle and perhaps a match's totals."""
+    seed_rng(rng, lesson.seed, FOR_SIMULATE, number)
+    cdef int game = random_below(rng, lesson.num_games)
+    cdef const AnyPosition* options = &lesson.games[game]
+    cdef bint sees_totals = lesson.features.feature_set(lesson.games).pace != 0
+    deal_world(lesson.rules, options, number, rng, world)
+    if sees_totals and unit_draw(random_word(rng)) < lesson.match_share:
+        world.target = lesson.targets[game]
+        draw_totals(lesson.rules, options, world.target, rng, world.deal.totals)
+        lesson.rules.replay_with_facts(&world.position, &world.facts, &world.deal, NULL, 0)
+
+
 cdef inline void learn_from_deal(
     const Lesson* lesson, Workbench* bench, uint64_t number
 ) noexcept nogil:
@@ -215,15 +271,8 @@ cdef inline void learn_from_deal(
     cdef World world
     cdef Rng rng
     cdef int index
-    seed_rng(&rng, lesson.seed, FOR_SIMULATE, number)
-    cdef int game = random_below(&rng, lesson.num_games)
-    cdef const AnyPosition* options = &lesson.games[game]
-    cdef Shape shape = lesson.rules.shape(options)
-    deal_world(lesson.rules, options, number, &rng, &world)
-    if scale.pace and unit_draw(random_word(&rng)) < lesson.match_share:
-        world.target = lesson.targets[game]
-        draw_totals(lesson.rules, options, world.target, &rng, world.deal.totals)
-        lesson.rules.replay_with_facts(&world.position, &world.facts, &world.deal, NULL, 0)
+    draw_deal(lesson, number, &rng, &world)
+    cdef Shape shape = lesson.rules.shape(&world.position)
     play_deal(lesson, bench, &world, &shape, &rng)
     trace_back(lesson, bench, shape.players)
     for index in range(bench.num_choices):

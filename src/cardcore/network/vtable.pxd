@@ -11,6 +11,9 @@ from cardcore.network.self_play cimport Lesson, Workbench
 from cardcore.network.shared_prefix cimport Playout
 from cardcore.policies.priors cimport Priors
 
+# Does one deal or example of a step of training, on a thread's own bench.
+ctypedef void (*Task)(const Lesson* lesson, Workbench* bench, uint64_t number) noexcept nogil
+
 # The rows of the policy and then the critic, with what the optimizer keeps for them.
 cdef struct Tables:
     float* weights
@@ -51,6 +54,8 @@ cdef struct Learning:
     void (*play_out_from)(
         const Network* policy, const World* world, Playout* playouts, int count
     ) noexcept nogil
-    void (*learn_from_deal)(const Lesson* lesson, Workbench* bench, uint64_t number) noexcept nogil
+    Task learn_from_deal
+    Task play_as_pupil
+    Task imitate_example
     # A job for threads, over `Tables`: steps some rows along their gradients, and clears those.
     void (*step_rows)(void* tables, uint64_t first, uint64_t count) noexcept nogil
