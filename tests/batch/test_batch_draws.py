@@ -24,7 +24,7 @@ UNIFORM = {
 }
 SEARCHING = {
     "model search": lambda seed: cc.bots.from_model(flat, simulations=4, seed=seed),
-    "pimc": lambda seed: cc.bots.make("pimc", seed, simulations=10, policy="uniform"),
+    "pimc": lambda seed: cc.bots.make("pimc", seed, simulations=200, policy="uniform"),
     "ismcts": lambda seed: cc.bots.make("ismcts", seed, simulations=10, policy="uniform"),
 }
 

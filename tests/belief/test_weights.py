@@ -14,8 +14,6 @@ import cardcore as cc
 from endgames import brute_force, small_endgame
 from positions import position_of
 from support import DEFAULT_GAMES, default_games, endgame, lopsided_deal, play_randomly
-from tests.belief.test_worlds_4a4 import brute_force
-from tests.belief.test_worlds_tricks import small_endgame
 from view_support import (
     assert_frequencies,
     cards_in,

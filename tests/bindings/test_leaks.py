@@ -85,12 +85,15 @@ def work(game, seed):
     view.sample(seed, weights=weights), view.sample_hands(2, weights=weights)
     view.marginals(weights=weights), view.evaluate(1, policy=policy, weights=weights)
     cc.search([view], model, 2, seed, lambda view: weights, policy=policy)
-    for name in ("expert", "pimc"):
-        cc.bots.make(name, seed, simulations=2)(view)
+    cc.bots.make("pimc" if seed % 5 else "expert", seed, simulations=2)(view)
+    worlds = cc.Batch.from_worlds(view, view.sample_hands(2, seed))
+    worlds.logits(model), worlds.values(policy), worlds.log_likelihoods(policy), worlds.history()
     batch = cc.Batch(game, 1, seed, opponents=[None] + [policy] * (game.players - 1))
     batch.step(batch.choose(policy))
     for wrong in (
         lambda: cc.search([view], fails, 2),
+        lambda: worlds.play_out(fails),
+        lambda: view.infer(fails, 2),
         lambda: cc.bots.make("expert", simulations=2, beliefs=fails)(view),
         lambda: view.sample(weights=-weights),
     ):

@@ -9,6 +9,7 @@ import pytest
 
 import cardcore as cc
 from cardcore._learning.policy import policy_from
+from cardcore._review.action_values import advise
 from support import (
     default_games,
     every_game,
@@ -110,6 +111,8 @@ def test_it_takes_the_queen_when_ducking_would_lose_the_match():
         choices.append(game.move_name(max(found, key=found.get)))
         assert found[game.parse_move("AS")].mean < found[game.parse_move("9S")].mean - 5
     assert choices[0] != choices[1] == "AS"
+    hint = advise(cc.bots.make("expert", 0), state.view(0), 3)
+    assert game.move_name(*hint[0].moves) == "AS" and hint[1].loss < -5
 
 
 def test_it_values_quinto_near_the_target_by_playouts_that_stop():

@@ -279,7 +279,7 @@ def test_the_heuristic_knows_what_is_gone(game):
     for real in cuts(game, 4):
         ours, theirs = (state.view(real.player) for state in (position_of(real), real))
         for move in real.legal_moves():
-            assert heuristic(ours).merit(move) == heuristic(theirs).merit(move)
+            assert heuristic(ours).priority(move) == heuristic(theirs).priority(move)
 
 
 def history_tells_a_policy_more(real):

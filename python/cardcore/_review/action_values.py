@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import cardcore as cc
 from cardcore.bots._flat import FlatBot, group_means
+from cardcore.bots._match_odds import totals_matter
 from cardcore.bots._tally import Floats
 
 # A lead of so many standard errors is taken to be real.
@@ -63,7 +64,8 @@ def advise(bot: FlatBot, view: cc.View, count: int) -> list[Valued]:
     """Return the answer to give, and then the next best by value: `count` in all.
 
     In a pass an answer is all the picks that are left. The bot's own is weighed against each that
-    differs from it in one move, and gives way only to a clear lead. So a loss may be negative.
+    differs from it in one move, and gives way only to a clear lead, and never near the end of a
+    match. So a loss may be negative.
     """
     own = [bot(view)]
     while view.phase == "pass" and _still_picks(later := _after_picks(view, own)):
@@ -85,6 +87,8 @@ def advise(bot: FlatBot, view: cc.View, count: int) -> list[Valued]:
             leads[(*rest[last], new)] = float(gains.mean()), _error_of(gains)
     # max keeps the first of equals, which is the bot's own.
     best = max(leads, key=lambda answer: leads[answer][0] - CLEAR_ERRORS * leads[answer][1])
+    if totals_matter(view):  # a lead in points may lose the match
+        best = tuple(own)
     level, (most, its_error) = sum(levels) / len(levels), leads.pop(best)
     others_valued = (
         Valued(answer, level + lead, most - lead, math.hypot(error, its_error))
