@@ -109,7 +109,7 @@ def learning_operations(game: cc.Game) -> list[Operation]:
     states = [state for state in positions(game, moves=24) if not state.is_over]
     views = [state.view(state.player or 0) for state in states]
     weights = np.random.default_rng(1).random((game.players + 1, game.num_cards)) + 0.1
-    values = np.zeros((len(views), game.players), np.float32)
+    values = np.zeros((len(views) * SIMULATIONS, game.players), np.float32)
 
     def free_model(tensors: NDArray[np.int8], legal: NDArray[np.bool_]) -> object:
         return np.zeros(legal.shape, np.float32), values[: len(legal)]
