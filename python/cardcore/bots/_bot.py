@@ -22,14 +22,14 @@ def legal_moves_of(view: View, name: str) -> list[int]:
     """Refuse, in the name of a player, all but the view of a seat that is to move."""
     if not isinstance(view, View):
         raise TypeError(f"{name} takes a View, such as state.view(state.player), not {quote(view)}")
+    if moves := view.legal_moves():
+        return moves
     if view.is_over:
         raise ValueError(f"{name} has no move to make: the deal is over")
-    if view.player != view.seat:
-        raise ValueError(
-            f"{name} has no move to make: this is seat {view.seat}'s view, "
-            f"and seat {view.player} is to move"
-        )
-    return view.legal_moves()
+    raise ValueError(
+        f"{name} has no move to make: this is seat {view.seat}'s view, "
+        f"and seat {view.player} is to move"
+    )
 
 
 def restore_bot(kind: type["Bot"], settings: dict[str, Any]) -> "Bot":
@@ -75,7 +75,7 @@ class Bot:
         return other
 
     def _draw(self, view: View, moves: Sequence[int]) -> int:
-        return moves[mixed(self._seed, view.key()) % len(moves)]
+        return moves[mixed(self._seed, view.key()) % len(moves)] if len(moves) > 1 else moves[0]
 
     def _moves_of(self, view: View) -> list[int]:
         return legal_moves_of(view, self.name)
