@@ -32,6 +32,8 @@ STALLED_MATCH = (
 
 def is_list(items: object) -> TypeGuard[Iterable[Any]]:
     """Text is one value, and neither a set nor a mapping gives its items an order."""
+    if type(items) is list or type(items) is tuple:  # the abstract classes are slow to check
+        return True
     return isinstance(items, Iterable) and not isinstance(items, str | bytes | Mapping | Set)
 
 

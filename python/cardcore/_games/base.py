@@ -272,8 +272,11 @@ class Game(Vocabulary):
 
     def _stored_options(self) -> dict[str, Value]:
         """The options for a file that lists them in full."""
-        unset = set(self._newer_options).difference(self._changed_options())
-        return {name: value for name, value in self.options.items() if name not in unset}
+        options = self.options
+        for name in self._newer_options:
+            if options[name] == self._options[name].default:
+                del options[name]
+        return options
 
     def _deck_lines(self) -> list[str]:
         """A sentence that tells a deck which is not the full one, in the shorter way."""

@@ -53,11 +53,12 @@ class FourAFour(Game):
         """People name a fork or a hook by its cards."""
         if not self.forks or not history or mover == history[-1][0]:
             return named
-        name = MOVE_NAMES[named]
-        *earlier, last = (MOVE_NAMES[move] for _, move in history[-2:])
-        if last in RANKS and name == 2 * last:
+        last = MOVE_NAMES[history[-1][1]]
+        if MOVE_NAMES[named] == 2 * last and last in RANKS:
             return MOVE_NAMES.index("fork")
-        return MOVE_NAMES.index("hook") if last == "fork" and earlier == [name] else named
+        if last == "fork" and len(history) > 1 and history[-2][1] == named:
+            return MOVE_NAMES.index("hook")
+        return named
 
     def _read_dealt(self, cards: Cards, leads: bool | None) -> CardSet:
         if isinstance(cards, CardSet) or not (isinstance(cards, str) or is_list(cards)):

@@ -2,13 +2,13 @@
 
 import operator
 from abc import ABC, abstractmethod
-from typing import Any, SupportsIndex
+from typing import Any
 
 import numpy as np
 
 from cardcore._bindings.cardset import card_set
 from cardcore._bindings.engine import Engine
-from cardcore._notation.decks import plain
+from cardcore._notation.decks import is_integer, plain
 from cardcore.errors import NotationError, OptionError, quote
 
 Value = bool | int | str | None
@@ -58,7 +58,7 @@ class Flag(Option):
         return "True or False"
 
     def checked(self, value: object) -> bool:
-        if not isinstance(value, bool | np.bool_):
+        if not isinstance(value, (bool, np.bool_)):
             raise self._wrong(value)
         return bool(value)
 
@@ -79,7 +79,7 @@ class Number(Option):
     def checked(self, value: object) -> int | None:
         if self.default is None and _is_none(value):
             return None
-        if isinstance(value, bool | np.bool_ | np.ndarray) or not isinstance(value, SupportsIndex):
+        if isinstance(value, (np.bool_, np.ndarray)) or not is_integer(value):
             raise self._wrong(value)
         number = int(operator.index(value))
         if not self.low <= number <= self.high:

@@ -111,16 +111,19 @@ def _read_history(game: Vocabulary, moves: Moves, max_length: int) -> History:
     if not is_list(moves):
         raise TypeError(f"moves must be a list of (seat, move) pairs, not {type(moves).__name__}")
     history: list[tuple[int, int]] = []
+    last_seat, last_move = game.players - 1, game.num_moves - 1
     for index, pair in enumerate(islice(moves, max_length + 1)):
-        items = tuple(islice(pair, 3)) if is_list(pair) else ()
+        items = pair if type(pair) is list else tuple(islice(pair, 3)) if is_list(pair) else ()
         if len(items) != 2:
             raise TypeError(f"moves[{index}] must be a (seat, move) pair, not {quote(pair)}")
         try:
-            mover = read_int(items[0], "seat", 0, game.players - 1)
+            mover = read_int(items[0], "seat", 0, last_seat)
             move = items[1]
             if isinstance(move, str):
-                move = game._move_meant(game.parse_move(move), mover, history)
-            history.append((mover, read_int(move, "move", 0, game.num_moves - 1)))
+                move = game._move_meant(game._parse_move(move), mover, history)
+            else:
+                move = read_int(move, "move", 0, last_move)
+            history.append((mover, move))
         except (ValueError, TypeError) as error:
             kinds = (NotationError, ValueError, TypeError)
             kind = next(kind for kind in kinds if isinstance(error, kind))

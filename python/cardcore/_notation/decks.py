@@ -31,13 +31,15 @@ def words(text: str) -> Iterator[str]:
     return (match.group() for match in _WORD.finditer(text))
 
 
-def _is_integer(value: object) -> TypeGuard[SupportsIndex]:
+def is_integer(value: object) -> TypeGuard[SupportsIndex]:
     # isinstance(value, SupportsIndex) takes microseconds.
     return hasattr(type(value), "__index__") and not isinstance(value, bool)
 
 
 def _is_collection(value: object) -> TypeGuard[Iterable[object]]:
-    return isinstance(value, Iterable) and not isinstance(value, bytes | bytearray | Mapping)
+    return type(value) is list or (
+        isinstance(value, Iterable) and not isinstance(value, bytes | bytearray | Mapping)
+    )
 
 
 def _spellings(name: str) -> Iterator[str]:
@@ -68,8 +70,9 @@ class Deck:
     def card(self, card: object) -> int:
         """Return the id of a card that is given by id or by name."""
         if isinstance(card, str):
-            return self._parse(card)
-        if not _is_integer(card):
+            card_id = self._ids.get(card)
+            return self._parse(card) if card_id is None else card_id
+        if not is_integer(card):
             raise TypeError(f"a card must be an int or a name, not {type(card).__name__}")
         card_id = operator.index(card)
         if not 0 <= card_id < self.size:
@@ -84,7 +87,7 @@ class Deck:
             return self._mask_of_each(self._names_in_pbn(cards) if "." in cards else words(cards))
         if type(cards) is not int and _is_collection(cards):
             return self._mask_of_each(cards)
-        if not _is_integer(cards):
+        if not is_integer(cards):
             raise TypeError(
                 f"cards must be a string, a list, a CardSet or a mask, not {type(cards).__name__}"
             )
@@ -113,9 +116,7 @@ class Deck:
         return mask
 
     def _parse(self, text: str) -> int:
-        card = self._ids.get(text)
-        if card is None:
-            card = self._ids.get(plain(text))
+        card = self._ids.get(plain(text))
         if card is not None:
             return card
         if any(plain(text) in deck._ids for deck in _DECKS.values()):

@@ -85,11 +85,6 @@ def whole(value: Any) -> Any:
     return whole_float(value)
 
 
-def wholes(value: Any) -> Any:
-    """`whole`, of a value or of each item of a list."""
-    return list(map(whole, value)) if isinstance(value, _LISTS) else whole(value)
-
-
 def whole_floats(value: Any) -> Any:
     """`whole_float`, of a value or of each item of a list."""
     if isinstance(value, _LISTS):
@@ -100,7 +95,11 @@ def whole_floats(value: Any) -> Any:
 def seated_move(value: Any) -> Any:
     """Read the numbers of a [seat, move] pair, or of a move alone."""
     if isinstance(value, _LISTS) and len(value) == 2:
-        return [whole(value[0]), whole_float(value[1])]
+        seat, move = value
+        return [
+            seat if type(seat) is int else whole(seat),
+            move if type(move) is str else whole_float(move),
+        ]
     return whole_float(value)
 
 

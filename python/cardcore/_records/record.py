@@ -161,11 +161,11 @@ def _game(name: object, rules: object, hands: int | None) -> tuple[Game, dict[st
             options["players"] = cls._options["players"].checked(hands)
         except OptionError as error:
             raise ValueError(f"there is one hand for each player, and {error}") from None
-    return _shared_game(cls.name, *options.items())
+    return shared_game(cls.name, *options.items())
 
 
 @lru_cache(maxsize=256)
-def _shared_game(name: str, *options: tuple[str, Value]) -> tuple[Game, dict[str, int]]:
+def shared_game(name: str, *options: tuple[str, Value]) -> tuple[Game, dict[str, int]]:
     """The game, and its moves by their canonical names."""
     game = game_class(name)(**dict(options))
     return game, {move_name: move for move, move_name in enumerate(game._move_names)}

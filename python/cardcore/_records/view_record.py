@@ -1,6 +1,6 @@
 """Reads the record of a view, as `View.to_record` gives it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from cardcore._bindings.cpu import cpu_path
@@ -14,10 +14,10 @@ from cardcore._records.fields import (
     known_fields,
     read_rules,
     seated_move,
-    whole_floats,
-    wholes,
+    whole,
+    whole_float,
 )
-from cardcore._records.record import check_format, from_record
+from cardcore._records.record import check_format, from_record, shared_game
 from cardcore.errors import RecordError, quote
 
 # A view is built from these, or else from "world".
@@ -27,6 +27,12 @@ _LISTS_OF_NUMBERS = ("totals", "dealt_sizes", "hand_sizes", "scores")
 _OTHERS = ("hand", "legal", "phase", "trick", "to_beat")
 _CHECKED = _OTHERS + _NUMBERS + _LISTS_OF_NUMBERS
 _KEYS = frozenset(("format", "world", *_INPUTS, *_CHECKED))
+# How a key's value, or each item of it, is read, and the type that needs no reading.
+_READERS: dict[str, tuple[Callable[[Any], Any], type]] = (
+    dict.fromkeys(_KEYS, (whole_float, str))
+    | dict.fromkeys(_NUMBERS + _LISTS_OF_NUMBERS, (whole, int))
+    | dict.fromkeys(("moves", "trick"), (seated_move, str))
+)
 
 
 def view_from_record(record: Mapping[str, Any]) -> View:
@@ -52,14 +58,13 @@ def view_from_record(record: Mapping[str, Any]) -> View:
 
 def _with_ints(key: str, value: Any) -> Any:
     """A card's id may be 13.0, but "7" is a name. Anything wrong is left to its user to refuse."""
+    read, ready = _READERS[key]
+    if type(value) is ready:
+        return value
     value = array_as_list(value, key)
-    if isinstance(value, list | tuple):
-        value = [array_as_list(item, key) for item in value]
-    if key in _NUMBERS or key in _LISTS_OF_NUMBERS:
-        return wholes(value)
-    if key in ("moves", "trick") and isinstance(value, list):
-        return [seated_move(pair) for pair in value]
-    return whole_floats(value)
+    if isinstance(value, (list, tuple)):
+        return [item if type(item) is ready else read(array_as_list(item, key)) for item in value]
+    return read(value)
 
 
 def _view_of(given: dict[str, Any]) -> View:
@@ -70,7 +75,7 @@ def _view_of(given: dict[str, Any]) -> View:
     if "world" in given:
         return from_record(given["world"]).view(given["seat"])
     cls = game_class(given["game"])
-    game = cls(**read_rules(cls, given.get("rules")))
+    game, _ = shared_game(cls.name, *read_rules(cls, given.get("rules")).items())
     return build_view(
         game,
         game.max_length,
