@@ -22,6 +22,7 @@ games = [cc.game(name) for name in ("hearts", "jinx", "quinto", "4a4")]
 
 def usage():
     gc.collect()
+    sys._clear_type_cache()  # It keeps thousands of the names that were looked up.
     with open("/proc/self/statm") as statm:
         return int(statm.read().split()[1]) * mmap.PAGESIZE, sys.getallocatedblocks()
 
