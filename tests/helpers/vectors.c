@@ -64,8 +64,10 @@ static void check_lane_shorts(void) {
 static void check_whole_units(void) {
     units_u16 a, b;
     units_u32 sums;
-    uint32_t total = 0;
+    int32_t totals[4];
+    uint32_t expected[4] = {0};
     FILL(a), FILL(b), FILL(sums);
+    units_u32 four[4] = {sums, (units_u32)a, (units_u32)b, ~sums};
     EACH(a) CHECK(units_positive_shorts(a)[i] == LARGER((int16_t)a[i], 0));
     EACH(sums) {
         units_u32 alone = {0};
@@ -76,9 +78,10 @@ static void check_whole_units(void) {
               == (LARGER((int32_t)sums[i], 0) >> 9 & 0x7FFF));
         alone[i] = sums[i];
         CHECK(units_any_word(alone) == (sums[i] != 0));
-        total += sums[i];
+        for (size_t j = 0; j < 4; j++) expected[j] += four[j][i];
     }
-    CHECK(units_total_words(sums) == (int32_t)total);
+    units_total_four(four[0], four[1], four[2], four[3], totals);
+    EACH(totals) CHECK(totals[i] == (int32_t)expected[i]);
 }
 
 static void check_float_units(void) {
@@ -94,7 +97,7 @@ static void check_float_units(void) {
         CHECK((int32_t)units_to_words(a)[i] == (int32_t)a[i]);
         total += a[i];
     }
-    CHECK(units_total_floats(a) == total);
+    CHECK(units_total_sums(units_add_floats(units_no_sums(), a)) == total);
 }
 
 static void check_spreading(void) {
