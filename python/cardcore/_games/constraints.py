@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from math import prod
-from typing import NamedTuple, SupportsIndex
+from typing import Any, NamedTuple, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,8 @@ from cardcore._notation.piles import pile_name
 from cardcore._notation.vocabulary import Cards, Vocabulary
 from cardcore.errors import NotationError, quote
 
-Where = Iterable[tuple[SupportsIndex, Cards, SupportsIndex | range]]
+# A count is an int or a range. Type checkers see `object` in a list that has both.
+Where = Iterable[tuple[SupportsIndex, Cards, Any]]
 
 MAX_CONSTRAINTS = 500
 
