@@ -1,0 +1,6 @@
+from typing import final
+
+class OutOfTime(Exception): ...
+
+@final
+class Model: ...
