@@ -10,6 +10,8 @@ import pytest
 import cardcore as cc
 from cardcore._learning.policy import policy_from
 from cardcore._review.action_values import advise
+from cardcore.bots._budget import Budget
+from cardcore.bots._flat_search import FlatSearch, Tunables
 from support import (
     default_games,
     every_game,
@@ -50,6 +52,15 @@ def test_it_depends_on_the_seed_and_the_view_alone(game):
     for state in list(every_position(game.deal(3), 3))[:-1:4]:
         view = movers_view(state)
         assert twin.analyse(view.sample(1).view(view.seat)) == bot.analyse(view)
+
+
+def test_small_rounds_share_one_inference_and_use_each_of_its_worlds_once():
+    policy = cc.Policy.default("hearts")
+    view = movers_view(played_by(policy, cc.Hearts().deal(1), 30))
+    search = FlatSearch(view, policy, Budget(1, None), 0, Tunables(least_inferred=60))
+    rounds = [search.infer(n, seed) for seed, n in enumerate([10, 30, 20])]
+    used = np.vstack([worlds.hands() for worlds in rounds])
+    assert sorted(used.tolist()) == sorted(view.infer(policy, 60, 0).hands().tolist())
 
 
 def test_inference_lets_it_foretell_a_deal_better():

@@ -23,7 +23,7 @@ class Budget:
 
     def __init__(self, simulations: int | None, seconds: float | None) -> None:
         self._simulations, self._seconds = simulations, seconds
-        self._start = self._round_start = time.monotonic()
+        self._start = time.monotonic()
         self._spent = self._in_round = 0
         self.nodes = int((simulations or 0) * NODES_PER_SIMULATION)
         self.nodes += int((seconds or 0) * NODES_PER_SECOND / 2)
@@ -38,10 +38,9 @@ class Budget:
         else:
             now = time.monotonic()
             left = self._start + share * self._seconds - now
-            # Small rounds are slow for their size, so this errs on the short side.
-            speed = self._in_round / max(now - self._round_start, 1e-6)
+            # The first rounds are slow for their size, so this errs on the short side.
+            speed = self._spent / max(now - self._start, 1e-6)
             playouts = max(min(left * speed, 8 * self._in_round), FIRST_PLAYOUTS) * (left > 0)
-            self._round_start = now if left > 0 else self._round_start
         worlds = math.ceil(min(max(playouts, 0), MOST_PLAYOUTS) / moves)
         self._in_round = worlds * moves or self._in_round
         self._spent += worlds * moves

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -30,6 +30,8 @@ class Tunables:
     uninformed_share: float = 0.25
     # Inference costs far more than a playout, so each world is played out so many times.
     playouts_per_world: int = 2
+    # Inferring fewer worlds costs as much as this many, so small rounds share one call's worlds.
+    least_inferred: int = 60
     # The policy's likeliest moves that are tried, with any within so many nats of its best.
     candidates: int = 5
     close_nats: float = 0.5
@@ -84,6 +86,7 @@ class FlatSearch:
         self.is_model = callable(policy) and not isinstance(policy, cc.Policy)
         self.num_worlds = view.count_worlds()
         self.for_match = tunables.plays_for_match and totals_matter(view)
+        self.spare_worlds: cc.Batch | None = None
 
     def trials(
         self, moves: list[int], n: int, rng: np.random.Generator, copies: int = 1
@@ -107,11 +110,23 @@ class FlatSearch:
         if self.sampler is not None:
             return worlds_from(self.sampler, view, n, seed, self.timed_policy())
         if is_inferred:
-            # A model makes the earlier seats' picks, but would take too long to weigh evidence.
-            is_slow = self.is_model and view.phase != "pass"
-            policy = cc.Policy.default(view.game) if is_slow else self.timed_policy()
-            return view.infer(policy, n, seed, weights=self.weights)
+            return self.infer(n, seed)
         return cc.Batch.from_worlds(view, view.sample_hands(n, seed, weights=self.weights), seed)
+
+    def infer(self, n: int, seed: int) -> cc.Batch:
+        view, worlds = self.view, self.spare_worlds
+        if view.phase == "pass":  # there is no evidence yet, only the earlier seats' picks to make
+            return view.infer(self.timed_policy(), n, seed, weights=self.weights)
+        if worlds is None or len(worlds) < n:
+            # A model would take too long to weigh the evidence.
+            policy = cc.Policy.default(view.game) if self.is_model else self.policy
+            worlds = view.infer(policy, max(n, self.tunables.least_inferred), seed)
+        self.spare_worlds = None
+        if len(worlds) == n:
+            return worlds
+        rows = np.random.default_rng(seed).permutation(len(worlds))
+        self.spare_worlds = worlds.take(rows[n:])
+        return worlds.take(rows[:n])
 
     def timed_policy(self) -> Any:
         return self.budget.timed(self.policy) if self.is_model else self.policy
@@ -194,6 +209,7 @@ class FlatSearch:
     def group_means(self, moves: list[int]) -> Floats:
         """Try all moves evenly. Return mean returns, with a row for each independent group."""
         groups, means = self.tunables.groups, []
+        self.tunables = replace(self.tunables, least_inferred=0)  # groups share no inference
         if self.num_worlds == 1 and (solved := self.solve(moves)) is not None:
             return solved
         for group in range(1, groups + 1):
