@@ -5,6 +5,7 @@ import json
 import pytest
 
 import cardcore as cc
+from cardcore._records import view_record
 from positions import position_of
 from support import endgame
 
@@ -67,6 +68,42 @@ def test_an_edit_is_applied_or_refused(view, dropped):
         except cc.RecordError:
             continue
         assert sorted(edited) == sorted(value) if isinstance(value, list) else edited == value, key
+
+
+def outcome_of(record):
+    try:
+        return cc.view_from_record(record)
+    except cc.RecordError as error:
+        return str(error)
+
+
+def with_one_value_swapped(value, swap):
+    """Yield copies in which one value, at any depth, has gone through `swap`."""
+    yield swap(value)
+    keys = value if isinstance(value, dict) else range(len(value)) if type(value) is list else ()
+    for key in keys:
+        for inner in with_one_value_swapped(value[key], swap):
+            copy = value.copy()
+            copy[key] = inner
+            yield copy
+
+
+@pytest.mark.parametrize("game", GAMES, ids=repr)
+def test_the_short_cut_for_unchanged_records_decides_as_the_full_reader_does(game, monkeypatch):
+    view = after(game.deal(2), 14).view(1)
+    assert view_record._view_as_written(view.to_record()) == view
+    swaps = [
+        bool,
+        lambda value: float(value) if isinstance(value, int) else None,
+        lambda value: int(value) if isinstance(value, bool) else 10**30,
+        lambda value: value[:-1] if isinstance(value, list) else -1,
+        lambda value: value * 300 if isinstance(value, list) else [value],
+    ]
+    records = [each for swap in swaps for each in with_one_value_swapped(view.to_record(), swap)]
+    outcomes = list(map(outcome_of, records))
+    monkeypatch.setattr(view_record, "_view_as_written", lambda record: None)
+    for record, outcome in zip(records, outcomes, strict=True):
+        assert outcome == outcome_of(record), record
 
 
 def test_a_move_added_to_the_view_of_a_position_is_refused():

@@ -1,10 +1,14 @@
 """Reads the record of a view, as `View.to_record` gives it."""
 
+import marshal
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from cardcore._bindings.cpu import cpu_path
 from cardcore._bindings.view import View
+from cardcore._bindings.view_input import fitting_view
 from cardcore._games import game_class
 from cardcore._games.base import Game
 from cardcore._games.view_input import build_view
@@ -45,6 +49,8 @@ def view_from_record(record: Mapping[str, Any]) -> View:
         raise RecordError(
             f"a view's record must be an object with game, seat and dealt, not {quote(record)}"
         )
+    if (view := _view_as_written(record)) is not None:
+        return view
     try:
         fields = known_fields(record.items(), _KEYS)
         given = {key: _with_ints(key, value) for key, value in fields.items() if value is not None}
@@ -54,6 +60,47 @@ def view_from_record(record: Mapping[str, Any]) -> View:
         cpu_path()  # raises for a wrong CARDCORE_CPU, which is no fault of the record
         raise RecordError(str(error)) from None
     return view
+
+
+def _view_as_written(record: Mapping[str, Any]) -> View | None:
+    """The view whose `to_record` gives this very record, which then needs no other check."""
+    match record:
+        case {
+            "game": str(name), "rules": dict(rules), "dealt": list(dealt), "passed": list(passed),
+            "received": list(received), "dealt_sizes": list(sizes), "totals": list(totals),
+            "moves": list(moves), "first_leader": leader, "picks": picks,
+        }:  # fmt: skip
+            with suppress(LookupError, TypeError, ValueError):
+                game, move_ids, card_ids = _game_with_ids(name, **rules)
+                view = fitting_view(
+                    game,
+                    record["seat"],
+                    sum([1 << card_ids[card] for card in dealt]),
+                    bytes([card_ids[card] for card in passed]),
+                    sum([1 << card_ids[card] for card in received]),
+                    picks,
+                    -1 if leader is None else leader,
+                    tuple(sizes),
+                    record["number"],
+                    totals,
+                    bytes([pair[0] for pair in moves]),
+                    bytes([move_ids[pair[1]] for pair in moves]),
+                )
+                if view is not None and _is_identical(view.to_record(), record):
+                    return view
+    return None
+
+
+def _is_identical(one: Any, other: Any) -> bool:
+    """`==` takes True for 1. Version 2 of marshal writes types and values, and no identities."""
+    return bool(one == other) and marshal.dumps(one, 2) == marshal.dumps(other, 2)
+
+
+@lru_cache(maxsize=256, typed=True)
+def _game_with_ids(name: str, /, **rules: Any) -> tuple[Game, dict[str, int], dict[str, int]]:
+    """The game, and its moves and its cards by their canonical names."""
+    game, move_ids = shared_game(name, *read_rules(game_class(name), rules).items())
+    return game, move_ids, {card: index for index, card in enumerate(game._deck.names)}
 
 
 def _with_ints(key: str, value: Any) -> Any:
