@@ -202,6 +202,16 @@ def opponent_operations(game: cc.Game) -> list[Operation]:
     ]
 
 
+def serving_operations(game: cc.Game) -> list[Operation]:
+    """What every move of a served bot pays, and the arena's own cost beside its players'."""
+    record = view_with_a_choice(game, 24).to_record()
+    one, other = cc.bots.make("random", 1), cc.bots.make("random", 2)
+    return [
+        Operation("view_from_record", game, lambda: cc.view_from_record(record)),
+        Operation("random_duel", game, lambda: cc.duel(game, one, other, DEALS, 1), DEALS),
+    ]
+
+
 def dealing_operations(game: cc.Game) -> list[Operation]:
     """Each call makes its table, and then deals from it."""
     where = [(seat, suit, range(1, 6)) for seat in range(3) for suit in "CDH"]
@@ -253,6 +263,7 @@ def all_operations() -> list[Operation]:
         imitation_operations,
         search_operations,
         opponent_operations,
+        serving_operations,
         dealing_operations,
         compiled_operations,
     )

@@ -197,7 +197,8 @@ def test_a_model_is_called_on_hundreds_of_deals():
 
 
 @pytest.mark.parametrize("game", [*TABLES, cc.Quinto.preset("hoyle")], ids=repr)
-def test_policies_play_natively_as_they_do_through_python(game, tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["policy", "random"])
+def test_bots_play_natively_as_they_do_through_python(game, name, tmp_path, monkeypatch):
     def play(players):
         found, path = [], tmp_path / "all"
         for matches in False, True:
@@ -207,7 +208,7 @@ def test_policies_play_natively_as_they_do_through_python(game, tmp_path, monkey
         return found
 
     other = cc.train(game, deals=1, seed=1)
-    bot = cc.bots.make("policy")
+    bot = cc.bots.make(name, 1)
     expected = play([lambda view: bot(view), lambda view: other(view)])
     assert play([bot, lambda view: other(view)]) == play([bot, InStep(other)]) == expected
     monkeypatch.setattr("cardcore._arena.scheduler.take_turn", None)

@@ -18,8 +18,9 @@ import pytest
 import cardcore as cc
 from batches import arrays_of, assert_alike, assert_rows_show, states_of
 from cardcore import capi
+from cardcore._basics.players import resolve
 from cardcore._bindings.entropy import fresh_seed
-from cardcore._bindings.players import play_policies
+from cardcore._bindings.players import play_natively
 from cardcore._bindings.trainer import Trainer
 from support import default_games, endgame, every_position, play_randomly, run_python
 from toy_models import choices, even
@@ -77,7 +78,7 @@ assert not sys._is_gil_enabled()
 def readings_of(game):
     """Ways to read a state, each with a result that can be hashed."""
     policy = cc.Policy.default(game)
-    policies = (policy,) + (None,) * (game.players - 1)
+    natives = (resolve(policy, game),) + (None,) * (game.players - 1)
     members = [
         "is_over", "phase", "player", "face_down", "hand_sizes", "match_winners", "trick", "leader",
         "trick_winner", "tricks_won", "pass_offset", "hearts_broken", "trick_value", "to_beat",
@@ -100,7 +101,7 @@ def readings_of(game):
         lambda s: s.view(1).key(),
         lambda s: whole(s.clone()),
         lambda s: whole(copy.deepcopy(s)),
-        lambda s: whole(play_policies(s, policies)),
+        lambda s: whole(play_natively(s, natives)),
         lambda s: whole(pickle.loads(pickle.dumps(s))),
         lambda s: whole(cc.Batch.from_states([s], auto_reset=False).state(0)),
         lambda s: capi.key(capi.position(s)),

@@ -16,12 +16,12 @@ from cardcore._arena.turns import (
     make_move,
     take_turn,
 )
-from cardcore._bindings.players import play_policies
+from cardcore._bindings.players import play_natively
 from cardcore._games.match import MatchProgress
 
 # How many deals are played in step for a player that takes many views at once.
 DEALS_IN_STEP = 256
-# Policies alone are so quick that setting up each deal by itself would show.
+# Native players alone are so quick that setting up each deal by itself would show.
 _NATIVE_DEALS = 32
 
 
@@ -103,8 +103,9 @@ class _Scheduler:
         self._settings, self._check = settings, check
         self._cycle = settings.cycle
         self._players = players = settings.resolved
-        self.is_native = all(player.policy is not None for player in players)
-        self._policies_at = cache(lambda places: tuple(players[place].policy for place in places))
+        self._moves_natively = [player.is_native for player in players]
+        self.is_native = all(self._moves_natively)
+        self._seated = cache(lambda places: tuple(players[place] for place in places))
         self._tables: list[_Table] = []
         self._failure: PlayerError | None = None
 
@@ -146,10 +147,10 @@ class _Scheduler:
                 if player.is_batched:
                     return place
                 check()
-                if player.policy is None:
-                    take_turn(state, seat, player.call, settings.names[place], place)
+                if self._moves_natively[place]:
+                    table.state = state = play_natively(state, self._seated(table.places))
                 else:
-                    table.state = state = play_policies(state, self._policies_at(table.places))
+                    take_turn(state, seat, player.call, settings.names[place], place)
             table.end_deal(settings)
         return None
 

@@ -20,6 +20,11 @@ class ResolvedPlayer(NamedTuple):
     # `release(seconds)` gives up its processes, unless it is called again within that time.
     release: Callable[[float], None] | None = None
 
+    @property
+    def is_native(self) -> bool:
+        """Whether the engine makes its moves without calling Python."""
+        return self.policy is not None or self.uniform_seed is not None
+
 
 def resolve(player: Any, game: object) -> ResolvedPlayer:
     """Use `_cardcore_resolve`, unless that would bypass the `__call__` of a subclass."""

@@ -3,7 +3,6 @@
 import copy
 import hashlib
 import struct
-from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
 from cardcore._basics.arguments import Seed
@@ -73,9 +72,6 @@ class Bot:
         other = copy.copy(self)
         other._seed = mixed(self._seed, stream)
         return other
-
-    def _draw(self, view: View, moves: Sequence[int]) -> int:
-        return moves[mixed(self._seed, view.key()) % len(moves)] if len(moves) > 1 else moves[0]
 
     def _moves_of(self, view: View) -> list[int]:
         return legal_moves_of(view, self.name)

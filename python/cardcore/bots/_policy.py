@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from cardcore._basics.arguments import Model, Seed
 from cardcore._basics.players import ResolvedPlayer, resolve
+from cardcore._bindings.players import uniform_move_in
 from cardcore._bindings.view import View
 from cardcore._games.base import Game
 from cardcore._learning.policy import Policy
@@ -43,9 +44,9 @@ class PolicyBot(Bot):
 
     def __call__(self, view: View) -> int:
         """Return a move for the view's seat."""
-        moves = self._moves_of(view)
+        self._moves_of(view)  # refuses a view out of turn
         if isinstance(self._policy, str):
-            return self._draw(view, moves)
+            return uniform_move_in(view, self._seed)
         if self._policy is None:
             return Policy.default(view.game)(view)
         return self._player_of(self._policy)(view)

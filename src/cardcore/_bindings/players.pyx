@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from itertools import islice
 
 from cpython.object cimport PyObject_IsInstance
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint64_t, uint8_t
+from libc.string cimport memset
 
 from cardcore._bindings.arguments cimport read_seed
 from cardcore._bindings.batch_input cimport illegal_move_error, in_row
@@ -12,11 +13,11 @@ from cardcore._bindings.engine cimport Engine, read_move
 from cardcore._bindings.network cimport CompiledPolicy, learning_kernel, network_of
 from cardcore._bindings.public_state cimport snapshot
 from cardcore._bindings.state cimport State, state_from_history
-from cardcore._bindings.view cimport new_view
+from cardcore._bindings.view cimport View, new_view, sampling_of
 from cardcore.base.deck cimport MAX_SEATS
 from cardcore.base.interrupt cimport check_interrupt
-from cardcore.base.moveset cimport has_move
-from cardcore.base.rng cimport Rng, random_word
+from cardcore.base.moveset cimport MoveSet, count_moves, has_move, nth_move
+from cardcore.base.rng cimport Rng, hash_in, random_word
 from cardcore.batch.choice cimport seed_for_choose, seed_for_opponent
 from cardcore.batch.vtable cimport (
     CALLER,
@@ -33,8 +34,9 @@ from cardcore.batch.vtable cimport (
     RowJobs,
     row_number,
 )
+from cardcore.belief.info_set cimport InfoSet, hash_info_set
+from cardcore.belief.vtable cimport Sampling
 from cardcore.games.history cimport History, World
-from cardcore.network.features_vtable cimport Network
 from cardcore.parts.turn cimport NOBODY, PHASE_OVER
 
 from cardcore._basics.players import resolve
@@ -88,28 +90,62 @@ cdef int make_native(Engine game, object player, double temperature, Player* nat
     return 0
 
 
-def play_policies(State state not None, tuple policies not None):
-    """Return the state after their best moves, up to the end or to a seat whose policy is None."""
+cdef inline int uniform_move(
+    Engine game, const InfoSet* info, const MoveSet* legal, uint64_t seed
+) noexcept nogil:
+    cdef uint64_t word = hash_info_set(hash_in(game.options_hash, seed), info, game.shape.players)
+    return nth_move(legal, (word >> 32) * count_moves(legal) >> 32)
+
+
+def uniform_move_in(View view not None, seed):
+    """Return a legal move that is drawn from the seed and the view alone."""
+    if count_moves(&view.so_far.legal) == 0:
+        raise ValueError("the view's seat is not to move")
+    return uniform_move(view.engine, &view.info, &view.so_far.legal, read_seed(seed))
+
+
+cdef int native_move(
+    Engine game, const Sampling* sampling, const Player* player, const World* world,
+    History* history,
+) noexcept nogil:
+    """The move that the player makes when it is called with the mover's view."""
+    cdef uint8_t move = 0
+    cdef InfoSet info
+    cdef History seen
+    if player.kind == POLICY:
+        player.learning.choose(player.network, &world, 1, 0, NULL, &move)
+        return move
+    if count_moves(&history.legal) == 1:
+        return nth_move(&history.legal, 0)
+    memset(&info, 0, sizeof(info))
+    history.position = world.position
+    sampling.observe(&history.position, history, world.position.turn.player, &info, &seen, NULL)
+    return uniform_move(game, &info, &history.legal, player.seed)
+
+
+def play_natively(State state not None, tuple players not None):
+    """Return the state at the deal's end, or at the turn of a player that needs Python."""
     cdef Engine game = state.engine
-    cdef const Network* networks[MAX_SEATS]
+    cdef const Sampling* sampling = sampling_of(game)
+    cdef Player natives[MAX_SEATS]
+    cdef const Player* mover
     cdef int seat
-    if len(policies) != game.shape.players:
-        raise ValueError("there must be a policy or None for each seat")
+    if len(players) != game.shape.players:
+        raise ValueError("there must be a resolved player or None for each seat")
     for seat in range(game.shape.players):
-        networks[seat] = NULL if policies[seat] is None else network_of(game, policies[seat])
+        make_native(game, players[seat], 0, &natives[seat])
     cdef History history = snapshot(state)[0]
     cdef World world
-    cdef const World* asked = &world
     world.position, world.deal, world.target = game.blank, history.deal, game.match_target
     with nogil:
         game.rules.replay_with_facts(
             &world.position, &world.facts, &history.deal, history.moves, history.length
         )
-        while world.position.turn.phase != PHASE_OVER and networks[world.position.turn.player]:
-            learning_kernel().choose(
-                networks[world.position.turn.player], &asked, 1, 0, NULL,
-                &history.moves[history.length],
-            )
+        while world.position.turn.phase != PHASE_OVER:
+            mover = &natives[world.position.turn.player]
+            if mover.kind != POLICY and mover.kind != UNIFORM:
+                break
+            history.moves[history.length] = native_move(game, sampling, mover, &world, &history)
             game.rules.advance(&world, history.moves[history.length], &history.legal)
             history.length += 1
     history.position = world.position

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from cardcore._bindings.view import View
-from cardcore.bots._bot import Bot
+from cardcore.bots._bot import Bot, mixed
 from cardcore.bots._heuristic.four_a_four import FourAFourJudge
 from cardcore.bots._heuristic.hearts import HeartsJudge
 from cardcore.bots._heuristic.jinx import JinxJudge
@@ -37,4 +37,5 @@ class HeuristicBot(Bot):
         judge = _JUDGES.get(view.game.name, PlainJudge)(view)
         priorities = {move: judge.priority(move) for move in moves}
         best = max(priorities.values())
-        return self._draw(view, [move for move in moves if priorities[move] == best])
+        tied = [move for move in moves if priorities[move] == best]
+        return tied[mixed(self._seed, view.key()) % len(tied)] if len(tied) > 1 else tied[0]
