@@ -31,6 +31,8 @@ static void check_lane_bytes(void) {
     lanes_u8 a, b, c;
     FILL(a), FILL(b), FILL(c);
     lanes_u8 flags = lanes_greater(c, a), high = lanes_larger(a, b), low = lanes_smaller(a, b);
+    lanes_u8 more = b, less = b;
+    lanes_add_if_greater(c, a, &more, 1), lanes_add_if_greater(c, a, &less, -1);
     EACH(a) {
         CHECK(lanes_all(a[0])[i] == a[0]);
         CHECK(lanes_equal(a, b)[i] == (a[i] == b[i] ? 255 : 0));
@@ -40,6 +42,7 @@ static void check_lane_bytes(void) {
         CHECK(lanes_where(flags, a, b)[i] == (flags[i] ? a[i] : b[i]));
         CHECK(lanes_raise_where(flags, high, low)[i] == (flags[i] ? high[i] : low[i]));
         CHECK(lanes_lower_where(flags, low, high)[i] == (flags[i] ? low[i] : high[i]));
+        CHECK(more[i] == (uint8_t)(b[i] + !!flags[i]) && less[i] == (uint8_t)(b[i] - !!flags[i]));
     }
 }
 

@@ -89,20 +89,25 @@ static CYTHON_INLINE lanes_u8 lanes_smaller(lanes_u8 a, lanes_u8 b) {
 #define lanes_lower_where lanes_where
 #endif
 
-/* AVX-512 compares into a mask register, and can blend by that without making flags of it. */
+/* AVX-512 compares into a mask register, and blends or adds by that without making flags of it. */
 #if defined(CARDCORE_X86) && CARDCORE_LANES == 64
 #define lanes_raise_if_greater(a, b, yes, no) \
     ((lanes_u8)_mm512_mask_blend_epi8( \
         CARDCORE_X86(cmpgt_epi8_mask, a, b), (__m512i)(no), (__m512i)(yes)))
 #define lanes_lower_if_greater lanes_raise_if_greater
+#define lanes_add_if_greater(a, b, total, one) \
+    (*(total) = (lanes_u8)_mm512_mask_add_epi8( \
+        (__m512i)*(total), CARDCORE_X86(cmpgt_epi8_mask, a, b), (__m512i)*(total), \
+        _mm512_set1_epi8(one)))
 #else
+#define lanes_add_if_greater(a, b, total, one) \
+    (*(total) = (one) > 0 ? *(total) - lanes_greater(a, b) : *(total) + lanes_greater(a, b))
 #define lanes_raise_if_greater(a, b, yes, no) lanes_raise_where(lanes_greater(a, b), yes, no)
 #define lanes_lower_if_greater(a, b, yes, no) lanes_lower_where(lanes_greater(a, b), yes, no)
 #endif
 
-/* Each lane's entry of a table that is repeated in every 16 bytes. SSE2 has no such
-   instruction, and AVX-512's comparisons are slow in the long chains that lead up to it. */
-#if defined(CARDCORE_X86) && CARDCORE_LANES == 32
+/* Each lane's entry of a table that is repeated in every 16 bytes. SSE2 has no such instruction. */
+#if defined(CARDCORE_X86) && CARDCORE_LANES >= 32
 #define CARDCORE_LOOKUPS_PAY 1
 #define lanes_look_up(table, index) ((lanes_u8)CARDCORE_X86(shuffle_epi8, table, index))
 #else

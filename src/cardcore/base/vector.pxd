@@ -19,14 +19,15 @@ cdef extern from "cardcore/base/vector.h" nogil:
     Lanes where "lanes_where"(Lanes flags, Lanes yes, Lanes no) noexcept
     # The same as `where`, and quicker, for values of a known order.
     Lanes raise_where "lanes_raise_where"(Lanes flags, Lanes higher, Lanes lower) noexcept
-    Lanes lower_where "lanes_lower_where"(Lanes flags, Lanes lower, Lanes higher) noexcept
-    # Those two with the flags `greater(a, b)`.
+    # That and its opposite, with the flags `greater(a, b)`.
     Lanes raise_if_greater "lanes_raise_if_greater"(
         Lanes a, Lanes b, Lanes higher, Lanes lower
     ) noexcept
     Lanes lower_if_greater "lanes_lower_if_greater"(
         Lanes a, Lanes b, Lanes lower, Lanes higher
     ) noexcept
+    # Adds `one`, which is 1 or -1, in the lanes that `greater(a, b)` flags.
+    void add_if_greater "lanes_add_if_greater"(Lanes a, Lanes b, Lanes* total, int one) noexcept
     Lanes larger "lanes_larger"(Lanes a, Lanes b) noexcept
     Lanes smaller "lanes_smaller"(Lanes a, Lanes b) noexcept
     # Each lane's entry of a table that is repeated in every 16 bytes. Only some paths are quick.

@@ -7,6 +7,7 @@ from cardcore.base.deck cimport CLUBS, DIAMONDS, HEARTS, SPADES, SUIT_SIZE
 from cardcore.base.vector cimport (
     Lanes,
     Shorts,
+    add_if_greater,
     any_nonzero,
     at_least,
     each,
@@ -136,7 +137,7 @@ cdef inline void score_trick(
     cdef Lanes points
     cdef int seat
     for seat in range(players):
-        hearts -= at_least(trick.cards[seat], LOWEST_HEART)
+        add_if_greater(trick.cards[seat], each(LOWEST_HEART - 1), &hearts, 1)
         has_queen |= is_value(trick.cards[seat], QUEEN)
     points = hearts + (has_queen & each(QUEEN_POINTS))
     tally.may_lead_hearts |= at_least(points if options.queen_breaks_hearts else hearts, 1)

@@ -7,8 +7,8 @@ A pile has the same size in every lane, and its owner keeps that size.
 from cardcore.base.bits cimport Mask, pop_lowest_bit
 from cardcore.base.vector cimport (
     Lanes,
+    add_if_greater,
     each,
-    greater,
     larger,
     lower_if_greater,
     raise_if_greater,
@@ -29,7 +29,7 @@ cdef inline Lanes count_below(const Lanes* pile, int size, int card) noexcept no
     cdef Lanes count = each(0)
     cdef Py_ssize_t place
     for place in range(size):
-        count -= greater(each(card), pile[place])
+        add_if_greater(each(card), pile[place], &count, 1)
     return count
 
 

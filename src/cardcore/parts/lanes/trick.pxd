@@ -9,14 +9,15 @@ from cardcore.base.compiler cimport unlikely
 from cardcore.base.deck cimport MAX_SEATS
 from cardcore.base.vector cimport (
     Lanes,
+    add_if_greater,
     each,
     equal,
     flag,
     greater,
     larger,
     look_up,
-    lower_where,
-    raise_where,
+    lower_if_greater,
+    raise_if_greater,
     where,
 )
 from cardcore.parts.lanes.block cimport (
@@ -79,8 +80,8 @@ cdef inline void open_trick(
 ) noexcept nogil:
     """Lead one of the leader's first `lead_choices` cards, and find what each seat may play."""
     cdef Lanes size = each(trick.hand_size)
-    cdef Lanes is_past[MAX_SUITS - 1]  # flags that the suit led comes after this one
-    cdef Lanes start, end, next_end
+    cdef Lanes leaders_ends[MAX_SUITS - 1]
+    cdef Lanes past_lead, start, end, next_end
     cdef int seat, suit
     if unlikely(trick.is_mid_trick):
         trick.lead_place = of_leader(trick, layout, block.laid_places)
@@ -88,18 +89,20 @@ cdef inline void open_trick(
         trick.lead_place = roll(rng, lead_choices)
     else:
         trick.lead_place = each(0)
+    past_lead = trick.lead_place + each(1)
     for suit in range(layout.suits - 1):
-        end = of_leader(trick, layout, trick.suit_ends[suit])
-        is_past[suit] = greater(trick.lead_place + each(1), end)
+        leaders_ends[suit] = of_leader(trick, layout, trick.suit_ends[suit])
     for seat in range(layout.players):
         start, end = each(0), trick.suit_ends[0][seat]
         for suit in range(layout.suits - 1):
             next_end = trick.suit_ends[suit + 1][seat] if suit + 2 < layout.suits else size
-            start = raise_where(is_past[suit], trick.suit_ends[suit][seat], start)
-            end = raise_where(is_past[suit], next_end, end)
+            start = raise_if_greater(
+                past_lead, leaders_ends[suit], trick.suit_ends[suit][seat], start
+            )
+            end = raise_if_greater(past_lead, leaders_ends[suit], next_end, end)
         trick.follows[seat] = greater(end, start)
         trick.first_choice[seat] = trick.follows[seat] & start
-        trick.choices[seat] = lower_where(trick.follows[seat], end - start, size)
+        trick.choices[seat] = lower_if_greater(end, start, end - start, size)
 
 
 cdef inline void choose_places(LaneTrick* trick, Layout layout, LaneRng* rng) noexcept nogil:
@@ -143,7 +146,7 @@ cdef inline void list_hands(Block* block, Layout layout) noexcept nogil:
             places[place] = each(place)
         for earlier in range(SHORT_LIST, block.hand_size):
             for place in range(SHORT_LIST):
-                places[place] -= greater(places[place], block.gaps[earlier][seat])
+                add_if_greater(places[place], block.gaps[earlier][seat], &places[place], 1)
         for place in range(SHORT_LIST):
             block.later_hands[seat][place] = look_up(block.hand_tables[seat], places[place])
 
@@ -155,7 +158,7 @@ cdef inline void take_from_tables(LaneTrick* trick, Block* block, Layout layout)
         block.gaps[trick.hand_size][seat] = trick.places[seat] - each(1)
     for earlier in range(trick.hand_size + 1, block.hand_size):
         for seat in range(layout.players):
-            trick.places[seat] -= greater(trick.places[seat], block.gaps[earlier][seat])
+            add_if_greater(trick.places[seat], block.gaps[earlier][seat], &trick.places[seat], 1)
     for seat in range(layout.players):
         trick.cards[seat] = look_up(block.hand_tables[seat], trick.places[seat])
     if trick.hand_size == SHORT_LIST:
@@ -176,7 +179,9 @@ cdef inline void lay_cards(LaneTrick* trick, Block* block, Layout layout) noexce
                 trick.places[seat] = block.laid_places[seat]
     for seat in range(layout.players):
         for suit in range(layout.suits - 1):
-            trick.suit_ends[suit][seat] += greater(trick.suit_ends[suit][seat], trick.places[seat])
+            add_if_greater(
+                trick.suit_ends[suit][seat], trick.places[seat], &trick.suit_ends[suit][seat], -1
+            )
     trick.hand_size -= 1
     if tables_can_pay(layout) and trick.uses_tables:
         take_from_tables(trick, block, layout)
