@@ -35,7 +35,7 @@ class Noisy(FlatBot):
         picked = sum(view.passed) if view.phase == "pass" else 0
         worth = self.slope * (np.arange(view.game.num_moves) + picked)
         means = worlds - worlds.mean() + noise + worth
-        return SimpleNamespace(group_means=lambda moves: means[:, moves])
+        return SimpleNamespace(group_means=lambda moves, groups: means[:, moves])
 
 
 class Sloped(Noisy):

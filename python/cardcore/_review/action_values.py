@@ -12,6 +12,9 @@ from cardcore.bots._tally import Floats
 
 # A lead of so many standard errors is taken to be real.
 CLEAR_ERRORS = 2
+# The independent groups of worlds in the search that names a rival, and in the one that measures
+# it. Each group pays for an inference of its own.
+GROUPS = (6, 8)
 
 
 class Valued(NamedTuple):
@@ -38,11 +41,12 @@ def value_moves(bot: FlatBot, view: cc.View, played: int) -> ValuedMoves:
     """Value the moves in two searches.
 
     The highest of many noisy means is too high. So one search only names a rival to the played
-    move, and a second, in other worlds, measures the two against each other.
+    move, and a second, in other worlds, measures the two against each other. A played move that
+    leads the first search needs no second.
     """
     first = _returns(bot, view, view.legal_moves(), 0)
     rival = max(first, key=lambda move: (first[move].mean(), move == played))
-    second = _returns(bot, view, sorted({played, rival}), 1)
+    second = first.copy() if rival == played else _returns(bot, view, sorted({played, rival}), 1)
     for twin in list(second):  # touching cards that came out alike must still do so
         second |= {move: second[twin] for move in first if (first[move] == first[twin]).all()}
     lost = second[rival] - second[played]
@@ -102,7 +106,7 @@ def _returns(bot: FlatBot, view: cc.View, moves: list[int], stream: int) -> dict
     distinct = view.distinct_moves()
     alike = [max(each for each in distinct if each <= move) for move in moves]
     tried = sorted(set(alike))
-    means = group_means(bot, view, tried, stream)
+    means = group_means(bot, view, tried, GROUPS[stream], stream)
     return {move: means[:, tried.index(same)] for move, same in zip(moves, alike, strict=True)}
 
 

@@ -26,6 +26,6 @@ class FlatBot(SearchBot):
         return FlatSearch(view, policy, budget, self._seed, self._tunables, weights, self._sampler)
 
 
-def group_means(bot: FlatBot, view: cc.View, moves: list[int], stream: int) -> Floats:
+def group_means(bot: FlatBot, view: cc.View, moves: list[int], groups: int, stream: int) -> Floats:
     """See `FlatSearch.group_means`. Each stream has worlds of its own."""
-    return bot._reseeded(stream)._open(view).group_means(moves)
+    return bot._reseeded(stream)._open(view).group_means(moves, groups)

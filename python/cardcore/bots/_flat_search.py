@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -60,9 +60,8 @@ class Tunables:
     plays_for_match: bool = True
     # A point then adds this to the chance, so that a seat without hope still plays well.
     worth_of_a_point: float = 0.0002
-    # Reviews and hints take their standard errors from so many independent groups of worlds.
-    groups: int = 12
-    # If the budget pays for fewer, one more round gives each group a single world.
+    # A standard error needs so many groups of worlds. If the budget pays for fewer, one more
+    # round gives each group a single world.
     fewest_groups: int = 4
 
 
@@ -86,6 +85,10 @@ class FlatSearch:
         self.is_model = callable(policy) and not isinstance(policy, cc.Policy)
         self.num_worlds = view.count_worlds()
         self.for_match = tunables.plays_for_match and totals_matter(view)
+        self.is_exhaustive = self.for_match or self.num_worlds <= tunables.few_worlds
+        has_critic = isinstance(policy, cc.Policy) and policy.can_value(view)
+        stops_early = has_critic and not self.is_exhaustive
+        self.horizon = tunables.horizons.get(view.game.name) if stops_early else None
         self.spare_worlds: cc.Batch | None = None
 
     def trials(
@@ -99,7 +102,8 @@ class FlatSearch:
             inferred = n
         for count, is_inferred in (inferred, True), (n - inferred, False):
             if count:
-                worlds = self.sample(-(-count // copies), int(rng.integers(2**63)), is_inferred)
+                distinct = max(-(-count // copies), min(count, tunables.least_inferred))
+                worlds = self.sample(distinct, int(rng.integers(2**63)), is_inferred)
                 streams = np.repeat(np.arange(count), len(moves))
                 trial = worlds.take(streams % len(worlds))
                 trial.step(np.tile(moves, count))
@@ -131,20 +135,18 @@ class FlatSearch:
     def timed_policy(self) -> Any:
         return self.budget.timed(self.policy) if self.is_model else self.policy
 
-    def play_out(self, tally: Tally, n: int, horizon: int | None = None) -> None:
+    def play_out(self, tally: Tally, n: int) -> None:
         """Try the tally's moves in n more worlds."""
-        for each in self.playouts(tally.moves, n, self.tunables.playouts_per_world, horizon):
+        for each in self.playouts(tally.moves, n, self.tunables.playouts_per_world):
             tally.add(*each)
 
-    def playouts(
-        self, moves: list[int], n: int, copies: int = 1, horizon: int | None = None
-    ) -> Iterator[tuple[Floats, Floats]]:
+    def playouts(self, moves: list[int], n: int, copies: int) -> Iterator[tuple[Floats, Floats]]:
         """Yield returns and their worth. The moves in a row have common random numbers."""
         policy = self.timed_policy()
         tunables, seat, shape = self.tunables, self.view.seat, (-1, len(moves))
         for trial, streams in self.trials(moves, n, self.rng, copies):
             trial.play_out(
-                policy, horizon=horizon, streams=streams, temperature=tunables.temperature
+                policy, horizon=self.horizon, streams=streams, temperature=tunables.temperature
             )
             returns = worth = trial.values(policy)[:, seat]
             if self.for_match:
@@ -179,18 +181,16 @@ class FlatSearch:
             means = zip(view.legal_moves(), solved.mean(axis=0).tolist(), strict=True)
             return {move: (len(solved), mean) for move, mean in means}
         log_priors = self.log_priors()
-        moves, horizon = list(log_priors), None
-        if self.num_worlds > tunables.few_worlds and not self.for_match:
+        moves = list(log_priors)
+        if not self.is_exhaustive:
             close = sum(log_priors[moves[0]] - log_priors[m] < tunables.close_nats for m in moves)
             moves = moves[: max(tunables.candidates, close)]
-            if isinstance(self.policy, cc.Policy) and self.policy.can_value(view):
-                horizon = tunables.horizons.get(view.game.name)
         tally = Tally(moves)
         self.budget.refund(len(moves) - 1)  # the playouts that `estimates` leaves out
         with suppress(OutOfTime):
             for stage in range(1, tunables.stages + 1):
                 while n := self.budget.next_round(len(tally.moves), stage / tunables.stages):
-                    self.play_out(tally, n, horizon)
+                    self.play_out(tally, n)
                 if stage < tunables.stages:
                     ranked = self.rank(tally, log_priors)
                     tally.keep(ranked[: len(ranked) // 2 + 1])
@@ -206,14 +206,13 @@ class FlatSearch:
             scores.setdefault(move, total - losses * rms)
         return sorted(scores, key=scores.__getitem__, reverse=True)
 
-    def group_means(self, moves: list[int]) -> Floats:
+    def group_means(self, moves: list[int], groups: int) -> Floats:
         """Try all moves evenly. Return mean returns, with a row for each independent group."""
-        groups, means = self.tunables.groups, []
-        self.tunables = replace(self.tunables, least_inferred=0)  # groups share no inference
+        means = []
         if self.num_worlds == 1 and (solved := self.solve(moves)) is not None:
             return solved
         for group in range(1, groups + 1):
-            tally = Tally(moves)
+            tally, self.spare_worlds = Tally(moves), None  # groups share no inference
             if (solved := self.solve(moves, group, 1 / groups)) is not None:
                 tally.add(solved, solved)
             with suppress(OutOfTime):
@@ -223,7 +222,7 @@ class FlatSearch:
         if len(means) >= self.tunables.fewest_groups:
             return np.array(means)
         self.budget = Budget(groups, None)  # a value needs an error, even if the time is up
-        return np.vstack([returns for returns, _ in self.playouts(moves, groups)])
+        return np.vstack([returns for returns, _ in self.playouts(moves, groups, 1)])
 
 
 def worlds_from(
