@@ -246,19 +246,28 @@ cdef inline bint draw_share_leaving(
 ) noexcept nogil:
     """Choose uniformly among the shares that leave these piles. False if there is none."""
     cdef Spread last = rank.spreads[rank.num_spreads - 1]
+    cdef Mask held[RIVALS]
     cdef Mask left[RIVALS]
     cdef Mask differing
+    cdef Share share
     cdef int found = 0
     cdef int index, rival
+    for rival in range(RIVALS):
+        held[rival] = piles[seat_of(sampler, rival)] & rank.cards
     for index in range(last.start + last.size):
-        piles_left(&sampler.dealing, rank.shares[index], rank.cards, left)
+        share = rank.shares[index]
+        # Most shares do not even deal each rival what it holds, which is quick to see.
+        differing = held[0] & ~share.first | held[1] & ~share.second
+        if differing | held[2] & (share.first | share.second):
+            continue
+        piles_left(&sampler.dealing, share, rank.cards, left)
         differing = 0
         for rival in range(RIVALS):
-            differing |= left[rival] ^ (piles[seat_of(sampler, rival)] & rank.cards)
+            differing |= left[rival] ^ held[rival]
         if not differing:
             found += 1
             if random_below(rng, found) == 0:
-                chosen[0] = rank.shares[index]
+                chosen[0] = share
     return found != 0
 
 
