@@ -92,7 +92,9 @@ class Policy(CompiledPolicy):
 
     def _critic_limit(self, game: Game) -> int:
         """The critic serves while all totals are below this: it does not know that play stops."""
-        if self._deals_under(game) < LEAST_DEALS_OF_CRITIC:
+        if (key := (game.name, game._values)) not in self._is_critic_trained:
+            self._is_critic_trained[key] = self._deals_under(game) >= LEAST_DEALS_OF_CRITIC
+        if not self._is_critic_trained[key]:
             return -MAX_TOTAL
         return game._least_total_to_stop()
 
@@ -108,6 +110,11 @@ class Policy(CompiledPolicy):
             for deals, games in self._runs
             if games
         )
+
+    @functools.cached_property
+    def _is_critic_trained(self) -> dict[object, bool]:
+        """By options. Every call of `values` asks, and the runs take long to go through."""
+        return {}
 
     @functools.cached_property
     def _runs(self) -> list[tuple[int, list[dict[str, Any]]]]:
