@@ -21,7 +21,6 @@ from cardcore.cli._output import describe_game
 TRAINING_SECONDS = 60
 SECONDS_A_MOVE = 0.02
 CLEAR_LEAD = 3  # standard errors
-CLEAR_LOSS = 2
 GAMES = [
     cc.Hearts(),
     cc.Hearts.preset("omnibus"),
@@ -44,12 +43,16 @@ class Row(NamedTuple):
     target: float | None  # in points; None asks for a clear lead
     matches: bool = False  # in place of deals. The lead is then in wins
     baseline: Player | None = None  # whose lead in the same deals is taken off
+    errors: int = CLEAR_LEAD  # in a clear lead
 
 
 def over_heuristic() -> Iterator[Row]:
+    shipped = "`policy`", functools.partial(cc.bots.make, "policy")
+    rival = "`heuristic`", cc.bots.make("heuristic", 1)
     for game in GAMES:
-        shipped = functools.partial(cc.bots.make, "policy")
-        yield Row(game, "`policy`", shipped, "`heuristic`", cc.bots.make("heuristic", 1), 300, None)
+        yield Row(game, *shipped, *rival, 300, None)
+    for players in 3, 5:
+        yield Row(cc.Hearts(players=players), *shipped, *rival, 600, None, errors=5)
 
 
 def briefly_trained() -> Iterator[Row]:
@@ -146,7 +149,7 @@ def main() -> int:
                 lead, error = gains.mean(), gains.std(ddof=1) / math.sqrt(deals)
             cells = f"{describe_game(row.game)} | {row.label} | {row.rival_label}"
             print(f"| {cells} | {deals} | {lead:+.3f} | {error:.3f} |", flush=True)
-            least = CLEAR_LEAD * error if row.target is None else row.target
+            least = row.errors * error if row.target is None else row.target
             if lead < least:
                 misses.append(cells)
     for cells in misses:
