@@ -27,7 +27,7 @@ from cardcore._solver import Solution, solve
 from cardcore.errors import IllegalMove, NotationError, OptionError, RecordError, SearchLimit
 from cardcore.phase import Phase
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "ArenaResult",
