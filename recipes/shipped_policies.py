@@ -1,6 +1,7 @@
 """Remake the shipped policies: `python -m recipes.shipped_policies`."""
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +9,8 @@ from cardcore._games import FourAFour, Hearts, JinxHearts, Quinto
 from cardcore._games.base import Game
 from cardcore._learning.policy import Policy
 from cardcore._learning.reinforcement import Method, SelfPlay
+from recipes.going_out import favour_going_out
+from recipes.league import League, Pool
 
 
 class Stage(NamedTuple):
@@ -16,11 +19,13 @@ class Stage(NamedTuple):
     deals: int
     method: Method
     more_games: tuple[Game, ...] = ()  # beside those of the recipe
+    pool: Pool | None = None  # without one, the run is self-play alone
 
 
 class Recipe(NamedTuple):
     games: list[Game]  # one that is named several times gets so many shares of the deals
     stages: list[Stage]
+    last_step: Callable[[Policy], Policy] | None = None
 
 
 HEARTS: list[Game] = [
@@ -55,10 +60,29 @@ FOUR_A_FOUR: list[Game] = [
     FourAFour(forks=False),
     FourAFour(settlement="winner", forks=False),
 ]
+MORE_HEARTS: list[Game] = [
+    *[Hearts()] * 14,
+    *[Hearts(players=3), Hearts(players=5)] * 3,
+    *[Hearts(players=players, passing=False) for players in (3, 4, 5)],
+    *[Hearts.preset("omnibus", players=players) for players in (3, 5)],
+    Hearts.preset("tiny"),
+    Hearts(deck="AKQJT98.AKQJT98.AKQJT98.AKQJT98"),
+    Hearts(players=3, deck="AKQJT9.AKQJT9.AKQJT9.AKQJT9"),
+]
+MORE_JINX: list[Game] = [
+    *[JinxHearts()] * 12,
+    *[JinxHearts(players=6)] * 6,
+    *[JinxHearts(players=players, hand_size=4) for players in range(2, 7)],
+    *[JinxHearts(players=players, hand_size=7) for players in range(2, 5)],
+    JinxHearts(players=2, hand_size=12),
+    JinxHearts(players=3, hand_size=3, passing=False),
+    JinxHearts.preset("tiny"),
+    JinxHearts(players=3, deck="4C 5C 6C 7C 8C 9C 1D 2D 3D 4D 5D 6D 1H 2H 3H 4H 5H 6H"),
+]
 
 
-def stage(millions: float, method: Method, *more_games: Game) -> Stage:
-    return Stage(round(millions * 1e6), method, more_games)
+def stage(millions: float, method: Method, *more_games: Game, pool: Pool | None = None) -> Stage:
+    return Stage(round(millions * 1e6), method, more_games, pool)
 
 
 def short_start(first: float, second: float) -> list[Stage]:
@@ -81,6 +105,7 @@ HEARTS_STAGES = [
     stage(12, Method((0.003, 0.0001), (0.011, 0.006), deals_per_step=1024, match_share=0.25)),
     stage(15, FINISH._replace(match_share=0.2)),
     stage(8, POLISH._replace(match_share=0.2)),
+    stage(26, POLISH._replace(match_share=0.2), *MORE_HEARTS, pool=Pool(8, 1_500_000)),
 ]
 JINX_STAGES = [
     *short_start(0.4, 1),
@@ -92,12 +117,32 @@ JINX_STAGES = [
         POLISH._replace(rate=(0.0025, 0.00003), trace_decay=1.0, deals_per_step=4096),
         *[JinxHearts(players=6)] * 8,
     ),
+    stage(
+        8,
+        POLISH._replace(rate=(0.0012, 0.00002), trace_decay=1.0, deals_per_step=4096),
+        *MORE_JINX,
+        pool=Pool(4, 400_000),
+    ),
+    # The new tables have cost the usual ones for few seats some strength.
+    stage(
+        7,
+        POLISH._replace(rate=(0.0006, 0.00001), trace_decay=1.0, deals_per_step=4096),
+        *MORE_JINX,
+        *[JinxHearts(players=players) for players in (2, 2, 3, 3, 5)] * 6,
+    ),
 ]
+SHORT_LEAGUE = stage(4, POLISH._replace(rate=(0.0015, 0.00003)), pool=Pool(4, 250_000))
 RECIPES = {
     "hearts": Recipe(HEARTS, HEARTS_STAGES),
     "jinx": Recipe(JINX, JINX_STAGES),
-    "quinto": Recipe(QUINTO, [*short_start(0.3, 0.8), stage(7, LONG), stage(2.5, FINISH)]),
-    "4a4": Recipe(FOUR_A_FOUR, [*short_start(0.3, 0.8), stage(5, LONG), stage(2, FINISH)]),
+    "quinto": Recipe(
+        QUINTO, [*short_start(0.3, 0.8), stage(7, LONG), stage(2.5, FINISH), SHORT_LEAGUE]
+    ),
+    "4a4": Recipe(
+        FOUR_A_FOUR,
+        [*short_start(0.3, 0.8), stage(5, LONG), stage(2, FINISH), SHORT_LEAGUE],
+        favour_going_out,
+    ),
 }
 
 
@@ -105,11 +150,14 @@ def remake(recipe: Recipe, path: Path, threads: int, resume: bool) -> None:
     policy = Policy.load(path) if resume and path.exists() else None
     done = len(policy.training) if policy else 0
     for number, stage in enumerate(recipe.stages[done:], done + 1):
-        run = SelfPlay([*recipe.games, *stage.more_games], number, policy, threads, stage.method)
+        setting = [*recipe.games, *stage.more_games], number, policy, threads, stage.method
+        run = SelfPlay(*setting) if stage.pool is None else League(*setting, stage.pool)
         run.go(stage.deals, None, None)
         policy = run.finish()
         if "interrupted" in run.notes:
             raise KeyboardInterrupt
+        if recipe.last_step and number == len(recipe.stages):
+            policy = recipe.last_step(policy)
         policy.save(path)
         print(f"{path}: stage {number} of {len(recipe.stages)}, {run.seconds:.0f} s", flush=True)
 

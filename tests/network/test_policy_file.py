@@ -77,10 +77,15 @@ def test_a_bot_keeps_its_policy_when_the_file_has_gone(path):
 def test_a_shipped_file_is_small_and_was_made_by_its_recipe(game):
     policy, recipe = cc.Policy.default(game), RECIPES[game.name]
     assert len(policy._encoded) < 2_000_000
-    made = [[run["deals"], run["method"], run["games"]] for run in policy.training]
+    made = [[run["deals"], run["method"], run["games"], run.get("pool")] for run in policy.training]
     planned = [
-        [deals, method._asdict(), [game._stored_options() for game in (*recipe.games, *more)]]
-        for deals, method, more in recipe.stages
+        [
+            deals,
+            method._asdict(),
+            [game._stored_options() for game in (*recipe.games, *more)],
+            pool and pool._asdict(),
+        ]
+        for deals, method, more, pool in recipe.stages
     ]
     assert made == json.loads(json.dumps(planned))
 
