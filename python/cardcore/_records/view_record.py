@@ -1,6 +1,5 @@
 """Reads the record of a view, as `View.to_record` gives it."""
 
-import marshal
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import lru_cache
@@ -8,7 +7,7 @@ from typing import Any
 
 from cardcore._bindings.cpu import cpu_path
 from cardcore._bindings.view import View
-from cardcore._bindings.view_input import fitting_view
+from cardcore._bindings.view_input import fitting_view, is_identical
 from cardcore._games import game_class
 from cardcore._games.base import Game
 from cardcore._games.view_input import build_view
@@ -86,14 +85,9 @@ def _view_as_written(record: Mapping[str, Any]) -> View | None:
                     bytes([pair[0] for pair in moves]),
                     bytes([move_ids[pair[1]] for pair in moves]),
                 )
-                if view is not None and _is_identical(view.to_record(), record):
+                if view is not None and is_identical(view.to_record(), record):
                     return view
     return None
-
-
-def _is_identical(one: Any, other: Any) -> bool:
-    """`==` takes True for 1. Version 2 of marshal writes types and values, and no identities."""
-    return bool(one == other) and marshal.dumps(one, 2) == marshal.dumps(other, 2)
 
 
 @lru_cache(maxsize=256, typed=True)

@@ -1,5 +1,6 @@
 """Makes a view from a seat's own account of a deal, which may be wrong in any way."""
 
+cimport cython
 from libc.stdint cimport uint8_t
 from libc.string cimport memcpy, memset
 
@@ -152,3 +153,26 @@ def fitting_view(
     else:
         sampler.release(sampler)
     return view
+
+
+@cython.boundscheck(True)  # another thread may shorten the given lists
+cpdef bint is_identical(object record, object given) except -1:
+    """Whether `given` has this record's values and types. Only the record's size bounds the work.
+
+    `==` would take True for 1, and would compare a number with each entry of a huge array.
+    """
+    if type(record) is not type(given):
+        return False
+    if type(record) is list:
+        if len(record) != len(given):
+            return False
+        for index in range(len(<list>record)):
+            if not is_identical((<list>record)[index], (<list>given)[index]):
+                return False
+        return True
+    if type(record) is dict:
+        for key, value in (<dict>record).items():
+            if not is_identical(value, (<dict>given).get(key, ...)):
+                return False
+        return len(record) == len(given)
+    return record == given
