@@ -4,15 +4,15 @@ A lead is in points a seat a deal, from a duel. The status is 1 if a row misses 
 """
 
 import argparse
+import doctest
 import functools
 import math
 import os
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from typing import NamedTuple
-
-import numpy as np
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import cardcore as cc
 from cardcore._arena.turns import Player
@@ -71,20 +71,37 @@ def expert_over_policy() -> Iterator[Row]:
     yield Row(cc.Hearts(), *timed("expert", SECONDS_A_MOVE), "`policy`", rival, 1000, 1.5)
 
 
-def six_line_search(view: cc.View) -> int:
-    """As in docs/own-search.md."""
-    policy = cc.Policy.default(view.game)
-    moves, n = view.legal_moves(), 200
-    worlds = np.repeat(np.arange(n), len(moves))
-    trial = view.infer(policy, n, view.key()).take(worlds)
-    trial.step(np.tile(moves, n))
-    trial.play_out(policy, horizon=16, streams=worlds)
-    return moves[int(trial.values(policy)[:, view.seat].reshape(n, -1).mean(axis=0).argmax())]
+@functools.cache
+def names_in_manual() -> dict[str, Any]:
+    """What the examples of docs/own-search.md define."""
+    page = (Path(__file__).parents[1] / "docs" / "own-search.md").read_text("utf-8")
+    names: dict[str, Any] = {}
+    for example in doctest.DocTestParser().get_examples(page):
+        exec(example.source, names)
+    return names
+
+
+def search_of_step(step: int, view: cc.View) -> int:
+    """The search of docs/own-search.md after so many of its steps."""
+    if len(moves := view.distinct_moves()) == 1:
+        return moves[0]
+    names = names_in_manual()
+    if step == 0:
+        return int(names["search"](view, seed=view.key()))
+    score = names["penalised"] if step > 1 else lambda view, moves, table: table.mean(axis=0)
+    return int(names["halving"](view, score, names["winning" if step > 2 else "points"]))
 
 
 def public_parts() -> Iterator[Row]:
-    rival = "`policy`", cc.bots.make("policy")
-    yield Row(cc.Hearts(), "the six-line search", lambda: six_line_search, *rival, 1000, 1.3)
+    def after(step: int) -> Callable[[], Player]:
+        return lambda: functools.partial(search_of_step, step)
+
+    game, rival = cc.Hearts(), ("`policy`", cc.bots.make("policy"))
+    yield Row(game, "the six-line search", after(0), *rival, 1000, 1.3)
+    yield Row(game, "step 1", after(1), *rival, 1000, None)
+    yield Row(game, "step 2", after(2), *rival, 1000, None)
+    # In so short a match, every deal is near the end.
+    yield Row(cc.Hearts(target=15), "step 3", after(3), "step 2", after(2)(), 1000, 0, matches=True)
 
 
 def over_strangers() -> Iterator[Row]:

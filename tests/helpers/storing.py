@@ -1,20 +1,23 @@
-"""Each kind of file and pickle that a release writes, made through public names alone.
+"""Each kind of file and pickle that a release writes, made as its users would.
 
 `python -m storing tests/stored/release-X`, with this folder on the path, stores them for the
 release that is installed. Stored pickles name the players and subclasses here, so those must stay.
 """
 
 import json
+import os
 import pickle
 import subprocess
 import sys
 from contextlib import chdir
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 
 import cardcore as cc
+from cardcore.cli._players import read_player
 from positions import position_of
 
 GAMES = [
@@ -306,8 +309,9 @@ EXTRAS = {
 
 def answers_in(state):
     """Finish a deal in which `heuristic` has all seats but 1, and return what is typed there."""
-    answers, rival = [], cc.bots.make("heuristic", 0)
+    answers = []
     while not state.is_over:
+        rival = read_player("heuristic", MATCH_SEED, state.player)  # as the command seeds it
         move = (lowest if state.player == 1 else rival)(state.view(state.player))
         answers += [state.game.move_name(move)] * (state.player == 1)
         state.play(move)
@@ -331,12 +335,32 @@ def store_pickle(path, objects, facts):
         pickle.dump(list(zip(objects, map(facts, copies), strict=True)), file)
 
 
+def store_tables(folder):
+    """Other seats and decks: a policy for each, the deal that it plays, and pickles."""
+    tables = [
+        cc.Hearts(players=5),
+        cc.Hearts.preset("tiny"),
+        cc.JinxHearts(players=3, hand_size=4),
+    ]
+    deals, objects = [game.deal(3) for game in tables], []
+    for index, state in enumerate(deals):
+        policy = cc.train(state.game, deals=64, seed=1)
+        policy.save(folder / f"table-{index}.npz")
+        objects += [state.game, played(state.clone(), 3).view(1), cc.Batch(state.game, 2, 1), state]
+        while not state.is_over:
+            state.play(policy(state.view(state.player)))
+    cc.write_records(folder / "tables.jsonl", deals)
+    store_pickle(folder / "tables.pickle", objects, facts_of)
+
+
 def store_all(folder):
     folder.mkdir()
+    store_tables(folder)
     policy = cc.train(GAMES[3], deals=256, seed=1)
     policy.save(folder / "policy.npz")
     store_pickle(folder / "core.pickle", core_objects(policy), facts_of)
-    with chdir("/"):  # a program's pickle holds its folder
+    # A program's pickle holds its folder, and where it was found.
+    with chdir("/"), mock.patch.dict(os.environ, PATH=os.defpath):
         program = cc.bots.program(["python3", "-c", PROGRAM], timeout=60)
     (folder / "program.pickle").write_bytes(pickle.dumps(program))
     for extra, (objects, facts) in EXTRAS.items():

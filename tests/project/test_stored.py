@@ -1,7 +1,7 @@
 """What earlier releases wrote opens whole, and goes on. No file in stored/ is ever rewritten.
 
 Each pickle has a list of (object, facts), where the facts are plain data that the release which
-wrote the file read from the object. helpers/storing.py wrote the folder release-0.2.
+wrote the file read from the object. helpers/storing.py wrote each folder release-X.
 """
 
 import io
@@ -23,9 +23,16 @@ from storing import facts_of
 from support import run_python
 
 STORED = Path(__file__).parents[1] / "stored"
-RELEASE = STORED / "release-0.2"
+RELEASES = sorted(folder for folder in STORED.glob("release-*") if folder.is_dir())
 NOT_OF_THE_DEAL = {"format", "players", "places", "deal_id", "match_id"}
-PICKLES = [*sorted(STORED.glob("*.pickle")), RELEASE / "core.pickle"]
+PICKLES = [*sorted(STORED.glob("*.pickle")), *(each / "core.pickle" for each in RELEASES)]
+RECORDS = ["format-1.jsonl", "format-2.jsonl", "release-0.2.jsonl"]
+RECORDS += [f"{each.name}/records.jsonl" for each in RELEASES]
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def release(request):
+    return request.param
 
 
 def unpickled(path):
@@ -57,9 +64,7 @@ def check_facts(stored, read):
             assert holds(now[key], fact), (item, key, now[key], fact)
 
 
-@pytest.mark.parametrize(
-    "name", ["format-1.jsonl", "format-2.jsonl", "release-0.2.jsonl", "release-0.2/records.jsonl"]
-)
+@pytest.mark.parametrize("name", RECORDS)
 def test_records(name):
     states = list(cc.read_records(STORED / name))
     assert {state.game.name for state in states} == {"hearts", "jinx", "quinto", "4a4"}
@@ -69,37 +74,49 @@ def test_records(name):
 
 
 @pytest.mark.parametrize("ending", ["gz", "bz2", "xz"])
-def test_compressed_records(ending):
-    states = list(cc.read_records(RELEASE / f"records.jsonl.{ending}"))
+def test_compressed_records(release, ending):
+    states = list(cc.read_records(release / f"records.jsonl.{ending}"))
     assert states == storing.states() + storing.positions()
 
 
-def test_view_records():
-    records = lines_of(RELEASE / "views.jsonl")
+def test_view_records(release):
+    records = lines_of(release / "views.jsonl")
     assert {record["format"] for record in records} == {1, 2}
     assert list(map(cc.view_from_record, records)) == storing.views()
 
 
-def test_a_policy_file_is_the_policy_that_was_pickled():
-    stored = unpickled(RELEASE / "core.pickle")
+def test_a_policy_file_is_the_policy_that_was_pickled(release):
+    stored = unpickled(release / "core.pickle")
     [(pickled, facts)] = [pair for pair in stored if isinstance(pair[0], cc.Policy)]
-    policy = cc.Policy.load(RELEASE / "policy.npz")
+    policy = cc.Policy.load(release / "policy.npz")
     assert policy == pickled and facts_of(policy) == facts
     assert len(cc.train(cc.FourAFour(), deals=8, seed=1, start=policy).training) == 2
 
 
-@pytest.mark.parametrize("path", PICKLES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", PICKLES, ids=lambda path: path.relative_to(STORED).as_posix())
 def test_pickles(path):
     check_facts(unpickled(path), facts_of)
 
 
+@pytest.mark.parametrize("folder", RELEASES[1:], ids=lambda folder: folder.name)
+def test_other_seats_and_decks(folder):
+    check_facts(unpickled(folder / "tables.pickle"), facts_of)
+    deals = list(cc.read_records(folder / "tables.jsonl"))
+    assert [deal.game.players for deal in deals] == [5, 3, 3]
+    for index, deal in enumerate(deals):
+        policy, state = cc.Policy.load(folder / f"table-{index}.npz"), deal.game.deal(3)
+        while not state.is_over:
+            state.play(policy(state.view(state.player)))
+        assert state == deal
+
+
 @pytest.mark.parametrize("extra", storing.EXTRAS)
-def test_pickles_of_extras(extra):
-    check_facts(unpickled(RELEASE / f"{extra}.pickle"), storing.EXTRAS[extra][1])
+def test_pickles_of_extras(release, extra):
+    check_facts(unpickled(release / f"{extra}.pickle"), storing.EXTRAS[extra][1])
 
 
-def test_a_pickled_program():
-    with unpickled(RELEASE / "program.pickle") as program:
+def test_a_pickled_program(release):
+    with unpickled(release / "program.pickle") as program:
         assert repr(program) == f"program({['python3', '-c', storing.PROGRAM]}, timeout=60.0)"
         if not shutil.which("python3"):
             pytest.skip("it starts python3")
@@ -108,8 +125,8 @@ def test_a_pickled_program():
 
 
 @pytest.mark.parametrize("game", storing.GAMES, ids=lambda game: game.name)
-def test_saved_matches_go_on(game, tmp_path, monkeypatch):
-    path = Path(shutil.copy(RELEASE / f"match-{game.name}.jsonl", tmp_path))
+def test_saved_matches_go_on(release, game, tmp_path, monkeypatch):
+    path = Path(shutil.copy(release / f"match-{game.name}.jsonl", tmp_path))
     first, second = cc.read_records(path)
     assert first.is_over and second.history() and not second.is_over
     # An answer that is not legal is asked for again.
@@ -126,9 +143,9 @@ def test_saved_matches_go_on(game, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("name", storing.RUNS)
-def test_saved_runs_go_on(name, tmp_path, monkeypatch):
+def test_saved_runs_go_on(release, name, tmp_path, monkeypatch):
     run, records = (
-        Path(shutil.copy(RELEASE / f"{name}.{end}", tmp_path)) for end in ("json", "jsonl")
+        Path(shutil.copy(release / f"{name}.{end}", tmp_path)) for end in ("json", "jsonl")
     )
     [old], old_records = lines_of(run), lines_of(records)
     monkeypatch.chdir(tmp_path)
@@ -155,8 +172,8 @@ def modules_in(data):
     return {module for module in found if module.startswith("cardcore")}
 
 
-def test_new_pickles_name_one_module():
-    stored = unpickled(RELEASE / "core.pickle")
+def test_new_pickles_name_one_module(release):
+    stored = unpickled(release / "core.pickle")
     *objects, public_names, _ = [item for item, _ in stored]
     compiled_classes = (cc.Batch, cc.CardSet, cc.State, cc.View)
     objects += [item for item in public_names if item not in compiled_classes]

@@ -74,14 +74,15 @@ def test_a_total_over_equal_moves_is_not_biased():
 def test_errors_match_the_spread_over_seeds():
     """They include the noise of the inference."""
     policy, ratios = cc.Policy.default("hearts"), []
-    for deal, cards in itertools.product(range(3, 7), (19, 35)):
+    for deal, cards in itertools.product(range(3, 11), (27, 35)):
         state = played_down_to(cc.Hearts(), deal, cards)
         view = state.view(state.player)
         if len(view.distinct_moves()) > 1:
             worst = min(view.distinct_moves(), key=policy.chances(view).get)
             judges = [cc.bots.make("expert", seed, simulations=400) for seed in range(12)]
             found = np.array([action_values.value_moves(each, view, worst)[1:] for each in judges])
-            ratios.append(found[:, 0].std(ddof=1) / np.sqrt((found[:, 1] ** 2).mean()))
+            if found.any():  # else the move loses nothing in any world
+                ratios.append(found[:, 0].std(ddof=1) / np.sqrt((found[:, 1] ** 2).mean()))
     assert len(ratios) > 4 and 0.7 < np.mean(ratios) < 1.4
 
 
