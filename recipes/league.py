@@ -3,13 +3,45 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 import cardcore as cc
+from cardcore._learning.policy import policy_from
 from cardcore._learning.reinforcement import FixedPolicy, Method, RivalRun, SelfPlay
 
 COPY_DEALS = 2000
 RESPONDING = Method(
     (0.002, 0.0002), (0.006, 0.004), trace_decay=0.97, deals_per_step=1024, match_share=0
 )
+# Small steps, little exploration and many deals find the most against a finished policy.
+EXPLOITING = Method(
+    (0.0012, 0.00003), (0.002, 0.0005), trace_decay=0.97, deals_per_step=4096, match_share=0
+)
+
+
+def best_response(
+    game: cc.Game,
+    policy: cc.Policy,
+    start: cc.Policy,
+    method: Method,
+    deals: int,
+    seed: int,
+    threads: int = 1,
+) -> cc.Policy:
+    """Train from `start` against the policy's best moves."""
+    run = RivalRun(game, seed, start, threads, cc.bots.make("policy", policy=policy))
+    run.method = method
+    run.go(deals, None, None)
+    if "interrupted" in run.notes:
+        raise KeyboardInterrupt
+    return run.policy([])
+
+
+def average_with_response(policy: cc.Policy, game: cc.Game, deals: int, seed: int) -> cc.Policy:
+    """Move the weights halfway to those of a best response, which start from them."""
+    response = best_response(game, policy, policy, EXPLOITING, deals, seed)
+    weights = np.rint((policy._weights.astype(float) + response._weights) / 2).astype(np.int16)
+    return policy_from(policy._contents._replace(weights=weights))
 
 
 class Pool(NamedTuple):
@@ -64,13 +96,8 @@ class League(SelfPlay):
         policy = self.policy([])
         start = self.responses[-1][0] if self.responses else policy
         seed = int(self.generator.integers(2**63))
-        rival = cc.bots.make("policy", policy=policy)
-        run = RivalRun(self.games[0], seed, start, self.threads, rival)
-        run.method = RESPONDING
-        run.go(self.pool.deals_per_response, None, None)
-        if "interrupted" in run.notes:
-            raise KeyboardInterrupt
-        return run.policy([])
+        deals = self.pool.deals_per_response
+        return best_response(self.games[0], policy, start, RESPONDING, deals, seed, self.threads)
 
     def _describe(self) -> dict[str, object]:
         return super()._describe() | {"pool": self.pool._asdict()}

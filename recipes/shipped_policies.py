@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from cardcore._games.base import Game
 from cardcore._learning.policy import Policy
 from cardcore._learning.reinforcement import Method, SelfPlay
 from recipes.going_out import favour_going_out
-from recipes.league import League, Pool
+from recipes.league import League, Pool, average_with_response
 
 
 class Stage(NamedTuple):
@@ -133,7 +134,11 @@ JINX_STAGES = [
 ]
 SHORT_LEAGUE = stage(4, POLISH._replace(rate=(0.0015, 0.00003)), pool=Pool(4, 250_000))
 RECIPES = {
-    "hearts": Recipe(HEARTS, HEARTS_STAGES),
+    "hearts": Recipe(
+        HEARTS,
+        HEARTS_STAGES,
+        partial(average_with_response, game=Hearts(), deals=19_000_000, seed=5),
+    ),
     "jinx": Recipe(JINX, JINX_STAGES),
     "quinto": Recipe(
         QUINTO, [*short_start(0.3, 0.8), stage(7, LONG), stage(2.5, FINISH), SHORT_LEAGUE]

@@ -211,9 +211,16 @@ def test_a_table_past_the_limit_is_refused():
     ids=["sampling", "counting"],
 )
 def test_ctrl_c(call):
-    before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    places = []
+
+    def interrupt_a_long_call(_, frame):
+        places.append((frame, frame.f_lasti))
+        if places[-3:] == places[-1:] * 3:
+            raise KeyboardInterrupt
+
+    before = signal.signal(signal.SIGVTALRM, interrupt_a_long_call)
     try:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0.04)
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0.01, 0.01)
         with pytest.raises(KeyboardInterrupt) as caught:
             call()
     finally:
