@@ -99,7 +99,7 @@ def test_a_slow_model_is_not_called_after_the_time_is_up(name, monkeypatch):
         clock[0] += 0.002
         return np.zeros(legal.shape)
 
-    monkeypatch.setattr("time.monotonic", lambda: clock[0])
+    monkeypatch.setattr("time.perf_counter", lambda: clock[0])
     view = cc.Hearts().deal(1).view(0)
     assert cc.bots.make(name, 0, seconds=0.02, policy=slow)(view) in view.legal_moves()
     assert 0.02 <= clock[0] < 0.0221

@@ -8,6 +8,8 @@ import struct
 import threading
 from ctypes.wintypes import DWORD, HANDLE
 
+from cardcore.cli._play.line_editor import LineEditor
+
 
 def type_keys(script):
     keyboard = HANDLE(msvcrt.get_osfhandle(0))
@@ -18,6 +20,13 @@ def type_keys(script):
                 ctypes.windll.kernel32.WriteConsoleInputW(keyboard, event, 1, ctypes.byref(DWORD()))
 
 
+def announce_and_read(editor, *args, read_line=LineEditor.read_line):
+    """A pipe gets no prompt on Windows, and the tests must know when to type."""
+    print(">", flush=True)
+    return read_line(editor, *args)
+
+
+LineEditor.read_line = announce_and_read
 script = os.dup(0)
 os.dup2(os.open("CONIN$", os.O_RDWR), 0)
 threading.Thread(target=type_keys, args=(script,), daemon=True).start()

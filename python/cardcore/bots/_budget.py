@@ -23,7 +23,7 @@ class Budget:
 
     def __init__(self, simulations: int | None, seconds: float | None) -> None:
         self._simulations, self._seconds = simulations, seconds
-        self._start = time.monotonic()
+        self._start = time.perf_counter()  # on Windows, `monotonic` moves in steps of 16 ms
         self._spent = self._in_round = 0
         self.nodes = int((simulations or 0) * NODES_PER_SIMULATION)
         self.nodes += int((seconds or 0) * NODES_PER_SECOND / 2)
@@ -36,7 +36,7 @@ class Budget:
         if self._seconds is None:
             playouts = share * (self._simulations or 0) - self._spent
         else:
-            now = time.monotonic()
+            now = time.perf_counter()
             left = self._start + share * self._seconds - now
             # The first rounds are slow for their size, so this errs on the short side.
             speed = self._spent / max(now - self._start, 1e-6)
@@ -50,7 +50,7 @@ class Budget:
         """Return the model, but raising `OutOfTime` once the time is up."""
 
         def in_time(tensors: object, legal: object) -> Any:
-            if time.monotonic() > self._start + (self._seconds or math.inf):
+            if time.perf_counter() > self._start + (self._seconds or math.inf):
                 raise OutOfTime
             return model(tensors, legal)
 
