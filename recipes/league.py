@@ -1,7 +1,7 @@
 """Self-play mixed with play against a pool of rivals, to which best responses are added."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, SupportsIndex
 
 import numpy as np
 
@@ -22,11 +22,11 @@ EXPLOITING = Method(
 def best_response(
     game: cc.Game,
     policy: cc.Policy,
-    start: cc.Policy,
+    start: cc.Policy | None,
     method: Method,
     deals: int,
     seed: int,
-    threads: int = 1,
+    threads: SupportsIndex = 1,
 ) -> cc.Policy:
     """Train from `start` against the policy's best moves."""
     run = RivalRun(game, seed, start, threads, cc.bots.make("policy", policy=policy))
