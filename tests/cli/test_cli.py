@@ -273,12 +273,13 @@ def test_output_to_a_full_disk_gets_one_line():
 @pytest.mark.parametrize("no_color", ["", "1"])
 @windows_lacks("pseudo-terminals of POSIX")
 def test_a_terminal_gets_a_bar_and_after_ctrl_c_the_summary(no_color):
+    env = os.environ | {"TERM": "xterm", "NO_COLOR": no_color, "COLUMNS": "80"}
     screen, terminal = os.openpty()
     process = subprocess.Popen(
         [*COMMAND, "simulate", "hearts", "-n", "1e12"],
         stdout=terminal,
         stderr=terminal,
-        env=os.environ | {"TERM": "xterm", "NO_COLOR": no_color, "COLUMNS": "80"},
+        env={name: value for name, value in env.items() if value},
         # A shell's background jobs inherit an ignored SIGINT.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )

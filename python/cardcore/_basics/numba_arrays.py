@@ -22,7 +22,7 @@ class SharedArray(np.ndarray[Any, Any]):
     """What is computed from one, or unpickled, is a plain array."""
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
-        return array[()] if array.ndim == 0 else array
+        return array[()] if array.ndim == 0 else np.asarray(array)
 
     def __reduce__(self) -> Any:
         return np.asarray(self).__reduce__()

@@ -30,7 +30,7 @@ cpdef object whole_number(object value, str name):
     """Return a Python or NumPy integer as a plain int. A bool is taken for a mistake."""
     if type(value) is int:
         return value
-    if isinstance(value, bool) or not PyIndex_Check(value):
+    if isinstance(value, (bool, np.bool_)) or not PyIndex_Check(value):
         raise TypeError(f"{name} must be an int, not {type(value).__name__}")
     if isinstance(value, np.ndarray) and (value.ndim or value.dtype.kind not in "iu"):
         raise TypeError(
