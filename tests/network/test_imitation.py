@@ -277,11 +277,11 @@ def test_only_the_learners_side_is_taught_and_it_goes_round(game):
 
 @pytest.mark.parametrize("opponents", [RANDOM, [SHIPPED, None, *[RANDOM] * 4]])
 def test_it_learns_to_beat_its_rivals(opponents):
-    policy = cc.train(GAME, 15_000, seed=1, opponents=opponents)
+    policy = cc.train(GAME, 60_000, seed=1, opponents=opponents)
     lead, error = cc.duel(GAME, policy, RANDOM, 100, 1).margin(0, 1)
     assert lead > 5 * error
     first = policy.training[0]["curve"][0]
-    assert first["lead"] < -first["error"]  # of only 75 deals
+    assert first["lead"] < -2 * first["error"]
 
 
 def test_each_rival_plays_its_own_way():

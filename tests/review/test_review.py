@@ -74,7 +74,7 @@ def test_a_total_over_equal_moves_is_not_biased():
 def test_errors_match_the_spread_over_seeds():
     """They include the noise of the inference."""
     policy, ratios = cc.Policy.default("hearts"), []
-    for deal, cards in itertools.product(range(3, 11), (27, 35)):
+    for deal, cards in itertools.product(range(3, 9), (19, 27, 35)):
         state = played_down_to(cc.Hearts(), deal, cards)
         view = state.view(state.player)
         if len(view.distinct_moves()) > 1:
