@@ -67,7 +67,7 @@ class League(SelfPlay):
         self.pool = pool
         self.responses: list[FixedPolicy] = []
         teacher = cc.bots.make("heuristic", seed)
-        self.stranger = cc.train(games[0], COPY_DEALS, seed=seed, start=start, teacher=teacher)
+        self.clone = cc.train(games[0], COPY_DEALS, seed=seed, start=start, teacher=teacher)
 
     def _learn(self, count: int, share_done: float) -> None:
         if share_done * self.pool.responses >= len(self.responses):
@@ -85,10 +85,10 @@ class League(SelfPlay):
         self.trainer.critic[:] = critic
 
     def _draw_rival(self) -> FixedPolicy:
-        """The latest response has half of the draws, and the stranger an eighth."""
+        """The latest response has half of the draws, and the clone of `heuristic` an eighth."""
         draw = self.generator.random()
         if draw < 1 / 8:
-            return self.stranger, 0
+            return self.clone, 0
         return self.responses[-1 if draw < 5 / 8 else self.generator.integers(len(self.responses))]
 
     def _best_response(self) -> cc.Policy:

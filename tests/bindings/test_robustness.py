@@ -146,6 +146,7 @@ def test_objects_made_without_init(cls, data):
             blanks.append(base.__new__(subclass))
     # All members of all blanks are more than Hypothesis can draw for one example.
     some = slice(data.draw(st.integers(0, 5)), None, 6)
+    # By index, since old versions of Hypothesis print what they draw, and a blank has no repr.
     for blank in blanks and [blanks[data.draw(st.integers(0, len(blanks) - 1))]]:
         for use in (repr, str, hash, len, copy.copy, pickle.dumps, cc.Match, cc.solve):
             with wild.any_error():
