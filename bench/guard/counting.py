@@ -82,17 +82,24 @@ def count_instructions(cpu_path: str, names: Sequence[str]) -> dict[str, float]:
 
 
 def total_in(dump: Path) -> int:
-    """Less the C library's allocator, whose work depends on all that was allocated before.
-
-    That moves a short call by up to 15%, and so would Python's own allocator.
-    """
+    """Less the work that depends on the state of the heap, and so on all that ran before."""
     text = dump.read_text(errors="replace")
     total = int(re.findall(r"^totals: (\d+)", text, re.MULTILINE)[0])
-    # A file's lines are "LINE COUNT". The one after "calls=" counts the callee too.
+    # The C library's allocator moves a short call by up to 15%, and so would Python's own.
     for lines in re.findall(r"^fl=.*/malloc/malloc\.c\n((?:(?!fl=).*\n)*)", text, re.MULTILINE):
+        # A file's lines are "LINE COUNT". The one after "calls=" is the callee's.
         own = re.sub(r"^calls=.*\n.*\n", "", lines, flags=re.MULTILINE)
         total -= sum(map(int, re.findall(r"^\d+ (\d+)$", own, re.MULTILINE)))
-    return total
+        # calloc clears only memory that was used before, and realloc may grow in place.
+        total -= spent_in(".*mem(?:set|cpy|move).*", lines)
+    # CPython caches attributes by the address of their name, so two may keep evicting each other.
+    return total - spent_in("_PyType_Lookup", text)
+
+
+def spent_in(callee: str, lines: str) -> int:
+    """The instructions of all calls that these lines make to functions that fit the pattern."""
+    calls = re.findall(rf"^cfn={callee}\ncalls=.*\n\d+ (\d+)$", lines, re.MULTILINE)
+    return sum(map(int, calls))
 
 
 if __name__ == "__main__":

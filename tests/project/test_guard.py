@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from bench.guard import __main__ as guard
-from bench.guard.counting import is_named
+from bench.guard.counting import is_named, total_in
 
 BUDGETS = {"clone-hearts": 500.0, "key-hearts": 100.0, "key-4a4": 200.0}
 
@@ -76,3 +76,46 @@ def test_counting_some_leaves_the_others_alone(run):
     assert run(halved, "*-4a4", "--renew") == (0, BUDGETS | {"key-4a4": 100.0})
     with pytest.raises(SystemExit, match="clon names none"):
         run(BUDGETS, "clon")
+
+
+DUMP = """\
+fl=kernel.c
+fn=work
+1 1000
+cfn=calloc
+calls=1 3
+2 {calloc}
+cfn=__memset_avx2_unaligned_erms
+calls=1 7
+3 200
+cfn=_PyType_Lookup
+calls=1 9
+4 {lookup}
+
+fl=./malloc/./malloc/malloc.c
+fn=calloc
+3 {allocating}
+cfi=memset-vec-unaligned-erms.S
+cfn=__memset_avx2_unaligned_erms
+calls=1 7
+4 {clearing}
+
+fl=memset-vec-unaligned-erms.S
+fn=__memset_avx2_unaligned_erms
+7 {memset}
+
+fl=typeobject.c
+fn=_PyType_Lookup
+9 {lookup}
+
+totals: {total}
+"""
+
+
+@pytest.mark.parametrize(("allocating", "clearing", "lookup"), [(40, 0, 33), (90, 4096, 400)])
+def test_the_state_of_the_heap_moves_no_count(tmp_path, allocating, clearing, lookup):
+    costs = {"allocating": allocating, "clearing": clearing, "lookup": lookup}
+    sums = {"calloc": allocating + clearing, "memset": 200 + clearing}
+    dump = tmp_path / "count.2"
+    dump.write_text(DUMP.format(**costs, **sums, total=1200 + sum(costs.values())))
+    assert total_in(dump) == 1200
