@@ -97,6 +97,7 @@ def test_a_row_does_not_depend_on_threads_or_other_rows(game, options):
         ({"seat": None}, TypeError, "seat must be an int"),
         ({"window": (0, 0)}, ValueError, "a < b"),
         ({"window": (0, math.nan)}, ValueError, "a < b"),
+        ({"window": (0, 10**400)}, ValueError, "window must fit"),
         ({"window": 0}, TypeError, "pair of numbers"),
         ({"window": (0, 1, 2)}, TypeError, "pair of numbers"),
         ({"window": "01"}, TypeError, "pair of numbers"),

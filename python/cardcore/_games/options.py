@@ -79,7 +79,7 @@ class Number(Option):
     def checked(self, value: object) -> int | None:
         if self.default is None and _is_none(value):
             return None
-        if isinstance(value, (np.bool_, np.ndarray)) or not is_integer(value):
+        if isinstance(value, np.ndarray) or not is_integer(value):
             raise self._wrong(value)
         number = int(operator.index(value))
         if not self.low <= number <= self.high:

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import SupportsIndex, TypeGuard
 
+import numpy as np
+
 from cardcore._notation import pbn
 from cardcore.errors import NotationError, quote
 
@@ -33,7 +35,7 @@ def words(text: str) -> Iterator[str]:
 
 def is_integer(value: object) -> TypeGuard[SupportsIndex]:
     # isinstance(value, SupportsIndex) takes microseconds.
-    return hasattr(type(value), "__index__") and not isinstance(value, bool)
+    return hasattr(type(value), "__index__") and not isinstance(value, (bool, np.bool_))
 
 
 def _is_collection(value: object) -> TypeGuard[Iterable[object]]:

@@ -103,7 +103,10 @@ cdef tuple read_window(object window):
             f"window (a, b) must have a < b, not {quote(window)}; "
             "(0, 0.01) asks whether the value is above 0"
         )
-    return low, high
+    try:
+        return float(low), float(high)
+    except OverflowError:
+        raise ValueError(f"window must fit in floats, unlike {quote(window)}") from None
 
 
 def solve(State state not None, seat, max_nodes):
