@@ -14,6 +14,7 @@ from cardcore.bots._budget import Budget
 from cardcore.bots._flat_search import FlatSearch, Tunables
 from support import (
     default_games,
+    endgame,
     every_game,
     every_position,
     lopsided_deal,
@@ -231,6 +232,21 @@ def test_it_solves_an_open_game():
         state = play_randomly(game.deal(seed), seed, 24)
         values = cc.solve(state).move_values
         assert values[cc.bots.make("expert", 0)(movers_view(state))] == max(values.values())
+
+
+@pytest.mark.parametrize("name", ["pimc", "expert"])
+def test_the_policy_breaks_the_solvers_ties(name):
+    """A move that is no better double dummy may still give the others a chance to go wrong."""
+    game = cc.JinxHearts(players=2)
+    bot, policy, told_apart = cc.bots.make(name, 0), cc.Policy.default(game), 0
+    for seed in range(40):
+        state = endgame(game, seed, 10)
+        values, view = cc.solve(state).move_values, movers_view(state)
+        best = [move for move in values if values[move] == max(values.values())]
+        if policy(view) in view.distinct_moves() and policy(view) in best:
+            assert bot(view) == policy(view)
+            told_apart += policy(view) != min(best)
+    assert told_apart >= 5
 
 
 @search_bots

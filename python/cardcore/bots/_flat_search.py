@@ -177,11 +177,13 @@ class FlatSearch:
     def run(self) -> dict[int, tuple[int, float]]:
         """Return each move's playouts and mean return. The greatest pair is the choice."""
         view, tunables = self.view, self.tunables
-        if not self.for_match and (solved := self.solve(view.legal_moves())) is not None:
-            means = zip(view.legal_moves(), solved.mean(axis=0).tolist(), strict=True)
-            return {move: (len(solved), mean) for move, mean in means}
         log_priors = self.log_priors()
         moves = list(log_priors)
+        # Double dummy many moves tie, and then the first is chosen: the policy's favourite.
+        legal = list(dict.fromkeys([*moves, *view.legal_moves()]))
+        if not self.for_match and (solved := self.solve(legal)) is not None:
+            means = zip(legal, solved.mean(axis=0).tolist(), strict=True)
+            return {move: (len(solved), mean) for move, mean in means}
         if not self.is_exhaustive:
             close = sum(log_priors[moves[0]] - log_priors[m] < tunables.close_nats for m in moves)
             moves = moves[: max(tunables.candidates, close)]
