@@ -19,6 +19,7 @@ _TO_PLAIN: dict[int, str | None] = {
 # These selectors only choose between a symbol's text and emoji looks.
 _TO_PLAIN |= {0xFE0E: None, 0xFE0F: None}
 _WORD = re.compile(r"[^\s,]+")
+_BOOLS = (bool, np.bool_)  # NumPy 1's have an __index__ too
 
 
 def plain(text: str) -> str:
@@ -35,7 +36,7 @@ def words(text: str) -> Iterator[str]:
 
 def is_integer(value: object) -> TypeGuard[SupportsIndex]:
     # isinstance(value, SupportsIndex) takes microseconds.
-    return hasattr(type(value), "__index__") and not isinstance(value, (bool, np.bool_))
+    return hasattr(type(value), "__index__") and not isinstance(value, _BOOLS)
 
 
 def _is_collection(value: object) -> TypeGuard[Iterable[object]]:
