@@ -22,7 +22,7 @@ from view_support import piles_of, some_views
 SMALL_HEARTS = cc.Hearts(players=3, deck="2C 7C KC AC 2H 9H KH AH 3S QS KS AS")
 SMALL_JINX = cc.JinxHearts(players=3, deck="2C 5C 6C 9C 1D 7D 1H 2H 8H 9H", hand_size=3)
 # The manual's opponent models: prior, temperature and epsilon.
-MODELS = [(0.4, 0.25, 0.04), (0.05, 1, 0.1), (0.25, 4, 0.1), (0.3, np.inf, 0)]
+MODELS = [(0.25, 0.25, 0.04), (0.05, 1, 0.1), (0.25, 4, 0.1), (0.45, np.inf, 0)]
 
 
 def world_of(state):

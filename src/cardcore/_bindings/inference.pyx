@@ -41,7 +41,7 @@ from cardcore.policies.profile cimport Profile
 
 # Chosen against the policy, `heuristic` and `random` together. The manual lists them.
 cdef OpponentModels ROBUST = OpponentModels(
-    priors=[0.4, 0.05, 0.25, 0.3], epsilons=[0.04, 0.1, 0.1, 0]
+    priors=[0.25, 0.05, 0.25, 0.45], epsilons=[0.04, 0.1, 0.1, 0]
 )
 # Finite, so that the chains can find their way to worlds that a model does not rule out.
 cdef double IMPOSSIBLE = -1e6

@@ -9,7 +9,8 @@ particle, so no evaluation of the policy is wasted.
 A card's *place* is the pile that it was dealt to or, if it was passed, its pick. A chain moves by
 swapping the places of two cards, so the picks that the viewer never saw are inferred like the
 rest. Evaluating the policy is dear and a swap is cheap. So a proposal is many swaps under a
-surrogate, the product of the particles' marginals, and the acceptance ratio divides that out.
+surrogate, the product of the particles' marginals, and the acceptance ratio divides that out. A
+proposal leaves one seat's cards alone, so a hand that fits that seat's play is not lost with it.
 """
 
 from libc.math cimport INFINITY, exp, log
@@ -17,9 +18,17 @@ from libc.stdint cimport int64_t, uint64_t, uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
-from cardcore.base.bits cimport Mask, bit, pop_lowest_bit
+from cardcore.base.bits cimport Mask, bit, count_bits, nth_bit, pop_lowest_bit
 from cardcore.base.deck cimport MAX_CARDS, MAX_SEATS
-from cardcore.base.rng cimport FOR_WORLDS, Rng, hash_in, random_fraction, random_word, seed_rng
+from cardcore.base.rng cimport (
+    FOR_WORLDS,
+    Rng,
+    hash_in,
+    random_below,
+    random_fraction,
+    random_word,
+    seed_rng,
+)
 from cardcore.belief.sampler cimport MAX_PILES, Sampler
 from cardcore.games.history cimport History
 from cardcore.inference.likelihood cimport Scored, Scoring, find_log_likelihoods
@@ -34,9 +43,7 @@ cdef enum:
     FINAL_STAGES = 2  # at least so many have beta 1
     CHAIN_LENGTH = 15
     FEWEST_CHAINS = 4
-    # The swaps that a proposal tries, for each card that can move. Every third proposal tries only
-    # one for each, for a posterior that is too narrow for long jumps.
-    SWAPS_PER_CARD = 4
+    SWAPS_PER_CARD = 4  # that a proposal tries, for each card that can move
 
 cdef extern from *:
     # A stage raises beta as far as leaves this effective share of the particles.
@@ -163,18 +170,39 @@ cdef inline void swap_cards(const Smc* smc, Particle* particle, int a, int b) no
         particle.picks[of_b - FIRST_PICK] = a
 
 
-cdef inline Mask propose(const Smc* smc, Proposal* proposal, int swaps, Rng* rng) noexcept nogil:
+cdef inline int choose_block(
+    const Smc* smc, const Particle* particle, Rng* rng, uint8_t* block
+) noexcept nogil:
+    """List the cards that one random seat never holds, and return their number.
+
+    Swaps among them leave the list as it is, so the proposal stays reversible.
+    """
+    cdef int others = count_bits(smc.others)
+    cdef Mask kept = 0
+    cdef int size = 0
+    cdef int index
+    if others > 2:  # two must be left to swap
+        kept = bit(nth_bit(smc.others, random_below(rng, others)))
+    for index in range(smc.num_movable):
+        block[size] = smc.movable[index]
+        size += not smc.seats_of[particle.places[block[size]]] & kept
+    return size
+
+
+cdef inline Mask propose(const Smc* smc, Proposal* proposal, Rng* rng) noexcept nogil:
     """Run a Metropolis chain on the surrogate. Return the seats whose cards have changed."""
     cdef Particle* particle = &proposal.particle
+    cdef uint8_t block[MAX_CARDS]
+    cdef int size = choose_block(smc, particle, rng, block)
     cdef double surrogate_gain = 1
     cdef float before, after
     cdef uint64_t luck
     cdef Mask seats = 0
     cdef int a, b, of_a, of_b
-    for _ in range(swaps):
+    for _ in range(SWAPS_PER_CARD * size):
         luck = random_word(rng)
-        a = smc.movable[(luck & 0xFFFFF) * smc.num_movable >> 20]
-        b = smc.movable[(luck >> 20 & 0xFFFFF) * smc.num_movable >> 20]
+        a = block[(luck & 0xFFFFF) * size >> 20]
+        b = block[(luck >> 20 & 0xFFFFF) * size >> 20]
         of_a, of_b = particle.places[a], particle.places[b]
         before = smc.surrogate[a][of_a] * smc.surrogate[b][of_b]
         after = smc.surrogate[a][of_b] * smc.surrogate[b][of_a]
@@ -197,7 +225,6 @@ cdef inline void step_chains(
     Smc* smc, int64_t first, int count, int step, Proposal* proposals, Scored* deals
 ) noexcept nogil:
     """Make each chain's particle number `step` from the one before."""
-    cdef int swaps = smc.num_movable * (SWAPS_PER_CARD if step % 3 else 1)
     cdef Proposal* proposal
     cdef Particle* particle
     cdef int changed = 0
@@ -211,7 +238,7 @@ cdef inline void step_chains(
         particle = &proposal.particle
         particle[0] = smc.particles[proposal.index] = smc.particles[proposal.index - 1]
         seed_particle(smc, proposal.index, &rng)
-        seats = propose(smc, proposal, swaps, &rng)
+        seats = propose(smc, proposal, &rng)
         if seats:
             smc.sampler.rebuild(smc.sampler, particle.dealt, particle.picks, &proposal.history)
             particle.log_prior = log_prior(smc, &proposal.history)
