@@ -19,8 +19,8 @@ cdef inline uint64_t random_index(Rng* rng, uint64_t bound) noexcept nogil:
     return <uint64_t>(product >> 64)
 
 
-cdef inline int random_card(Rng* rng, Mask cards) noexcept nogil:
-    return nth_bit(cards, random_below(rng, count_bits(cards)))
+cdef inline int random_set_bit(Rng* rng, Mask mask) noexcept nogil:
+    return nth_bit(mask, random_below(rng, count_bits(mask)))
 
 
 cdef inline Mask random_subset(Rng* rng, Mask cards, int wanted) noexcept nogil:

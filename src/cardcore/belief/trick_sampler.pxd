@@ -16,7 +16,7 @@ cimport cardcore.belief.counting as counting
 cimport cardcore.belief.placing as placing
 cimport cardcore.games.rules as rules
 from cardcore.base.bits cimport Mask, bit, count_bits, has_bit, pop_lowest_bit
-from cardcore.base.choices cimport random_card
+from cardcore.base.choices cimport random_set_bit
 from cardcore.base.deck cimport MAX_SEATS, Deal
 from cardcore.base.moveset cimport moves_from_mask
 from cardcore.base.rng cimport Rng
@@ -180,7 +180,7 @@ cdef inline void make_position(
     for index in range(passing.made):
         seat = index // passing.per_seat
         if seat != sampler.seat:
-            passing.picks[index] = random_card(rng, tricks.hands[seat])
+            passing.picks[index] = random_set_bit(rng, tricks.hands[seat])
         tricks.hands[seat] ^= bit(passing.picks[index])
 
 
@@ -200,7 +200,7 @@ cdef inline void undo_passes(
         pool = after_pass[taker]
         for index in range(giver * passing.per_seat, (giver + 1) * passing.per_seat):
             if giver != sampler.seat:
-                passing.picks[index] = random_card(rng, pool)
+                passing.picks[index] = random_set_bit(rng, pool)
             card = bit(passing.picks[index])
             pool ^= card
             deal.hands[taker] ^= card

@@ -8,7 +8,7 @@ slot only lists the cards played, and the facts are worked out when they are nee
 from libc.string cimport memcpy, memset
 
 from cardcore.base.bits cimport Mask, bit, count_bits
-from cardcore.base.choices cimport random_card
+from cardcore.base.choices cimport random_set_bit
 from cardcore.base.deck cimport MAX_SEATS, Deal, dealer_of
 from cardcore.base.rng cimport FOR_WORLDS, Rng, seed_rng
 from cardcore.c_api.types cimport CompactHistory, Slot, CardsPlayed
@@ -87,7 +87,7 @@ cdef inline void draw_unseen_picks(const CardsPlayed* played, World* world) noex
         if played.viewer != taker and played.viewer != giver:
             pool = world.deal.hands[taker]
             for index in range(giver * passing.per_seat, (giver + 1) * passing.per_seat):
-                passing.picks[index] = random_card(&rng, pool)
+                passing.picks[index] = random_set_bit(&rng, pool)
                 pool ^= bit(passing.picks[index])
 
 

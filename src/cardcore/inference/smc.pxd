@@ -9,8 +9,8 @@ particle, so no evaluation of the policy is wasted.
 A card's *place* is the pile that it was dealt to or, if it was passed, its pick. A chain moves by
 swapping the places of two cards, so the picks that the viewer never saw are inferred like the
 rest. Evaluating the policy is dear and a swap is cheap. So a proposal is many swaps under a
-surrogate, the product of the particles' marginals, and the acceptance ratio divides that out. A
-proposal leaves one seat's cards alone, so a hand that fits that seat's play is not lost with it.
+surrogate, the product of the particles' marginals, and the acceptance ratio divides that out.
+Each is a block update: one seat's cards stay fixed, so a hand that fits its play is kept.
 """
 
 from libc.math cimport INFINITY, exp, log
@@ -18,17 +18,10 @@ from libc.stdint cimport int64_t, uint64_t, uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
-from cardcore.base.bits cimport Mask, bit, count_bits, nth_bit, pop_lowest_bit
+from cardcore.base.bits cimport Mask, bit, count_bits, pop_lowest_bit
+from cardcore.base.choices cimport random_set_bit
 from cardcore.base.deck cimport MAX_CARDS, MAX_SEATS
-from cardcore.base.rng cimport (
-    FOR_WORLDS,
-    Rng,
-    hash_in,
-    random_below,
-    random_fraction,
-    random_word,
-    seed_rng,
-)
+from cardcore.base.rng cimport FOR_WORLDS, Rng, hash_in, random_fraction, random_word, seed_rng
 from cardcore.belief.sampler cimport MAX_PILES, Sampler
 from cardcore.games.history cimport History
 from cardcore.inference.likelihood cimport Scored, Scoring, find_log_likelihoods
@@ -177,12 +170,11 @@ cdef inline int choose_block(
 
     Swaps among them leave the list as it is, so the proposal stays reversible.
     """
-    cdef int others = count_bits(smc.others)
     cdef Mask kept = 0
     cdef int size = 0
     cdef int index
-    if others > 2:  # two must be left to swap
-        kept = bit(nth_bit(smc.others, random_below(rng, others)))
+    if count_bits(smc.others) > 2:  # two must be left to swap
+        kept = bit(random_set_bit(rng, smc.others))
     for index in range(smc.num_movable):
         block[size] = smc.movable[index]
         size += not smc.seats_of[particle.places[block[size]]] & kept
