@@ -9,7 +9,7 @@ import cardcore as cc
 from cardcore._learning.policy import policy_from
 from cardcore._learning.reinforcement import FixedPolicy, Method, RivalRun, SelfPlay
 
-COPY_DEALS = 2000
+CLONING_DEALS = 2000
 RESPONDING = Method(
     (0.002, 0.0002), (0.006, 0.004), trace_decay=0.97, deals_per_step=1024, match_share=0
 )
@@ -67,7 +67,9 @@ class League(SelfPlay):
         self.pool = pool
         self.responses: list[FixedPolicy] = []
         teacher = cc.bots.make("heuristic", seed)
-        self.clone = cc.train(games[0], COPY_DEALS, seed=seed, start=start, teacher=teacher)
+        self.heuristic_clone = cc.train(
+            games[0], CLONING_DEALS, seed=seed, start=start, teacher=teacher
+        )
 
     def _learn(self, count: int, share_done: float) -> None:
         if share_done * self.pool.responses >= len(self.responses):
@@ -88,7 +90,7 @@ class League(SelfPlay):
         """The latest response has half of the draws, and the clone of `heuristic` an eighth."""
         draw = self.generator.random()
         if draw < 1 / 8:
-            return self.clone, 0
+            return self.heuristic_clone, 0
         return self.responses[-1 if draw < 5 / 8 else self.generator.integers(len(self.responses))]
 
     def _best_response(self) -> cc.Policy:

@@ -92,7 +92,7 @@ def total_in(dump: Path) -> int:
         total -= sum(map(int, re.findall(r"^\d+ (\d+)$", own, re.MULTILINE)))
         # calloc clears only memory that was used before, and realloc may grow in place.
         total -= spent_in(".*mem(?:set|cpy|move).*", lines)
-    # CPython caches attributes by the address of their name, so two may keep evicting each other.
+    # CPython's method cache is indexed by a name's address, so two may keep evicting each other.
     return total - spent_in("_PyType_Lookup", text)
 
 

@@ -243,9 +243,10 @@ def test_the_policy_breaks_the_solvers_ties(name):
         state = endgame(game, seed, 10)
         values, view = cc.solve(state).move_values, movers_view(state)
         best = [move for move in values if values[move] == max(values.values())]
-        if policy(view) in view.distinct_moves() and policy(view) in best:
-            assert bot(view) == policy(view)
-            told_apart += policy(view) != min(best)
+        favourite = policy(view)
+        if favourite in view.distinct_moves() and favourite in best:
+            assert bot(view) == favourite
+            told_apart += favourite != min(best)
     assert told_apart >= 5
 
 

@@ -179,7 +179,7 @@ class FlatSearch:
         view, tunables = self.view, self.tunables
         log_priors = self.log_priors()
         moves = list(log_priors)
-        # Double dummy many moves tie, and then the first is chosen: the policy's favourite.
+        # Double-dummy values often tie. The first such move is chosen, so the likeliest go first.
         legal = list(dict.fromkeys([*moves, *view.legal_moves()]))
         if not self.for_match and (solved := self.solve(legal)) is not None:
             means = zip(legal, solved.mean(axis=0).tolist(), strict=True)
